@@ -1,0 +1,1 @@
+"""Plain data: what a profile is, whichever tool wrote it."""

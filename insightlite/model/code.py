@@ -1,0 +1,51 @@
+"""Source code, call stacks, and the figures that a profile itself gives per line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Frame(NamedTuple):
+    """A source line. The path is that of the machine that built the kernel; line 0 is "somewhere"."""
+
+    file: str
+    line: int
+
+    @staticmethod
+    def parse(text: str) -> "Frame":
+        file, _, line = text.rpartition(":")
+        return Frame(file, int(line)) if file and line.isdecimal() and len(line) < 10 else Frame(text, 0)
+
+    @property
+    def short(self) -> str:
+        return f"{base_name(self.file)}:{self.line}"
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+Stack = tuple[Frame, ...]  # innermost first
+
+
+def base_name(recorded_path: str) -> str:
+    return recorded_path.replace("\\", "/").rpartition("/")[2]
+
+
+@dataclass(frozen=True, eq=False)
+class LineTable:
+    """The profile's own figures per line and core, inclusive over the stack."""
+
+    cores: list[str]
+    lines: list[Frame]
+    instructions: NDArray[np.int64]  # lines × cores
+    cycles: NDArray[np.int64]
+    cap: int | None = None  # a figure equal to this stands for "at least"
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    sources: Mapping[str, str] = field(default_factory=dict)  # embedded text by recorded path
+    line_table: LineTable | None = None

@@ -1,0 +1,219 @@
+"""Events as columns: no Python object per event."""
+
+import json
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.model.code import Frame, Stack
+from insightlite.model.intervals import Intervals, Times
+
+PS_PER_US = 1_000_000
+NO_ADDRESS = -1
+
+
+class EventClass(IntEnum):
+    WORK = 0
+    WAIT = 1
+    SYNC = 2
+    NOTE = 3  # drawn, but no instruction and in no total
+
+
+INSTRUCTION_CLASSES = (EventClass.WORK, EventClass.WAIT, EventClass.SYNC)
+
+
+class Role(Enum):
+    COMPUTE = "compute"
+    TRANSFER = "transfer"
+    SCALAR = "scalar"
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One pipe of one core."""
+
+    group: int
+    name: str
+    role: Role | None
+    bounds: tuple[int, ...]  # the rows of class c are bounds[c] to bounds[c + 1]
+
+    @property
+    def instructions(self) -> int:
+        return self.bounds[EventClass.NOTE] - self.bounds[0]
+
+
+@dataclass(frozen=True)
+class Group:
+    """One core."""
+
+    name: str
+    busy_ps: int  # the union of its work
+    is_stub: bool  # it ran start-up code only
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """What the executions of one instruction share. Events refer to a site by its index."""
+
+    names: list[str]
+    stack_texts: list[str]  # `path:line` frames, one a line, innermost first
+    name: NDArray[np.int32]
+    stack: NDArray[np.int32]
+    address: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.name)
+
+    @cached_property
+    def stacks(self) -> list[Stack]:
+        texts = [[part for part in text.split("\n") if part] for text in self.stack_texts]
+        frames = {part: Frame.parse(part) for part in {part for parts in texts for part in parts}}
+        return [tuple(frames[part] for part in parts) for parts in texts]
+
+
+@dataclass(frozen=True, eq=False)
+class Operands:
+    """Operand texts as the file spelt them (JSON), each ended by a NUL, decoded only when asked for."""
+
+    parts: list[NDArray[np.uint8]]
+    part_offsets: list[int]
+
+    def text_at(self, offset: int) -> str:
+        part = bisect_right(self.part_offsets, offset) - 1
+        rest = self.parts[part][offset - self.part_offsets[part] :]
+        size = 256
+        while b"\0" not in (raw := rest[:size].tobytes()) and size < len(rest):
+            size *= 8
+        spelt = raw.partition(b"\0")[0].decode(errors="replace")
+        return str(json.loads(spelt, strict=False)) if spelt.startswith('"') else spelt
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """One row per event, sorted by lane, class, start and end. See `Intervals` for reach and covered."""
+
+    start_ps: Times
+    end_ps: Times
+    reach_ps: Times
+    covered_ps: Times
+    site: NDArray[np.int32]
+    operand: NDArray[np.int64]  # an offset into `Operands`
+
+
+@dataclass(frozen=True, eq=False)
+class Track(Intervals):
+    """The events of one class on one lane."""
+
+    site: NDArray[np.int32]
+    lane: int
+    event_class: EventClass
+    first_row: int
+
+
+class Event(NamedTuple):
+    """One row, spelt out for showing."""
+
+    row: int
+    lane: int
+    event_class: EventClass
+    name: str
+    start_ps: int
+    end_ps: int
+    own_ps: int
+    address: int | None
+    stack: Stack
+    operands: str
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    origin_us: int  # the file's time at which our picoseconds count from 0
+    groups: list[Group]
+    lanes: list[Lane]  # by group
+    columns: Columns
+    sites: Sites
+    operands: Operands
+
+    @cached_property
+    def tracks(self) -> list[dict[EventClass, Track]]:
+        """Each lane's tracks; a class with no events has none."""
+        return [
+            {c: self._track(index, c) for c in EventClass if lane.bounds[c] < lane.bounds[c + 1]}
+            for index, lane in enumerate(self.lanes)
+        ]
+
+    @cached_property
+    def lanes_of_group(self) -> list[list[int]]:
+        lanes: list[list[int]] = [[] for _ in self.groups]
+        for index, lane in enumerate(self.lanes):
+            lanes[lane.group].append(index)
+        return lanes
+
+    @cached_property
+    def span_ps(self) -> tuple[int, int]:
+        """First start and last end of the instructions."""
+        tracks = [t for lane in self.tracks for t in lane.values() if t.event_class != EventClass.NOTE]
+        return (
+            min((int(track.start_ps[0]) for track in tracks), default=0),
+            max((int(track.reach_ps[-1]) for track in tracks), default=0),
+        )
+
+    @cached_property
+    def extent_ps(self) -> tuple[int, int]:
+        """First start and last end of everything that is drawn."""
+        ends = (int(track.reach_ps[-1]) for lane in self.tracks for track in lane.values())
+        return 0, max(ends, default=0)
+
+    @property
+    def instructions(self) -> int:
+        return sum(lane.instructions for lane in self.lanes)
+
+    @property
+    def busiest_group(self) -> int:
+        groups = self.groups
+        return max(range(len(groups)), key=lambda index: (not groups[index].is_stub, groups[index].busy_ps))
+
+    @property
+    def has_stacks(self) -> bool:
+        return any(self.sites.stack_texts)
+
+    def file_time_us(self, time_ps: float) -> float:
+        return self.origin_us + time_ps / PS_PER_US
+
+    def time_ps(self, file_time_us: float) -> int:
+        return round((file_time_us - self.origin_us) * PS_PER_US)
+
+    def event(self, track: Track, index: int) -> Event:
+        site, row = track.site[index], track.first_row + index
+        address = int(self.sites.address[site])
+        return Event(
+            row=row,
+            lane=track.lane,
+            event_class=track.event_class,
+            name=self.sites.names[self.sites.name[site]],
+            start_ps=int(track.start_ps[index]),
+            end_ps=int(track.end_ps[index]),
+            own_ps=int(track.covered_ps[index] - (track.covered_ps[index - 1] if index else 0)),
+            address=None if address == NO_ADDRESS else address,
+            stack=self.sites.stacks[self.sites.stack[site]],
+            operands=self.operands.text_at(int(self.columns.operand[row])),
+        )
+
+    def _track(self, lane: int, event_class: EventClass) -> Track:
+        bounds, columns = self.lanes[lane].bounds, self.columns
+        rows = slice(bounds[event_class], bounds[event_class + 1])
+        return Track(
+            start_ps=columns.start_ps[rows],
+            end_ps=columns.end_ps[rows],
+            reach_ps=columns.reach_ps[rows],
+            covered_ps=columns.covered_ps[rows],
+            site=columns.site[rows],
+            lane=lane,
+            event_class=event_class,
+            first_row=rows.start,
+        )
