@@ -1,0 +1,1 @@
+"""Where columns live: in memory, in a scratch folder, or in the cache."""

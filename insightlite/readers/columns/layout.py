@@ -1,0 +1,70 @@
+"""What turns the files of a store into a Timeline."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.model.timeline import Columns, Group, Lane, Operands, Sites, Timeline
+from insightlite.readers.columns.store import Store, StoreError
+
+
+class Extent(msgspec.Struct, frozen=True):
+    file: str
+    offset: int
+    size: int
+
+
+class Losses(msgspec.Struct):
+    """What a trace held that gave no event. Counts, not sentences, so the cache has no language."""
+
+    malformed: int = 0
+    unpaired: int = 0
+    cut_inputs: list[int] = []
+
+
+class Layout(msgspec.Struct):
+    origin_us: int
+    groups: list[Group]
+    lanes: list[Lane]
+    names: list[str]
+    stack_texts: list[str]
+    operand_parts: list[Extent]
+    losses: Losses
+
+
+def map_timeline(layout: Layout, store: Store) -> Timeline:
+    rows = layout.lanes[-1].bounds[-1] if layout.lanes else 0
+
+    def column(name: str, dtype: type[np.generic]) -> NDArray[Any]:
+        if not rows:
+            return np.empty(0, dtype)
+        data = store.map(name)
+        if len(data) != rows * np.dtype(dtype).itemsize:
+            raise StoreError(f"{name} has the wrong size")
+        return data.view(dtype)
+
+    files = {name: store.map(name) for name in {part.file for part in layout.operand_parts}}
+    parts = [files[part.file][part.offset : part.offset + part.size] for part in layout.operand_parts]
+    return Timeline(
+        origin_us=layout.origin_us,
+        groups=layout.groups,
+        lanes=layout.lanes,
+        columns=Columns(
+            start_ps=column("start", np.int64),
+            end_ps=column("end", np.int64),
+            reach_ps=column("reach", np.int64),
+            covered_ps=column("covered", np.int64),
+            site=column("site", np.int32),
+            operand=column("operand", np.int64),
+        ),
+        sites=Sites(
+            names=layout.names,
+            stack_texts=layout.stack_texts,
+            name=store.map("site-name").view(np.int32),
+            stack=store.map("site-stack").view(np.int32),
+            address=store.map("site-address").view(np.int64),
+        ),
+        operands=Operands(parts, np.cumsum([0, *map(len, parts)])[:-1].tolist()),
+    )

@@ -1,0 +1,1 @@
+"""The input layer: bytes and text, handled once for every reader."""

@@ -1,0 +1,147 @@
+"""The simulator's two trace dialects, and what its pipes and instructions mean."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from insightlite.model.timeline import EventClass, Role
+from insightlite.readers.input.folder import natural_key
+
+_WAIT = re.compile(r"WAIT_FLAG|wait_event|WAIT_INTRA_BLOCK")
+_SYNC = re.compile(r"SET_FLAG|set_event|SET_CROSS_CORE|SET_INTRA_BLOCK|BAR$")
+_SET_UP = re.compile(r"MOVEMASK|MOV_SPR|MOV_\w+_SPR", re.IGNORECASE)
+_NOTE_NAMES = {"cache_time", "ccu_time"}
+_NOTE_PIPES = {"CACHEMISS", "USERMARK"}
+_STUB_INSTRUCTIONS = 1000
+
+_ALIASES = {"SCALARLDST": "SCALAR", "VEC": "VECTOR"}
+# In the order of the lanes, which follows the data through a core.
+_ROLES = {
+    "SCALAR": Role.SCALAR,
+    "FLOWCTRL": Role.SCALAR,
+    "MTE2": Role.TRANSFER,
+    "MTE1": Role.TRANSFER,
+    "CUBE": Role.COMPUTE,
+    "FIXP": Role.TRANSFER,
+    "VECTOR": Role.COMPUTE,
+    "PUSHQ": Role.COMPUTE,
+    "RVECSU": Role.COMPUTE,
+    "RVECLP": Role.COMPUTE,
+    "RVECLD": Role.COMPUTE,
+    "RVECEX": Role.COMPUTE,
+    "RVECST": Role.COMPUTE,
+    "MTE3": Role.TRANSFER,
+}
+_PIPE_OF_PID = {
+    10: "SCALAR",
+    20: "SCALAR",
+    30: "VECTOR",
+    40: "CUBE",
+    50: "MTE1",
+    60: "MTE2",
+    70: "MTE3",
+    80: "FIXP",
+    90: "FLOWCTRL",
+    100: "ALL",
+    110: "CACHEMISS",
+    120: "USERMARK",
+}
+# In a per-core trace these pipes share pid 0, and only the colour tells them apart.
+_PIPE_OF_COLOUR = {
+    "thread_state_running": "RVECEX",
+    "thread_state_iowait": "RVECLP",
+    "thread_state_runnable": "RVECST",
+    "startup": "RVECLD",
+    "thread_state_unknown": "PUSHQ",
+    "yellow": "RVECSU",
+    "rail_animation": "EVENT",
+}
+
+_NO_DETAIL = msgspec.Raw(b"")
+
+
+class _Args(msgspec.Struct, gc=False, frozen=True):
+    code: str = ""
+    detail: msgspec.Raw = _NO_DETAIL
+    pc_addr: str = ""
+    name: str = ""
+
+
+_NO_ARGS = _Args()
+
+
+class _Event(msgspec.Struct, gc=False):
+    args: _Args = _NO_ARGS
+    dur: float = math.nan
+    id: str | int | None = None
+    name: str = ""
+    ph: str = ""
+    pid: str | int = ""
+    tid: str | int = ""
+    ts: float = math.nan
+
+
+class _PerCoreEvent(_Event, gc=False):
+    cname: str = ""
+
+
+class _SimulatorDialect:
+    def event_class(self, name: str) -> EventClass:
+        if name in _NOTE_NAMES:
+            return EventClass.NOTE
+        return EventClass.WAIT if _WAIT.match(name) else EventClass.SYNC if _SYNC.match(name) else EventClass.WORK
+
+    def is_note_lane(self, lane: str) -> bool:
+        return lane in _NOTE_PIPES
+
+    def role(self, lane: str) -> Role | None:
+        return Role.COMPUTE if lane.startswith("WARP_") else _ROLES.get(lane)
+
+    def lane_order(self, lane: str) -> Any:
+        known = list(_ROLES)
+        return lane in _NOTE_PIPES, known.index(lane) if lane in known else len(known), natural_key(lane)
+
+    def is_stub(self, instructions: int, work: Iterable[tuple[str, Iterable[str]]]) -> bool:
+        return instructions < _STUB_INSTRUCTIONS and all(
+            _SET_UP.match(name)
+            for lane, names in work
+            if self.role(lane) in (Role.COMPUTE, Role.TRANSFER)
+            for name in names
+        )
+
+
+class MergedDialect(_SimulatorDialect):
+    """`pid` is the core and `tid` the pipe."""
+
+    event_type = _Event
+
+    def shape_ids(self, events: Sequence[_Event], table: Mapping[Any, int]) -> list[int]:
+        return [table[e.ph, e.name, e.tid, e.args.code, e.args.pc_addr] for e in events]
+
+    def group_keys(self, events: Sequence[_Event]) -> list[Any] | None:
+        return [event.pid for event in events]
+
+    def lane_name(self, lane_key: str | int, process_names: Mapping[Any, str]) -> str:
+        return _ALIASES.get(str(lane_key), str(lane_key))
+
+
+class PerCoreDialect(_SimulatorDialect):
+    """`pid` is the pipe; `tid` is a drawing row that means nothing."""
+
+    event_type = _PerCoreEvent
+
+    def shape_ids(self, events: Sequence[_PerCoreEvent], table: Mapping[Any, int]) -> list[int]:
+        return [table[e.ph, e.name, e.pid or (e.cname,), e.args.code, e.args.pc_addr] for e in events]
+
+    def group_keys(self, events: Sequence[_PerCoreEvent]) -> list[Any] | None:
+        return None
+
+    def lane_name(self, lane_key: Any, process_names: Mapping[Any, str]) -> str:
+        if isinstance(lane_key, tuple):
+            name = _PIPE_OF_COLOUR.get(lane_key[0]) or process_names.get(0) or "0"
+        else:
+            name = process_names.get(lane_key) or _PIPE_OF_PID.get(lane_key) or str(lane_key)
+        return _ALIASES.get(name, name)

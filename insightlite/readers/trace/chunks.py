@@ -1,0 +1,136 @@
+"""Decoding a JSON event array a piece at a time.
+
+A piece is cut between `},` and `{"`. That pattern also occurs inside strings and nested arrays, so only a
+successful decode proves a cut. Where the decode fails, the events are walked one by one instead.
+"""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from insightlite.readers.input.byte_range import ByteRange
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.i18n import _
+
+# Small enough for a piece's events to stay in the processor's cache, and to hold the GIL only briefly.
+CHUNK_BYTES = 96 * 1024
+MAX_EVENT_BYTES = 16 * 2**20
+MAX_HEAD_BYTES = 2**20
+
+_SLACK_BYTES = 8 * 1024
+_BLANKS = b" \t\r\n"
+_CUT = re.compile(rb'\}\s*,\s*(?=\{\s*")')
+_ARRAY_START = re.compile(rb'\A(?:\xef\xbb\xbf)?\s*\[|"traceEvents"\s*:\s*\[')
+_BETWEEN_EVENTS = re.compile(r"[ \t\r\n,]*")
+_UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+def array_start(source: ByteRange) -> int | None:
+    """The offset just inside the event array."""
+    for size in (_SLACK_BYTES, MAX_HEAD_BYTES):
+        if match := _ARRAY_START.search(source.read(0, size)):
+            return match.end()
+    return None
+
+
+def likely_event_start(source: ByteRange, at: int) -> int | None:
+    match = _CUT.search(source.read(at, 8 * _SLACK_BYTES))
+    return at + match.end() if match else None
+
+
+class EventStream:
+    """The events from `position`, which lies between two events, on."""
+
+    def __init__(self, source: ByteRange, position: int, event_type: type[Any]) -> None:
+        self.position = position
+        self.is_closed = False  # the array's `]` was met
+        self.malformed = 0
+        self._source = source
+        self._decode_many = msgspec.json.Decoder(list[event_type]).decode  # type: ignore[valid-type]
+        self._decode_leniently = msgspec.json.Decoder(event_type, strict=False).decode
+
+    def batches(self, stop: int) -> Iterator[list[Any]]:
+        """Ends exactly at `stop` if an event begins there, else after the event that spans it."""
+        while self.position < stop and not self.is_closed:
+            events = self._decode_chunk(stop)
+            if events is None:
+                events = self._walk(min(stop, self.position + CHUNK_BYTES))
+            if events:
+                yield events
+
+    def _decode_chunk(self, stop: int) -> list[Any] | None:
+        data = self._source.read(self.position, min(stop - self.position, CHUNK_BYTES + _SLACK_BYTES))
+        closes = False
+        if self.position + len(data) == stop:
+            used, body = len(data), data.rstrip(_BLANKS)
+            if body.endswith(b","):
+                body = body[:-1]
+            elif stop == self._source.size and (bare := body.removesuffix(b"}").rstrip(_BLANKS))[-1:] == b"]":
+                body, closes = bare[:-1], True
+            size = len(body)
+        elif cut := _CUT.search(data, CHUNK_BYTES):
+            used, size = cut.end(), cut.start() + 1
+        else:
+            return None
+        try:
+            events: list[Any] = self._decode_many(b"".join((b"[", memoryview(data)[:size], b"]")))
+        except _UNDECODABLE:
+            return None
+        self.position += used
+        self.is_closed = closes
+        return events
+
+    def _walk(self, until: int) -> list[Any]:
+        events: list[Any] = []
+        scan = json.JSONDecoder(strict=False).raw_decode
+        window = until - self.position + _SLACK_BYTES
+        while True:
+            base, data = self.position, self._source.read(self.position, window)
+            is_last = base + len(data) == self._source.size
+            text = data.decode("latin-1")  # one character a byte, so offsets carry over
+            at = 0
+            while True:
+                at = _BETWEEN_EVENTS.match(text, at).end()  # type: ignore[union-attr]
+                self.position = base + at
+                if self.position >= until:
+                    return events
+                if text.startswith("]", at):
+                    self.is_closed = True
+                    return events
+                try:
+                    end = scan(text, at)[1]
+                except json.JSONDecodeError as error:
+                    ran_out = error.msg.startswith("Unterminated") or not _CUT.search(data, error.pos)
+                    if not ran_out or (is_last and not _could_go_on(error)):
+                        raise self._invalid(base + error.pos) from None
+                    break
+                except (RecursionError, ValueError):
+                    raise self._invalid(self.position) from None
+                self._add(events, data[at:end])
+                at = end
+            if is_last:  # the file ends inside this event
+                self.position = self._source.size
+                return events
+            if len(data) - at > MAX_EVENT_BYTES:
+                raise self._invalid(self.position)
+            window *= 4
+
+    def _add(self, events: list[Any], spelt: bytes) -> None:
+        with contextlib.suppress(*_UNDECODABLE):
+            events.append(self._decode_leniently(spelt.decode(errors="replace").encode()))
+            return
+        self.malformed += 1
+
+    def _invalid(self, at: int) -> InputError:
+        cause = _("not valid JSON at byte {offset}").format(offset=f"{self._source.offset + at:,}")
+        return file_error(self._source.path, cause)
+
+
+def _could_go_on(error: json.JSONDecodeError) -> bool:
+    """Whether the text was sound up to its end, but for a last unfinished word, number or escape."""
+    rest = error.doc[error.pos :].rstrip("\0 \t\r\n")
+    return error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]{0,12}", rest) is not None

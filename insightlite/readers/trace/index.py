@@ -1,0 +1,216 @@
+"""From parsed segments to the sorted, indexed columns of a Timeline, one track at a time."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.model.intervals import Intervals, Times, union_length
+from insightlite.model.timeline import NO_ADDRESS, PS_PER_US, EventClass, Group, Lane
+from insightlite.readers.columns.layout import Extent, Layout, Losses
+from insightlite.readers.columns.store import Store
+from insightlite.readers.input.folder import natural_key
+from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
+from insightlite.readers.trace.pairing import pair_up
+from insightlite.readers.trace.parse import Parsed
+from insightlite.readers.trace.segments import ROW, is_sound, spool_name
+
+
+class _Piece(NamedTuple):
+    """Some rows of a track, and how to make their ids global."""
+
+    rows: Extent | NDArray[Any]
+    site_of_shape: NDArray[np.int32]
+    operand_base: int
+
+    @property
+    def count(self) -> int:  # type: ignore[override]
+        return self.rows.size // ROW.itemsize if isinstance(self.rows, Extent) else len(self.rows)
+
+
+_LanePieces = dict[EventClass, list[_Piece]]
+
+
+@dataclass
+class _SiteTable:
+    names: list[str]
+    stack_texts: list[str]
+    name: NDArray[np.int32]
+    site_of_shape: dict[str, NDArray[np.int32]]  # by parser
+
+
+def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, checkpoint: Callable[[], None]) -> Layout:
+    sites = _store_sites(parsed.shapes, store)
+    losses = Losses(sum(segment.malformed for segment in parsed.segments), 0, parsed.cut_inputs)
+    pieces, earliest_us = _gather(inputs, parsed, sites, losses)
+    layout = Layout(
+        origin_us=math.floor(earliest_us) if pieces else 0,
+        groups=[],
+        lanes=[],
+        names=sites.names,
+        stack_texts=sites.stack_texts,
+        operand_parts=[segment.operands for segment in parsed.segments if segment.operands],
+        losses=losses,
+    )
+    writer = _GroupWriter(layout, inputs[0].dialect, sites, store, checkpoint)
+    for group in sorted(pieces, key=natural_key):
+        writer.write(group, pieces[group])
+    for parser in parsed.shapes:
+        store.discard(spool_name(parser))
+    return layout
+
+
+def _store_sites(shapes: dict[str, list[Shape]], store: Store) -> _SiteTable:
+    """Sites are numbered in sorted order, so that no id depends on who parsed what."""
+    keys = {
+        parser: [(s.name, s.stack, s.address) if s.phase in ("X", "B") else None for s in known]
+        for parser, known in shapes.items()
+    }
+    sites = sorted({key for known in keys.values() for key in known if key})
+    names = sorted({name for name, _, _ in sites})
+    stacks = sorted({stack for _, stack, _ in sites})
+    name_ids, stack_ids = ({text: index for index, text in enumerate(texts)} for texts in (names, stacks))
+    site_ids: dict[Hashable, int] = {site: index for index, site in enumerate(sites)}
+    name = np.array([name_ids[name] for name, _, _ in sites], np.int32)
+    store.append("site-name", name)
+    store.append("site-stack", np.array([stack_ids[stack] for _, stack, _ in sites], np.int32))
+    store.append("site-address", np.array([_address(text) for _, _, text in sites], np.int64))
+    by_parser = {parser: np.array([site_ids.get(key, 0) for key in known], np.int32) for parser, known in keys.items()}
+    return _SiteTable(names, stacks, name, by_parser)
+
+
+def _address(text: str) -> int:
+    try:
+        address = int(text, 0)
+    except ValueError:
+        return NO_ADDRESS
+    return address if 0 <= address < 2**63 else NO_ADDRESS
+
+
+def _gather(
+    inputs: Sequence[TraceInput], parsed: Parsed, sites: _SiteTable, losses: Losses
+) -> tuple[dict[str, dict[str, _LanePieces]], float]:
+    """The pieces of every track, by group, lane and class, and the earliest time in them."""
+    segments = parsed.segments
+    process_names: list[dict[Hashable, str]] = [{} for _ in inputs]
+    operand_bases = [0]
+    for segment in segments:
+        process_names[segment.job.input_index].update(segment.process_names)
+        operand_bases.append(operand_bases[-1] + (segment.operands.size if segment.operands else 0))
+    pieces: dict[str, dict[str, _LanePieces]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+
+    def add(index: int, group: Hashable, lane_key: Hashable, event_class: EventClass, rows: Any) -> None:
+        job, parser = segments[index].job, segments[index].parser
+        lane = job.input.dialect.lane_name(lane_key, process_names[job.input_index])
+        event_class = EventClass.NOTE if job.input.dialect.is_note_lane(lane) else event_class
+        pieces[str(group)][lane][event_class].append(_Piece(rows, sites.site_of_shape[parser], operand_bases[index]))
+
+    for index, segment in enumerate(segments):
+        for run in segment.runs:
+            add(index, *run)
+    earliest_us = min((segment.earliest_us for segment in segments), default=math.inf)
+
+    pairs, unpaired = pair_up(half._replace(segment=i) for i, s in enumerate(segments) for half in s.loose)
+    losses.unpaired = len(unpaired)
+    late_rows: dict[tuple[int, Hashable, Hashable, EventClass], list[tuple[Any, ...]]] = defaultdict(list)
+    for half, end_us in pairs:
+        if not is_sound(half.time_us, end_us):
+            losses.malformed += 1
+            continue
+        segment = segments[half.segment]
+        shape = parsed.shapes[segment.parser][half.shape]
+        event_class = segment.job.input.dialect.event_class(shape.name)
+        track = (half.segment, segment.group_keys[half.group], shape.lane_key, event_class)
+        late_rows[track].append((half.time_us, end_us, half.shape, half.operand))
+        earliest_us = min(earliest_us, half.time_us)
+    for track, rows in late_rows.items():
+        add(*track, np.array(rows, ROW))
+    return pieces, earliest_us
+
+
+@dataclass
+class _GroupWriter:
+    layout: Layout
+    dialect: Dialect
+    sites: _SiteTable
+    store: Store
+    checkpoint: Callable[[], None]
+    rows_written: int = 0
+
+    def write(self, name: str, lanes: dict[str, _LanePieces]) -> None:
+        work: dict[str, NDArray[np.bool_]] = {}  # the sites that each lane's work came from
+        stretches: list[tuple[Times, Times]] = []
+        instructions = 0
+        for lane_name in sorted(lanes, key=self.dialect.lane_order):
+            bounds = [self.rows_written]
+            for event_class in EventClass:
+                if pieces := lanes[lane_name].get(event_class):
+                    intervals, site = self._write_track(pieces)
+                    if event_class == EventClass.WORK:
+                        stretches.append(intervals.stretches())
+                        work[lane_name] = np.zeros(len(self.sites.name), np.bool_)
+                        work[lane_name][site] = True
+                    del intervals, site
+                bounds.append(self.rows_written)
+            lane = Lane(len(self.layout.groups), lane_name, self.dialect.role(lane_name), tuple(bounds))
+            self.layout.lanes.append(lane)
+            instructions += lane.instructions
+        is_stub = self.dialect.is_stub(instructions, ((lane, self._names(used)) for lane, used in work.items()))
+        self.layout.groups.append(Group(name, union_length(stretches), is_stub))
+
+    def _names(self, used_sites: NDArray[np.bool_]) -> Iterator[str]:
+        for name in set(self.sites.name[used_sites].tolist()):
+            yield self.sites.names[name]
+
+    def _write_track(self, pieces: list[_Piece]) -> tuple[Intervals, NDArray[np.int32]]:
+        columns = self._read(pieces)
+        order = _sorted_order(columns["start"], columns["end"], columns["site"], columns["operand"])
+        if order is not None:
+            for name in columns:  # one at a time, to hold a single spare copy
+                self.checkpoint()
+                columns[name] = columns[name][order]
+        del order
+        self.store.append("operand", columns.pop("operand"))
+        intervals = Intervals.of(columns["start"], columns["end"])
+        for name, column in {**columns, "reach": intervals.reach_ps, "covered": intervals.covered_ps}.items():
+            self.checkpoint()
+            self.store.append(name, column)
+        self.rows_written += len(intervals)
+        return intervals, columns["site"]
+
+    def _read(self, pieces: list[_Piece]) -> dict[str, NDArray[Any]]:
+        count = sum(piece.count for piece in pieces)
+        columns: dict[str, NDArray[Any]] = {name: np.empty(count, np.int64) for name in ("start", "end", "operand")}
+        columns["site"] = np.empty(count, np.int32)
+        at = 0
+        for piece in pieces:
+            self.checkpoint()
+            rows = piece.rows
+            if isinstance(rows, Extent):
+                rows = self.store.read(rows.file, rows.offset, rows.size).view(ROW)
+            into = slice(at, at := at + len(rows))
+            for name in ("start", "end"):
+                columns[name][into] = np.rint((rows[f"{name}_us"] - self.layout.origin_us) * PS_PER_US)
+            columns["site"][into] = piece.site_of_shape.take(rows["shape"])
+            np.add(rows["operand"], piece.operand_base, out=columns["operand"][into], dtype=np.int64)
+        return columns
+
+
+def _sorted_order(start: Times, *tie_breakers: NDArray[Any]) -> NDArray[np.intp] | None:
+    """By start, then by the other keys; None if that is the order already.
+
+    Rows arrive nearly sorted and ties are few, so this is far cheaper than a lexsort of everything.
+    """
+    if (start[1:] > start[:-1]).all():
+        return None
+    order = np.argsort(start, kind="stable")
+    ordered = start[order]
+    same = ordered[1:] == ordered[:-1]
+    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+    rows = order[tied]
+    order[tied] = rows[np.lexsort([key[rows] for key in (*reversed(tie_breakers), start)])]
+    return order
