@@ -24,9 +24,6 @@ class EventClass(IntEnum):
     NOTE = 3  # drawn, but no instruction and in no total
 
 
-INSTRUCTION_CLASSES = (EventClass.WORK, EventClass.WAIT, EventClass.SYNC)
-
-
 class Role(Enum):
     COMPUTE = "compute"
     TRANSFER = "transfer"
@@ -155,13 +152,21 @@ class Timeline:
         return lanes
 
     @cached_property
+    def group_spans_ps(self) -> dict[int, tuple[int, int]]:
+        """First start and last end of the instructions of each group that has any."""
+        spans: dict[int, tuple[int, int]] = {}
+        for lane, tracks in zip(self.lanes, self.tracks, strict=True):
+            for track in tracks.values():
+                if track.event_class != EventClass.NOTE:
+                    span = int(track.start_ps[0]), int(track.reach_ps[-1])
+                    first, last = spans.get(lane.group, span)
+                    spans[lane.group] = min(first, span[0]), max(last, span[1])
+        return spans
+
+    @property
     def span_ps(self) -> tuple[int, int]:
-        """First start and last end of the instructions."""
-        tracks = [t for lane in self.tracks for t in lane.values() if t.event_class != EventClass.NOTE]
-        return (
-            min((int(track.start_ps[0]) for track in tracks), default=0),
-            max((int(track.reach_ps[-1]) for track in tracks), default=0),
-        )
+        spans = self.group_spans_ps.values()
+        return min(first for first, _ in spans), max(last for _, last in spans)
 
     @cached_property
     def extent_ps(self) -> tuple[int, int]:

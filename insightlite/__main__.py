@@ -1,0 +1,5 @@
+import sys
+
+from insightlite.cli import main
+
+sys.exit(main())

@@ -1,0 +1,97 @@
+"""Which of the user's own lines an instruction belongs to."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.model.code import Frame
+from insightlite.model.intervals import Times
+from insightlite.model.timeline import EventClass, Role, Timeline, Track
+
+DEFAULT_LIBRARY_PATTERNS = (
+    "ascend-toolkit",
+    "Ascend/cann*",
+    "tikcpp",
+    "tikcfw",
+    "site-packages",
+    "/usr/include",
+    "auto_gen",
+)
+NO_LINE = -1
+
+_GENERATED = "auto_gen"
+_TO_INFER = -2
+
+
+class LibraryRule:
+    """A pattern matches anywhere in a path; `*` stands for any text."""
+
+    def __init__(self, patterns: Sequence[str] | None = None) -> None:
+        self.patterns = DEFAULT_LIBRARY_PATTERNS if patterns is None else tuple(patterns)
+        parts = (pattern.replace("\\", "/").split("*") for pattern in self.patterns if pattern)
+        self._regex = re.compile("|".join(".*".join(map(re.escape, part)) for part in parts) or r"(?!)")
+
+    def is_library(self, file: str) -> bool:
+        return self._regex.search(file.replace("\\", "/")) is not None
+
+
+class Attribution:
+    """The frames of one timeline, numbered, and each instruction's user line among them."""
+
+    def __init__(self, timeline: Timeline, rule: LibraryRule) -> None:
+        self.timeline, self.rule = timeline, rule
+        stacks = timeline.sites.stacks
+        self.frames: list[Frame] = sorted({frame for stack in stacks for frame in stack})
+        self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
+        library_files = {file for file in {frame.file for frame in self.frames} if rule.is_library(file)}
+        self.is_user = np.array([frame.file not in library_files for frame in self.frames], np.bool_)
+
+        members = [(index, self.frame_ids[frame]) for index, stack in enumerate(stacks) for frame in set(stack)]
+        # Stack member_stack[i] has frame member_frame[i].
+        self.member_stack, self.member_frame = np.array(members, np.intp).reshape(-1, 2).T
+
+        def line_of(stack: Sequence[Frame]) -> int:
+            for frame in stack:
+                if frame.file not in library_files:
+                    return self.frame_ids[frame]
+            # A real call starts a new stack, which is wholly toolchain. Start-up code has a generated frame.
+            return _TO_INFER if stack and not any(_GENERATED in frame.file for frame in stack) else NO_LINE
+
+        self._site_line = np.array([line_of(stack) for stack in stacks], np.int32)[timeline.sites.stack]
+        self.stated_line: NDArray[np.int32] = np.maximum(self._site_line, NO_LINE)  # by site
+        self.needs_inference: NDArray[np.bool_] = self._site_line == _TO_INFER
+        self.infers = bool(self.needs_inference.any() and self.is_user.any())
+        self._scalar_lines: dict[int, tuple[Times, NDArray[np.int32]]] = {}
+
+    def inferred_lines(self, lane: int, start_ps: Times) -> NDArray[np.int32]:
+        """The last user line that the core's scalar unit had started by each time."""
+        group = self.timeline.lanes[lane].group
+        if group not in self._scalar_lines:
+            self._scalar_lines[group] = self._line_changes(group)
+        since_ps, lines = self._scalar_lines[group]
+        return lines[since_ps.searchsorted(start_ps, side="right")]
+
+    def user_line(self, track: Track, index: int) -> tuple[Frame | None, bool]:
+        """One event's user line, and whether it is inferred."""
+        line = int(self._site_line[track.site[index]])
+        is_inferred = line == _TO_INFER
+        if is_inferred:
+            line = int(self.inferred_lines(track.lane, track.start_ps[index : index + 1])[0])
+        return (None, False) if line == NO_LINE else (self.frames[line], is_inferred)
+
+    def _line_changes(self, group: int) -> tuple[Times, NDArray[np.int32]]:
+        """When the scalar unit's user line changes, and the lines, with NO_LINE before the first."""
+        starts, lines = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
+        for lane in self.timeline.lanes_of_group[group]:
+            work = self.timeline.tracks[lane].get(EventClass.WORK)
+            if work and self.timeline.lanes[lane].role is Role.SCALAR:
+                line = self._site_line[work.site]
+                starts.append(work.start_ps[line >= 0])
+                lines.append(line[line >= 0])
+        start = np.concatenate(starts)
+        order = np.argsort(start, kind="stable")
+        line = np.append(np.int32(NO_LINE), np.concatenate(lines)[order])
+        changes = np.flatnonzero(np.diff(line))
+        return start[order[changes]], np.append(np.int32(NO_LINE), line[changes + 1])

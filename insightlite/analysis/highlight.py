@@ -1,0 +1,47 @@
+"""The instructions of one source line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from insightlite.analysis.attribution import Attribution
+from insightlite.analysis.selected import instruction_tracks
+from insightlite.model.code import Frame
+from insightlite.model.intervals import Intervals
+from insightlite.model.selection import EVERYTHING
+from insightlite.model.timeline import EventClass, Track
+from insightlite.support.errors import never_cancel
+
+
+@dataclass(frozen=True, eq=False)
+class Highlight:
+    frame: Frame
+    tracks: dict[tuple[int, EventClass], Track]  # for drawing only: their rows are not the timeline's
+
+    @property
+    def instructions(self) -> int:
+        return sum(map(len, self.tracks.values()))
+
+
+def highlight_of(attribution: Attribution, frame: Frame, checkpoint: Callable[[], None] = never_cancel) -> Highlight:
+    """Those with the line anywhere in their stack, as for line cycles, and those inferred to be its."""
+    timeline, line = attribution.timeline, attribution.frame_ids.get(frame)
+    if line is None:
+        return Highlight(frame, {})
+    is_member = np.isin(timeline.sites.stack, attribution.member_stack[attribution.member_frame == line])
+    tracks = {}
+    for track in instruction_tracks(timeline, EVERYTHING):
+        checkpoint()
+        mask = is_member[track.site]
+        if attribution.infers:
+            orphans = np.flatnonzero(attribution.needs_inference[track.site])
+            mask[orphans] |= attribution.inferred_lines(track.lane, track.start_ps[orphans]) == line
+        if mask.all():
+            tracks[track.lane, track.event_class] = track
+        elif mask.any():
+            part = Intervals.of(track.start_ps[mask], track.end_ps[mask])
+            tracks[track.lane, track.event_class] = Track(
+                **vars(part), site=track.site[mask], lane=track.lane, event_class=track.event_class, first_row=0
+            )
+    return Highlight(frame, tracks)

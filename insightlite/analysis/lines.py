@@ -1,0 +1,103 @@
+"""The cost of each source line."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from insightlite.analysis.attribution import NO_LINE, Attribution, LibraryRule
+from insightlite.analysis.selected import whole_groups
+from insightlite.analysis.tally import Tally
+from insightlite.model.code import Frame, LineTable
+from insightlite.model.profile import Profile
+from insightlite.model.selection import Selection
+from insightlite.model.timeline import PS_PER_US
+
+
+class LineCost(NamedTuple):
+    frame: Frame
+    is_user: bool
+    instructions: int  # inclusive over the stack, like cycles
+    cycles: int | None  # None if it must come from times and the clock is unknown
+    from_table: bool  # else counted from the events
+    is_capped: bool  # the table's figure stands for "at least"
+    time_ps: int | None  # None for a library line, and before the trace is read
+    wait_ps: int | None
+    inferred_ps: int
+
+
+@dataclass(frozen=True, eq=False)
+class LineCosts:
+    lines: list[LineCost]  # hottest first, user lines before library lines
+    work_ps: int  # own time of all the work, with or without a line: what line time is a share of
+
+    @property
+    def user_lines(self) -> list[LineCost]:
+        return [line for line in self.lines if line.is_user]
+
+    @property
+    def top(self) -> Frame | None:
+        """Where the source pane goes: never a library frame, and not line 0 if there is a real one."""
+        lines = self.user_lines
+        return next((line.frame for line in lines if line.frame.line), lines[0].frame if lines else None)
+
+    @cached_property
+    def by_file(self) -> dict[str, dict[int, LineCost]]:
+        """Files in the order of their hottest lines."""
+        files: dict[str, dict[int, LineCost]] = {}
+        for line in self.lines:
+            files.setdefault(line.frame.file, {})[line.frame.line] = line
+        return files
+
+    def share(self, line: LineCost) -> float | None:
+        return line.time_ps / self.work_ps if line.time_ps is not None and self.work_ps else None
+
+
+def line_costs(profile: Profile, attribution: Attribution, selection: Selection, tally: Tally) -> LineCosts:
+    timeline, frames = attribution.timeline, attribution.frames
+    stack = timeline.sites.stack[tally.site]
+
+    def inclusive(values: np.typing.NDArray[np.int64]) -> np.typing.NDArray[np.float64]:
+        by_stack = np.bincount(stack, values, len(timeline.sites.stack_texts))
+        return np.bincount(attribution.member_frame, by_stack[attribution.member_stack], len(frames)).astype(float)
+
+    has_line = tally.line != NO_LINE
+    own_count, time, wait, inferred = (
+        np.bincount(tally.line[has_line], column[has_line], len(frames)).astype(np.int64)
+        for column in (tally.instructions, tally.time_ps, tally.wait_ps, tally.inferred_ps)
+    )
+    count, total_ps = inclusive(tally.instructions), inclusive(tally.total_ps)
+    cycles = np.rint(total_ps * (profile.clock.mhz / PS_PER_US)) if profile.clock else None
+
+    table, groups = profile.code.line_table, whole_groups(timeline, selection)
+    stated = _table_figures(table, [timeline.groups[g].name for g in groups]) if table and groups else {}
+    order = np.lexsort((-own_count, -wait, -time, ~attribution.is_user))
+    lines = []
+    for index in order[(count + own_count)[order] > 0].tolist():
+        frame, is_user = frames[index], bool(attribution.is_user[index])
+        figures = stated.get(frame) or (int(count[index]), None if cycles is None else int(cycles[index]), False, False)
+        times = (int(time[index]), int(wait[index])) if is_user else (None, None)
+        lines.append(LineCost(frame, is_user, *figures, *times, int(inferred[index])))
+    return LineCosts(lines, int(tally.time_ps.sum()))
+
+
+def line_costs_of_table(table: LineTable, rule: LibraryRule) -> LineCosts:
+    """What is known before the trace is read: no line time, so the order is by cycles."""
+    is_user = {file: not rule.is_library(file) for file in {frame.file for frame in table.lines}}
+    lines = [
+        LineCost(frame, is_user[frame.file], *figures, None, None, 0)
+        for frame, figures in _table_figures(table, table.cores).items()
+    ]
+    return LineCosts(sorted(lines, key=lambda line: (not line.is_user, -(line.cycles or 0))), 0)
+
+
+def _table_figures(table: LineTable, cores: Collection[str]) -> dict[Frame, tuple[int, int, bool, bool]]:
+    if not set(cores) <= set(table.cores):
+        return {}
+    columns = [table.cores.index(core) for core in cores]
+    instructions, cycles = table.instructions[:, columns], table.cycles[:, columns]
+    capped = (cycles == table.cap).any(axis=1)
+    rows = zip(table.lines, instructions.sum(axis=1).tolist(), cycles.sum(axis=1).tolist(), capped.tolist(), strict=True)
+    return {frame: (count, total, True, is_capped) for frame, count, total, is_capped in rows}

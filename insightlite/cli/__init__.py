@@ -1,0 +1,38 @@
+"""Argument parsing and exit codes."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from insightlite.cli.arguments import parse_arguments
+from insightlite.support.errors import InputError
+
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Nothing here multiplies matrices, and starting numpy's threads is a good part of a short command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+
+    from insightlite.cli import terminal, text_commands, window_commands
+
+    commands = {**text_commands.COMMANDS, **window_commands.COMMANDS}
+    try:
+        status = commands[arguments.command](arguments)
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except InputError as error:
+        terminal.tell(f"insightlite: {error}")
+        return EXIT_BAD_INPUT
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:  # as in `insightlite lines … | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,94 @@
+"""The command line's grammar."""
+
+import argparse
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from insightlite import __version__
+from insightlite.support.i18n import _
+
+_MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="insightlite",
+        usage="insightlite [PATH ...] | insightlite COMMAND ...",
+        description=_("Find out why an NPU kernel is slow. With paths and no command, opens the window."),
+        epilog=_("Exit status: 0 done, 2 bad input or usage."),
+    )
+    parser.add_argument("--version", action="version", version=f"insightlite {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="insightlite")
+
+    def command(name: str, text: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=text, description=text, allow_abbrev=False)
+
+    window = command("open", _("open the window (the default)"))
+    window.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+    _add_loading(window)
+    _add_loading(command("demo", _("open the window on a sample")))
+    _add_profile(command("summary", _("print the pipe ratios")))
+    _add_profile(command("lines", _("print your source lines, hottest first")))
+    _add_path(command("runs", _("list the runs under a path")))
+    _add_screenshot(command("screenshot", _("save a picture of the window; needs no display")))
+
+    is_explicit = bool(argv) and argv[0] in (*commands.choices, "-h", "--help", "--version")
+    return parser.parse_args(argv if is_explicit else ["open", *argv])
+
+
+def _add_path(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help=_("a file, or a folder at, above or inside a run"))
+    parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
+
+
+def _add_loading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--clock-mhz", type=_megahertz, metavar="MHZ", help=_("use this clock, not the recovered one"))
+    parser.add_argument("--no-cache", action="store_true", help=_("neither read nor write the column cache"))
+
+
+def _add_profile(parser: argparse.ArgumentParser) -> None:
+    _add_path(parser)
+    parser.add_argument("--run", type=Path, help=_("which run, as `insightlite runs` lists it (default: the newest)"))
+    _add_loading(parser)
+    selection = parser.add_argument_group(_("selection"))
+    selection.add_argument("--core", action="append", default=[], help=_("such as core0.veccore0; repeatable"))
+    selection.add_argument("--pipe", action="append", default=[], help=_("such as SCALAR; repeatable"))
+    selection.add_argument("--from-us", type=_finite, metavar="US", help=_("start, in the file's own time"))
+    selection.add_argument("--to-us", type=_finite, metavar="US", help=_("end, in the file's own time"))
+
+
+def _add_screenshot(parser: argparse.ArgumentParser) -> None:
+    _add_profile(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help=_("a .png file, or .svg for the timeline")
+    )
+    parser.add_argument("--view", choices=("window", "timeline", "summary", "source", "ranking"), default="window")
+    parser.add_argument("--size", type=_size, metavar="WxH", help=_("of the picture at scale 1, such as 1920x1080"))
+    parser.add_argument("--scale", type=int, choices=(1, 2, 3, 4), default=1, help=_("pixels per point"))
+    parser.add_argument("--theme", choices=("light", "dark"), default="light")
+
+
+def _finite(text: str) -> float:
+    try:
+        if math.isfinite(value := float(text)) and abs(value) < 1e18:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(_("{text!r} is not a usable number").format(text=text))
+
+
+def _megahertz(text: str) -> float:
+    if not 1 <= (value := _finite(text)) <= 100_000:
+        raise argparse.ArgumentTypeError(_("must be between 1 and 100000"))
+    return value
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text)
+    size = (int(match[1]), int(match[2])) if match else (0, 0)
+    if not all(low <= value <= high for low, value, high in zip(_MIN_SIZE, size, _MAX_SIZE, strict=True)):
+        message = _("expected WIDTHxHEIGHT, from {}x{} to {}x{}").format(*_MIN_SIZE, *_MAX_SIZE)
+        raise argparse.ArgumentTypeError(message)
+    return size

@@ -1,0 +1,84 @@
+"""The commands that need Qt. They import it late, so that the others work on a machine without it."""
+
+import contextlib
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from insightlite.cli import inputs, terminal
+from insightlite.output.documents import SCHEMA
+from insightlite.readers.discovery import find_runs
+from insightlite.readers.samples import DEMO, unpack_samples
+from insightlite.support.errors import Cancelled, InputError, file_error
+from insightlite.support.i18n import _
+
+_QUICK_LOOK_S = 0.2
+
+
+def open_window(arguments: Namespace) -> int:
+    for path in arguments.paths:
+        _refuse_if_plainly_bad(path)
+    return _run_window(arguments, arguments.paths)
+
+
+def demo(arguments: Namespace) -> int:
+    samples = unpack_samples()
+    return _run_window(arguments, [samples / DEMO, samples])
+
+
+def screenshot(arguments: Namespace) -> int:
+    output: Path = arguments.output
+    if output.suffix.lower() != ".png" and (output.suffix.lower(), arguments.view) != (".svg", "timeline"):
+        raise file_error(output, _("the name must end in .png, or in .svg with --view timeline"))
+    profile = inputs.open_profile(arguments)
+    assert profile.timeline
+    selection = inputs.selection_of(arguments, profile.timeline)
+    with _loading_qt():
+        from insightlite.gui.headless import Shot, take_screenshot
+    shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme)
+    frame = take_screenshot(profile, selection, inputs.library_rule(), shot)
+    if arguments.json:
+        file, line = frame or (None, None)
+        terminal.show_json({"schema": SCHEMA, "file": file, "line": line, "warnings": list(profile.warnings)})
+    else:
+        terminal.show([_("Saved {file}").format(file=output)])
+    return 0
+
+
+def _refuse_if_plainly_bad(path: Path) -> None:
+    """A typing error is answered in the terminal. A long search is left to the window, which can cancel it."""
+    deadline = time.monotonic() + _QUICK_LOOK_S
+
+    def give_up_when_slow() -> None:
+        if time.monotonic() > deadline:
+            raise Cancelled
+
+    with contextlib.suppress(Cancelled):
+        find_runs(path, give_up_when_slow)
+
+
+def _run_window(arguments: Namespace, paths: list[Path]) -> int:
+    display_variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, display_variables)):
+        raise InputError(_("there is no display. Without one, use `insightlite summary`, `lines` or `screenshot`."))
+    with _loading_qt():
+        from insightlite.gui.application import run
+    return run(paths, use_cache=not arguments.no_cache, clock_mhz=arguments.clock_mhz)
+
+
+@contextlib.contextmanager
+def _loading_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        message = _(
+            "Qt could not be loaded ({cause}). `python3 packaging/bootstrap.py setup` installs what it needs; "
+            "`insightlite summary` and `lines` work without it."
+        )
+        raise InputError(message.format(cause=error)) from error
+
+
+COMMANDS = {"open": open_window, "demo": demo, "screenshot": screenshot}

@@ -1,0 +1,1 @@
+"""Analysis results as text and JSON, and the colours that pictures share."""

@@ -1,0 +1,72 @@
+"""The `--json` documents. Their keys are a contract: add, never rename or remove."""
+
+from typing import Any
+
+from insightlite.analysis.lines import LineCosts
+from insightlite.analysis.pipes import PipeFigures, Summary
+from insightlite.model.profile import Profile, Run
+from insightlite.model.timeline import PS_PER_US
+
+SCHEMA = 1
+
+Document = dict[str, Any]
+
+
+def summary_document(profile: Profile, summary: Summary) -> Document:
+    return {
+        "schema": SCHEMA,
+        "kind": profile.run.kind,
+        "name": profile.run.name,
+        "duration_us": _us(summary.duration_ps),
+        "clock_mhz": profile.clock.mhz if profile.clock else None,
+        "instructions": summary.instructions,
+        "warnings": list(profile.warnings),
+        "pipes": [_pipe(pipe) for pipe in summary.pipes],
+        "cores": [
+            {
+                "name": core.name,
+                "span_us": _us(core.span_ps),
+                "stub": core.is_stub,
+                "pipes": [_pipe(pipe) for pipe in core.pipes],
+            }
+            for core in summary.cores
+        ],
+        "launches": [],
+    }
+
+
+def lines_document(profile: Profile, costs: LineCosts) -> Document:
+    return {
+        "schema": SCHEMA,
+        "warnings": list(profile.warnings),
+        "lines": [
+            {
+                "file": line.frame.file,
+                "line": line.frame.line,
+                "instructions": line.instructions,
+                "cycles": line.cycles,
+                "time_us": _us(line.time_ps),
+                "wait_us": _us(line.wait_ps),
+                "inferred": line.inferred_ps > 0,
+            }
+            for line in costs.user_lines
+        ],
+    }
+
+
+def runs_document(runs: list[Run]) -> Document:
+    return {"schema": SCHEMA, "runs": [{"path": str(run.path), "kind": run.kind, "name": run.name} for run in runs]}
+
+
+def _pipe(pipe: PipeFigures) -> Document:
+    return {
+        "name": pipe.name,
+        "instructions": pipe.instructions,
+        "busy_us": _us(pipe.busy_ps),
+        "wait_us": _us(pipe.wait_ps),
+        "ratio": pipe.ratio,
+    }
+
+
+def _us(time_ps: int | None) -> float | None:
+    return None if time_ps is None else time_ps / PS_PER_US

@@ -1,0 +1,23 @@
+"""One colour for each pipe, the same in every picture. They start from Okabe and Ito's colour-blind set."""
+
+import zlib
+
+_PIPES = {
+    "SCALAR": "#E69F00",
+    "FLOWCTRL": "#D9C24A",
+    "MTE2": "#56B4E9",
+    "MTE1": "#3CC0C0",
+    "MTE3": "#0072B2",
+    "FIXP": "#9B8BE0",
+    "VECTOR": "#009E73",
+    "CUBE": "#CC79A7",
+    "ALL": "#D55E00",
+    "PUSHQ": "#7DBE5A",
+    "RVECEX": "#009E73",
+    "CACHEMISS": "#A98BB5",
+}
+_OTHERS = ("#4FB89B", "#8FB339", "#5E9FA3", "#B08968", "#7F9CCB", "#C98686")
+
+
+def pipe_colour(pipe: str) -> str:
+    return _PIPES.get(pipe) or _OTHERS[zlib.crc32(pipe.rstrip("0123456789").encode()) % len(_OTHERS)]

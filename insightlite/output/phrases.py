@@ -1,0 +1,77 @@
+"""Wording that the window and the terminal share."""
+
+from insightlite.analysis.attribution import Attribution
+from insightlite.analysis.lines import LineCost, LineCosts
+from insightlite.analysis.pipes import Summary
+from insightlite.model.profile import Profile
+from insightlite.model.selection import EVERYTHING, Selection
+from insightlite.model.timeline import NO_ADDRESS, Timeline
+from insightlite.output import numbers
+from insightlite.support.i18n import _, ngettext
+
+INFERRED_MARK = "~"
+_LANES_NAMED = 3
+
+
+def scope(profile: Profile, selection: Selection) -> str:
+    """What a set of totals covers."""
+    if selection != EVERYTHING:
+        return _("Selection")
+    return _("Traced part only") if profile.is_partial else _("Whole kernel")
+
+
+def selection_text(timeline: Timeline, selection: Selection) -> str:
+    lanes = [lane for index, lane in enumerate(timeline.lanes) if selection.has_lane(index)]
+    pipes, groups = list(dict.fromkeys(lane.name for lane in lanes)), {lane.group for lane in lanes}
+    what = ", ".join(pipes) if len(pipes) <= _LANES_NAMED else _("{count} pipes").format(count=len(pipes))
+    where = timeline.groups[min(groups)].name if len(groups) == 1 else core_count(len(groups))
+    text = _("{pipes} on {cores}").format(pipes=what, cores=where)
+    if not selection.has_range:
+        return text
+    first, last = timeline.extent_ps
+    from_us, to_us = (timeline.file_time_us(min(max(t, first), last)) for t in (selection.from_ps, selection.to_ps))
+    digits = 2 if to_us - from_us >= 1 else 4
+    return _("{lanes}, {start} to {end} µs").format(lanes=text, start=f"{from_us:.{digits}f}", end=f"{to_us:.{digits}f}")
+
+
+def core_count(count: int) -> str:
+    return ngettext("{count} core", "{count} cores", count).format(count=count)
+
+
+def cores_text(summary: Summary) -> str:
+    stubs = len(summary.cores) - len(summary.working_cores)
+    if not stubs:
+        return core_count(len(summary.cores))
+    return ngettext("{cores} ({count} stub)", "{cores} ({count} stubs)", stubs).format(
+        cores=core_count(len(summary.cores)), count=stubs
+    )
+
+
+def line_cycles(line: LineCost) -> str:
+    """Cycles counted from the events are an estimate: the trace draws flags shorter than the table counts them."""
+    mark = "" if line.cycles is None else "≥" if line.is_capped else "" if line.from_table else "≈"
+    return mark + numbers.count(line.cycles)
+
+
+def line_share(costs: LineCosts, line: LineCost) -> str:
+    return (INFERRED_MARK if line.inferred_ps else "") + numbers.percent(costs.share(line))
+
+
+def site_address(timeline: Timeline, site: int) -> str:
+    address = int(timeline.sites.address[site])
+    return numbers.MISSING if address == NO_ADDRESS else f"{address:#x}"
+
+
+def site_name(timeline: Timeline, site: int) -> str:
+    return timeline.sites.names[timeline.sites.name[site]]
+
+
+def why_no_lines(attribution: Attribution) -> str:
+    if not attribution.frames:
+        return _(
+            "This profile has no line information. Build the kernel with -g "
+            "(for Triton, set TRITON_DISABLE_LINE_INFO=0) and profile it again."
+        )
+    if not attribution.is_user.any():
+        return _("Every frame in this profile counts as library code. If some are yours, change the library patterns.")
+    return _("None of the selected instructions comes from a line of yours.")

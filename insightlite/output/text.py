@@ -1,0 +1,133 @@
+"""Results as plain text for a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from insightlite.analysis.figures import Figures
+from insightlite.analysis.pipes import PipeFigures, Summary
+from insightlite.model.profile import Profile, Run
+from insightlite.model.selection import EVERYTHING, Selection
+from insightlite.output import numbers, phrases
+from insightlite.support.i18n import _, ngettext
+
+_BAR_WIDTH = 20
+_CORES_IN_FULL = 4
+_ADDRESSES_SHOWN = 15
+_CODE_WIDTH = 60
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    """A profile's text must not reach the terminal as escape codes."""
+    return _CONTROL.sub("?", text)
+
+
+def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
+    """`alignment` has `<` or `>` for each column."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = zip(row, (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)), alignment, strict=True)
+        yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def summary_text(profile: Profile, selection: Selection, summary: Summary) -> Iterator[str]:
+    assert profile.timeline
+    yield profile.run.name
+    if selection != EVERYTHING:
+        yield phrases.selection_text(profile.timeline, selection)
+    yield _("{scope}: {duration}, {cores}, {instructions} instructions, clock {clock}").format(
+        scope=phrases.scope(profile, selection),
+        duration=numbers.duration(summary.duration_ps),
+        cores=phrases.cores_text(summary),
+        instructions=numbers.count(summary.instructions),
+        clock=numbers.clock(profile.clock),
+    )
+    if summary.shares:
+        shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
+        yield _("Pipe time: {shares}").format(shares=", ".join(shares))
+
+    rows = [("", _("Instructions"), _("Busy"), _("Wait"), _("Idle"), _("Ratio"), "")]
+    if len(summary.working_cores) > 1:
+        rows += _section(_("Sum of {count} working cores").format(count=len(summary.working_cores)), summary.pipes)
+    shown = sorted(summary.working_cores or summary.cores, key=lambda core: -core.busy_ps)[:_CORES_IN_FULL]
+    for core in shown:
+        title = _("{core}, stub, {span}") if core.is_stub else _("{core}, {span}")
+        rows += _section(title.format(core=core.name, span=numbers.duration(core.span_ps)), core.pipes)
+    if shown:
+        yield ""
+        yield from table(rows, "<>>>>><")
+    if rest := len(summary.cores) - len(shown):
+        yield ""
+        yield ngettext(
+            "{count} less busy core is not shown. Use --core or --json.",
+            "{count} less busy cores are not shown. Use --core or --json.",
+            rest,
+        ).format(count=rest)
+
+
+def _section(title: str, pipes: list[PipeFigures]) -> list[tuple[str, str, str, str, str, str, str]]:
+    return [(title, "", "", "", "", "", "")] + [
+        (
+            f"  {pipe.name}",
+            numbers.count(pipe.instructions),
+            numbers.duration(pipe.busy_ps),
+            numbers.duration(pipe.wait_ps),
+            numbers.duration(pipe.idle_ps),
+            numbers.percent(pipe.ratio),
+            "#" * round((pipe.ratio or 0) * _BAR_WIDTH),
+        )
+        for pipe in sorted(pipes, key=lambda pipe: -(pipe.ratio or 0))
+    ]
+
+
+def lines_text(profile: Profile, figures: Figures) -> Iterator[str]:
+    costs = figures.lines
+    if not costs.user_lines:
+        yield from _addresses_text(figures)
+        return
+    sources = {file: profile.code.sources.get(file, "").split("\n") for file in costs.by_file}
+    all_waits_ps = int(figures.tally.wait_ps.sum())
+    rows = [(_("Line"), _("Time"), _("Wait"), _("Cycles"), _("Instructions"), "")]
+    for line in costs.user_lines:
+        code = " ".join("".join(sources[line.frame.file][line.frame.line - 1 : line.frame.line]).split())
+        rows.append(
+            (
+                line.frame.short,
+                phrases.line_share(costs, line),
+                numbers.percent(line.wait_ps / all_waits_ps) if line.wait_ps else "",
+                phrases.line_cycles(line),
+                numbers.count(line.instructions),
+                code if len(code) <= _CODE_WIDTH else code[: _CODE_WIDTH - 3] + "...",
+            )
+        )
+    yield from table(rows, "<>>>><")
+    yield ""
+    yield _("Time and Wait are shares of all work and all waiting. Cycles and Instructions include inlined calls.")
+    if any(line.inferred_ps for line in costs.user_lines):
+        yield _("~ includes library calls whose line is inferred.")
+    if not all(line.from_table for line in costs.user_lines):
+        yield _("≈ is estimated from the trace, not taken from the profile's line table.")
+
+
+def _addresses_text(figures: Figures) -> Iterator[str]:
+    timeline, sites, work_ps = figures.attribution.timeline, figures.by_site, figures.lines.work_ps
+    rows = [
+        (
+            phrases.site_address(timeline, site),
+            phrases.site_name(timeline, site),
+            numbers.percent(sites.time_ps[index] / work_ps if work_ps else None),
+            numbers.count(int(sites.instructions[index])),
+        )
+        for index, site in enumerate(sites.key[:_ADDRESSES_SHOWN].tolist())
+    ]
+    if rows:
+        yield from table([(_("Address"), _("Instruction"), _("Time"), _("Count")), *rows], "<<>>")
+
+
+def runs_text(runs: Sequence[Run]) -> Iterator[str]:
+    return table([(_("Name"), _("Kind"), _("Path")), *((run.name, run.kind, str(run.path)) for run in runs)], "<<<")
