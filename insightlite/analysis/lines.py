@@ -78,8 +78,8 @@ def line_costs(profile: Profile, attribution: Attribution, selection: Selection,
     for index in order[(count + own_count)[order] > 0].tolist():
         frame, is_user = frames[index], bool(attribution.is_user[index])
         figures = stated.get(frame) or (int(count[index]), None if cycles is None else int(cycles[index]), False, False)
-        times = (int(time[index]), int(wait[index])) if is_user else (None, None)
-        lines.append(LineCost(frame, is_user, *figures, *times, int(inferred[index])))
+        time_ps, wait_ps = (int(time[index]), int(wait[index])) if is_user else (None, None)
+        lines.append(LineCost(frame, is_user, *figures, time_ps, wait_ps, int(inferred[index])))
     return LineCosts(lines, int(tally.time_ps.sum()))
 
 
@@ -99,5 +99,7 @@ def _table_figures(table: LineTable, cores: Collection[str]) -> dict[Frame, tupl
     columns = [table.cores.index(core) for core in cores]
     instructions, cycles = table.instructions[:, columns], table.cycles[:, columns]
     capped = (cycles == table.cap).any(axis=1)
-    rows = zip(table.lines, instructions.sum(axis=1).tolist(), cycles.sum(axis=1).tolist(), capped.tolist(), strict=True)
+    rows = zip(
+        table.lines, instructions.sum(axis=1).tolist(), cycles.sum(axis=1).tolist(), capped.tolist(), strict=True
+    )
     return {frame: (count, total, True, is_capped) for frame, count, total, is_capped in rows}

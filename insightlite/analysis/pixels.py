@@ -27,7 +27,8 @@ class Scale:
 
     @cached_property
     def edges_ps(self) -> Times:
-        return self.from_ps + np.rint(np.arange(self.width_px + 1) * self.ps_per_px).astype(np.int64)
+        offsets: Times = np.rint(np.arange(self.width_px + 1) * self.ps_per_px).astype(np.int64)
+        return offsets + self.from_ps
 
     @cached_property
     def widths_ps(self) -> NDArray[np.float64]:

@@ -74,7 +74,7 @@ def _tally_block(attribution: Attribution, selection: Selection, block: Block) -
     own_start, site = track.own_start_ps(rows), track.site[rows].astype(np.intp)
     if start[0] < selection.from_ps or reach[-1] > selection.to_ps:
         low, high = selection.from_ps, selection.to_ps
-        duration, own = end.clip(low, high) - start.clip(low, high), reach.clip(low, high) - own_start.clip(low, high)
+        duration, own = (end.clip(low, high) - start.clip(low, high), reach.clip(low, high) - own_start.clip(low, high))
     else:
         duration, own = end - start, reach - own_start
     if block.mask is not None:

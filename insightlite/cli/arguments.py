@@ -64,7 +64,7 @@ def _add_screenshot(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help=_("a .png file, or .svg for the timeline")
     )
-    parser.add_argument("--view", choices=("window", "timeline", "summary", "source", "ranking"), default="window")
+    parser.add_argument("--view", choices=("window", "timeline", "summary", "source", "hotspots"), default="window")
     parser.add_argument("--size", type=_size, metavar="WxH", help=_("of the picture at scale 1, such as 1920x1080"))
     parser.add_argument("--scale", type=int, choices=(1, 2, 3, 4), default=1, help=_("pixels per point"))
     parser.add_argument("--theme", choices=("light", "dark"), default="light")

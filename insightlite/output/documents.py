@@ -55,7 +55,10 @@ def lines_document(profile: Profile, costs: LineCosts) -> Document:
 
 
 def runs_document(runs: list[Run]) -> Document:
-    return {"schema": SCHEMA, "runs": [{"path": str(run.path), "kind": run.kind, "name": run.name} for run in runs]}
+    return {
+        "schema": SCHEMA,
+        "runs": [{"path": str(run.path), "kind": run.kind, "name": run.name} for run in runs],
+    }
 
 
 def _pipe(pipe: PipeFigures) -> Document:

@@ -1,8 +1,8 @@
 """Numbers for people. What is not known reads as a dash, never as 0."""
 
 from insightlite.model.profile import Clock, ClockSource
-from insightlite.model.timeline import Role
-from insightlite.support.i18n import _
+from insightlite.model.timeline import PS_PER_US, Role
+from insightlite.support.i18n import _, ngettext
 
 MISSING = "–"
 
@@ -19,9 +19,23 @@ def duration(time_ps: float | None) -> str:
     return f"{time_ps / 1e3:.{0 if abs(time_ps) >= 99_950 else 1}f} ns"
 
 
-def instant(time_us: float) -> str:
+def duration_and_cycles(time_ps: int, clock: Clock | None) -> str:
+    if clock is None:
+        return duration(time_ps)
+    cycles = clock.cycles(time_ps)
+    text = ngettext("{time} ({cycles} cycle)", "{time} ({cycles} cycles)", cycles)
+    return text.format(time=duration(time_ps), cycles=_whole_cycles(time_ps / PS_PER_US * clock.mhz))
+
+
+def _whole_cycles(cycles: float) -> str:
+    """Older releases round times to 1 ns, and then the cycle is only about right."""
+    return f"{'≈' if abs(cycles - round(cycles)) > 0.05 else ''}{round(cycles):,}"
+
+
+def instant(time_us: float, clock: Clock | None = None) -> str:
     """Fine enough to tell single cycles apart."""
-    return f"{time_us:,.4f} µs"
+    time = f"{time_us:,.4f} µs"
+    return _("{time} (cycle {cycle})").format(time=time, cycle=_whole_cycles(time_us * clock.mhz)) if clock else time
 
 
 def count(value: int | None) -> str:
@@ -49,4 +63,9 @@ def clock(value: Clock | None) -> str:
 
 
 def share_name(role: Role | None) -> str:
-    return {Role.COMPUTE: _("Compute"), Role.TRANSFER: _("Transfer"), Role.SCALAR: _("Scalar"), None: _("Waiting")}[role]
+    return {
+        Role.COMPUTE: _("Compute"),
+        Role.TRANSFER: _("Transfer"),
+        Role.SCALAR: _("Scalar"),
+        None: _("Waiting"),
+    }[role]

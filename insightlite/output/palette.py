@@ -2,6 +2,10 @@
 
 import zlib
 
+from insightlite.model.timeline import Role
+
+NOTE_COLOUR = "#A98BB5"
+
 _PIPES = {
     "SCALAR": "#E69F00",
     "FLOWCTRL": "#D9C24A",
@@ -14,10 +18,13 @@ _PIPES = {
     "ALL": "#D55E00",
     "PUSHQ": "#7DBE5A",
     "RVECEX": "#009E73",
-    "CACHEMISS": "#A98BB5",
 }
 _OTHERS = ("#4FB89B", "#8FB339", "#5E9FA3", "#B08968", "#7F9CCB", "#C98686")
 
 
 def pipe_colour(pipe: str) -> str:
     return _PIPES.get(pipe) or _OTHERS[zlib.crc32(pipe.rstrip("0123456789").encode()) % len(_OTHERS)]
+
+
+def role_colour(role: Role) -> str:
+    return _PIPES[{Role.COMPUTE: "VECTOR", Role.TRANSFER: "MTE2", Role.SCALAR: "SCALAR"}[role]]

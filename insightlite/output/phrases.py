@@ -5,7 +5,7 @@ from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.analysis.pipes import Summary
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
-from insightlite.model.timeline import NO_ADDRESS, Timeline
+from insightlite.model.timeline import NO_ADDRESS, Event, EventClass, Timeline
 from insightlite.output import numbers
 from insightlite.support.i18n import _, ngettext
 
@@ -31,7 +31,9 @@ def selection_text(timeline: Timeline, selection: Selection) -> str:
     first, last = timeline.extent_ps
     from_us, to_us = (timeline.file_time_us(min(max(t, first), last)) for t in (selection.from_ps, selection.to_ps))
     digits = 2 if to_us - from_us >= 1 else 4
-    return _("{lanes}, {start} to {end} µs").format(lanes=text, start=f"{from_us:.{digits}f}", end=f"{to_us:.{digits}f}")
+    return _("{lanes}, {start} to {end} µs").format(
+        lanes=text, start=f"{from_us:.{digits}f}", end=f"{to_us:.{digits}f}"
+    )
 
 
 def core_count(count: int) -> str:
@@ -63,7 +65,16 @@ def site_address(timeline: Timeline, site: int) -> str:
 
 
 def site_name(timeline: Timeline, site: int) -> str:
-    return timeline.sites.names[timeline.sites.name[site]]
+    return timeline.sites.names[int(timeline.sites.name[site])]
+
+
+def class_name(event_class: EventClass) -> str:
+    return (_("work"), _("wait"), _("sync"), _("note"))[event_class]
+
+
+def event_place(timeline: Timeline, event: Event) -> str:
+    lane = timeline.lanes[event.lane]
+    return f"{timeline.groups[lane.group].name} · {lane.name} · {class_name(event.event_class)}"
 
 
 def why_no_lines(attribution: Attribution) -> str:
@@ -75,3 +86,7 @@ def why_no_lines(attribution: Attribution) -> str:
     if not attribution.is_user.any():
         return _("Every frame in this profile counts as library code. If some are yours, change the library patterns.")
     return _("None of the selected instructions comes from a line of yours.")
+
+
+def inferred_explanation() -> str:
+    return _("~ includes library calls that leave no frame of yours. They go to the line of yours that ran last.")

@@ -27,7 +27,12 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
     """`alignment` has `<` or `>` for each column."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        cells = zip(row, (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)), alignment, strict=True)
+        cells = zip(
+            row,
+            (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)),
+            alignment,
+            strict=True,
+        )
         yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
 
 
@@ -109,7 +114,7 @@ def lines_text(profile: Profile, figures: Figures) -> Iterator[str]:
     yield ""
     yield _("Time and Wait are shares of all work and all waiting. Cycles and Instructions include inlined calls.")
     if any(line.inferred_ps for line in costs.user_lines):
-        yield _("~ includes library calls whose line is inferred.")
+        yield phrases.inferred_explanation()
     if not all(line.from_table for line in costs.user_lines):
         yield _("≈ is estimated from the trace, not taken from the profile's line table.")
 

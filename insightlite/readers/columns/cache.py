@@ -50,7 +50,7 @@ class _Manifest(msgspec.Struct):
 
 def key_of(sources: Sequence[ByteRange], reading: str) -> CacheKey:
     """`reading` names whatever else decides the result."""
-    place, content = xxhash.xxh3_64(), xxhash.xxh3_128(os.fsencode(f"{FORMAT_VERSION} {__version__} {reading}"))
+    place, content = (xxhash.xxh3_64(), xxhash.xxh3_128(os.fsencode(f"{FORMAT_VERSION} {__version__} {reading}")))
     for source in sources:
         try:
             status = source.path.stat()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -175,7 +176,7 @@ class _Collector:
         file = spool_name(segment.parser)
         offset = store.append(file, rows)
         bounds = [0, *(np.flatnonzero(np.diff(slot)) + 1).tolist(), len(slot)]
-        for first, last in zip(bounds, bounds[1:], strict=False):
+        for first, last in pairwise(bounds):
             group_id, track = divmod(int(slot[first]), len(tracks))
             extent = Extent(file, offset + first * ROW.itemsize, (last - first) * ROW.itemsize)
             segment.runs.append(RowRun(segment.group_keys[group_id], *tracks[track], extent))
