@@ -1,0 +1,1 @@
+"""The hot spots pane: the selection ranked by line and by instruction name."""

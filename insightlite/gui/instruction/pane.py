@@ -1,0 +1,110 @@
+"""Everything about the clicked instruction, as text that can be copied."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from insightlite.gui.pane import Connections, Pane
+from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
+from insightlite.model.code import Frame
+from insightlite.model.timeline import Event, EventClass, Timeline
+from insightlite.output import numbers, phrases
+from insightlite.support.i18n import _, ngettext
+
+_MAX_OPERAND_CHARACTERS = 4000
+
+
+class InstructionPane(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.text = QTextBrowser()
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.setOpenLinks(False)
+        self.text.document().setDocumentMargin(8)
+        self.text.anchorClicked.connect(self._follow)
+        self.column.addWidget(self.text)
+        self._shows_library = False
+        self._linked: list[Frame] = []
+
+    def connections(self, state: ProfileState) -> Connections:
+        return [(state.event_picked, self.reset), (state.figures_changed, self._render)]
+
+    def reset(self) -> None:
+        self._shows_library = False
+        self._render()
+
+    def restyle(self) -> None:
+        self._render()
+
+    def _render(self) -> None:
+        state, muted = self.state, self.services.theme.muted
+        self._linked = []
+        if not (state and state.picked and state.profile.timeline):
+            hint = _("Click an instruction in the timeline to see its times, operands and call stack.")
+            self.text.setHtml(f'<p style="color: {muted}">{escape(hint)}</p>')
+            return
+        timeline = state.profile.timeline
+        event = timeline.event(*state.picked)
+        rows = [(name, escape(value)) for name, value in self._facts(state, timeline, event)]
+        rows.append((_("Call stack"), "<br>".join(self._stack(state, event))))
+        table = "".join(
+            f'<tr><td style="color: {muted}; white-space: pre">{escape(name)}  </td><td>{value}</td></tr>'
+            for name, value in rows
+        )
+        place = escape(phrases.event_place(timeline, event))
+        self.text.setHtml(
+            f'<b>{escape(event.name)}</b> &nbsp;<span style="color: {muted}">{place}'
+            f'</span><table cellspacing="0" cellpadding="1" style="margin-top: 4px">{table}</table>'
+        )
+
+    def _facts(self, state: ProfileState, timeline: Timeline, event: Event) -> Iterator[tuple[str, str]]:
+        clock = state.profile.clock
+        for name, time_ps in ((_("Start"), event.start_ps), (_("End"), event.end_ps)):
+            yield name, numbers.instant(timeline.file_time_us(time_ps), clock)
+        yield _("Duration"), numbers.duration_and_cycles(event.end_ps - event.start_ps, clock)
+        if event.own_ps != event.end_ps - event.start_ps and event.event_class in (EventClass.WORK, EventClass.WAIT):
+            own = numbers.duration(event.own_ps)
+            yield _("Own time"), _("{time}; earlier instructions cover the rest").format(time=own)
+        yield _("Address"), numbers.MISSING if event.address is None else f"{event.address:#x}"
+        operands = event.operands[:_MAX_OPERAND_CHARACTERS].rstrip(",").replace(",", ", ")
+        yield (_("Operands"), operands + "…" * (len(event.operands) > _MAX_OPERAND_CHARACTERS) or numbers.MISSING)
+
+    def _stack(self, state: ProfileState, event: Event) -> Iterator[str]:
+        theme, rule = self.services.theme, self.services.library_rule
+        if not event.stack:
+            yield escape(_("none recorded"))
+        for is_library, run in groupby(event.stack, lambda frame: rule.is_library(frame.file)):
+            frames = list(run)
+            if is_library and not self._shows_library:
+                text = ngettext("▸ {count} library frame", "▸ {count} library frames", len(frames))
+                yield _link("unfold", text.format(count=len(frames)), theme.muted)
+            else:
+                yield from (self._frame_link(frame, theme.muted if is_library else theme.accent) for frame in frames)
+        if state.attribution and state.picked:
+            frame, is_inferred = state.attribution.user_line(*state.picked)
+            if frame and is_inferred:
+                yield (
+                    self._frame_link(frame, theme.accent)
+                    + " "
+                    + escape(_("(inferred: the line of yours that ran last)"))
+                )
+
+    def _frame_link(self, frame: Frame, colour: str) -> str:
+        self._linked.append(frame)
+        return _link(str(len(self._linked) - 1), frame.short, colour, str(frame))
+
+    def _follow(self, url: QUrl) -> None:
+        if url.toString() == "unfold":
+            self._shows_library = True
+            self._render()
+        elif self.state:
+            self.state.focus_line(self._linked[int(url.toString())])
+
+
+def _link(target: str, text: str, colour: str, title: str = "") -> str:
+    tip = escape(f"<qt>{escape(title)}</qt>") if title else ""
+    return f'<a href="{target}" title="{tip}" style="color: {colour}; text-decoration: none">{escape(text)}</a>'

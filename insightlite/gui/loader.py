@@ -1,0 +1,105 @@
+"""Opening a profile on a QThread. Only the newest request is heard from."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, Signal, Slot
+
+from insightlite.gui.jobs import Jobs
+from insightlite.model.profile import Run
+from insightlite.readers.catalog import load
+from insightlite.readers.context import LoadContext
+from insightlite.readers.discovery import find_runs
+from insightlite.support.errors import Cancelled, InputError
+
+
+class _LoadThread(QThread):
+    reported = Signal(object, str, object)  # this thread, the name of a Loader signal, its payload
+
+    def __init__(self, target: Path | Run, context: LoadContext, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._target, self._context, self._jobs = target, context, jobs
+        self.is_cancelled = False
+
+    def run(self) -> None:
+        context = replace(
+            self._context,
+            checkpoint=self._checkpoint,
+            on_progress=lambda done, total: self._report("progressed", (done, total)),
+            on_preview=lambda profile: self._report("previewed", profile),
+        )
+        try:
+            run = self._target
+            if isinstance(run, Path):
+                found = find_runs(run, self._checkpoint)
+                self._report("found", found)
+                run = found.newest
+            self._report("loaded", load(run, context))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._report("failed", error)
+
+    def _checkpoint(self) -> None:
+        self._jobs.give_way()
+        if self.is_cancelled:
+            raise Cancelled
+
+    def _report(self, signal: str, payload: object) -> None:
+        self.reported.emit(self, signal, payload)
+
+
+class Loader(QObject):
+    found = Signal(object)  # Found
+    progressed = Signal(object)  # bytes done, bytes in all
+    previewed = Signal(object)  # Profile, without its timeline
+    loaded = Signal(object)  # Profile
+    failed = Signal(object)  # Exception
+
+    def __init__(self, jobs: Jobs, context: LoadContext, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs, self._context = jobs, context
+        self._current: _LoadThread | None = None
+        self.threads: list[_LoadThread] = []  # with those that are cancelled but still winding down
+
+    @property
+    def is_loading(self) -> bool:
+        return self._current is not None
+
+    def start(self, target: Path | Run) -> None:
+        self.cancel()
+        self._current = thread = _LoadThread(target, self._context, self._jobs, self)
+        self.threads.append(thread)
+        thread.reported.connect(self._relay)
+        thread.finished.connect(self._reap)
+        thread.start()
+
+    def cancel(self) -> None:
+        if self._current:
+            self._current.is_cancelled = True
+        self._current = None
+
+    def shut_down(self) -> None:
+        """Destroying a running QThread aborts the process, so each is waited for."""
+        self.cancel()
+        for thread in self.threads:
+            thread.wait()
+
+    @Slot(object, str, object)
+    def _relay(self, thread: _LoadThread, signal: str, payload: Any) -> None:
+        if thread is not self._current:
+            return
+        if signal in ("loaded", "failed"):
+            self._current = None
+        getattr(self, signal).emit(payload)
+        if signal == "failed" and not isinstance(payload, InputError):
+            raise payload  # a fault of ours: the exception hook reports it
+
+    @Slot()
+    def _reap(self) -> None:
+        thread = self.sender()
+        if isinstance(thread, _LoadThread):
+            thread.wait()
+            self.threads.remove(thread)
+            thread.deleteLater()

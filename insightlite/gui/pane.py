@@ -1,0 +1,44 @@
+"""What the panes that show a profile have in common."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import SignalInstance
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
+
+Connections = list[tuple[SignalInstance, Callable[..., None]]]
+
+
+class Pane(QWidget):
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services = services
+        self.state: ProfileState | None = None
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(0)
+        services.appearance_changed.connect(self.restyle)
+
+    def bind(self, state: ProfileState | None) -> None:
+        for signal, slot in self.connections(self.state) if self.state else ():
+            signal.disconnect(slot)
+        self.state = state
+        for signal, slot in self.connections(state) if state else ():
+            signal.connect(slot)
+        self.reset()
+
+    def connections(self, state: ProfileState) -> Connections:
+        """The signals of the state that this pane follows."""
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        """Shows the newly bound state from scratch."""
+        raise NotImplementedError
+
+    def restyle(self) -> None:
+        self.update()

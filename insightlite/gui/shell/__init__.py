@@ -1,0 +1,1 @@
+"""What surrounds the panes: the window, its actions, docks and dialogs."""

@@ -1,0 +1,64 @@
+"""What the simpler actions do."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+
+from insightlite.gui.pictures import picture_of
+from insightlite.gui.widgets.prompts import choose_file, choose_folder
+from insightlite.output import numbers
+from insightlite.readers.columns.cache import ColumnCache
+from insightlite.readers.samples import DEMO, unpack_samples
+from insightlite.support.errors import InputError
+from insightlite.support.i18n import _
+
+if TYPE_CHECKING:
+    from insightlite.gui.shell.window import MainWindow
+
+
+def open_folder(window: "MainWindow") -> None:
+    choose_folder(window, _("Open a profile folder"), window.session.open, _last_folder(window))
+
+
+def open_file(window: "MainWindow") -> None:
+    filters = [_("Profiles (*.bin *.json)"), _("All files (*)")]
+    choose_file(window, _("Open a profile"), window.session.open, _last_folder(window), filters)
+
+
+def _last_folder(window: "MainWindow") -> str:
+    return next((str(Path(path).parent) for path in window.services.settings.read().recent), "")
+
+
+def open_sample(window: "MainWindow") -> None:
+    try:
+        samples = unpack_samples()
+    except InputError as error:
+        window.session.refused.emit(str(error))
+    else:
+        window.open_paths([samples / DEMO, samples])
+
+
+def clear(window: "MainWindow") -> None:
+    """Esc undoes the most passing thing first: a drag, then a load, then the selection."""
+    if window.workspace.timeline.gestures.abandon():
+        return
+    if window.session.loader.is_loading:
+        window.session.cancel()
+    elif window.session.shown:
+        window.session.shown.clear()
+
+
+def copy_window(window: "MainWindow") -> None:
+    window.workspace.timeline.gestures.end_hover()
+    window.say("")
+    QGuiApplication.clipboard().setImage(picture_of(window, max(1, round(window.devicePixelRatioF()))))
+    window.say(_("Copied to the clipboard"))
+
+
+def clear_cache(window: "MainWindow") -> None:
+    window.services.jobs.start(
+        "clear cache",
+        lambda checkpoint: ColumnCache().clear(),
+        lambda freed: window.say(_("Cleared the cache: {size} freed").format(size=numbers.size(freed))),
+    )

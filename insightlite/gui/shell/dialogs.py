@@ -1,0 +1,114 @@
+"""The small dialogs: clock, library patterns, keys, about."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from insightlite import __version__
+from insightlite.analysis.attribution import DEFAULT_LIBRARY_PATTERNS, LibraryRule
+from insightlite.gui.widgets.labels import plain_label
+from insightlite.gui.widgets.prompts import open_dialog
+from insightlite.output import numbers
+from insightlite.support.i18n import _
+
+if TYPE_CHECKING:
+    from insightlite.gui.shell.window import MainWindow
+
+_Button = QDialogButtonBox.StandardButton
+_CHOICE = _Button.Ok | _Button.Cancel | _Button.RestoreDefaults
+
+
+class SimpleDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, text: str, body: QWidget | None, buttons: _Button) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("8") * 56)
+        self.buttons = QDialogButtonBox(buttons)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        column.setSpacing(12)
+        for widget in (plain_label(text, wrap=True) if text else None, body, self.buttons):
+            if widget:
+                column.addWidget(widget)
+
+
+def ask_clock(window: "MainWindow") -> None:
+    state = window.session.shown
+    if state is None:
+        return
+    recovered = state.recovered_clock
+    field = QDoubleSpinBox(suffix=" MHz", decimals=1, minimum=1, maximum=100_000, singleStep=50)
+    field.setValue(state.profile.clock.mhz if state.profile.clock else 1800)
+    text = _("The clock turns times into cycles; the times stay as they are.\nRecovered from this profile: {clock}.")
+    dialog = SimpleDialog(window, _("Clock"), text.format(clock=numbers.clock(recovered)), field, _CHOICE)
+
+    def restore() -> None:
+        state.set_clock(None)
+        dialog.reject()
+
+    dialog.buttons.button(_Button.RestoreDefaults).clicked.connect(restore)
+    dialog.accepted.connect(
+        lambda: state.set_clock(None if recovered and recovered.mhz == field.value() else field.value())
+    )
+    open_dialog(dialog)
+    field.selectAll()
+
+
+def ask_library_patterns(window: "MainWindow") -> None:
+    services = window.services
+    field = QPlainTextEdit("\n".join(services.library_rule.patterns))
+    field.setTabChangesFocus(True)
+    text = _(
+        "A file whose path contains one of these is library code: its cost goes to the line of yours that calls it. "
+        "One pattern a line; * stands for any text."
+    )
+    dialog = SimpleDialog(window, _("Library patterns"), text, field, _CHOICE)
+
+    def apply() -> None:
+        patterns = tuple(filter(None, map(str.strip, field.toPlainText().split("\n"))))
+        services.settings.update(library_patterns=None if patterns == DEFAULT_LIBRARY_PATTERNS else patterns)
+        services.library_rule = LibraryRule(patterns)
+        if window.session.opened:
+            window.session.opened.apply_library_rule()
+
+    restore = dialog.buttons.button(_Button.RestoreDefaults)
+    restore.clicked.connect(lambda: field.setPlainText("\n".join(DEFAULT_LIBRARY_PATTERNS)))
+    dialog.accepted.connect(apply)
+    open_dialog(dialog)
+
+
+def show_keys(window: QWidget, keys: Sequence[tuple[str, str]]) -> None:
+    gestures = [
+        (_("Select lanes and a time range"), _("Drag")),
+        (_("Select a whole lane"), _("Click its name")),
+        (_("Select a time range on all lanes"), _("Drag along the axis")),
+        (_("Inspect an instruction"), _("Click it")),
+        (_("Highlight a line's instructions"), _("Click the source line")),
+        (_("Zoom about the cursor"), _("Ctrl+wheel")),
+        (_("Scroll the lanes"), _("Wheel")),
+        (_("Pan"), _("Middle-drag, Space+drag, Shift+wheel")),
+    ]
+    body = QWidget()
+    form = QFormLayout(body)
+    form.setHorizontalSpacing(24)
+    for what, how in [*gestures, *keys]:
+        form.addRow(plain_label(what, muted=True), plain_label(how))
+    open_dialog(SimpleDialog(window, _("Mouse and keys"), "", body, _Button.Close))
+
+
+def show_about(window: QWidget) -> None:
+    text = _(
+        "insightlite {version}\nA desktop analyzer for NPU kernel profiles, under the MIT licence.\n\n"
+        "It uses Qt through PySide6, under the LGPL version 3. The bundled samples are synthetic."
+    )
+    open_dialog(SimpleDialog(window, _("About insightlite"), text.format(version=__version__), None, _Button.Close))

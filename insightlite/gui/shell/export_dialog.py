@@ -1,0 +1,99 @@
+"""Choosing what to make a picture of, and where it goes."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QWidget
+
+from insightlite.gui.pictures import picture_of, save_png, save_svg
+from insightlite.gui.shell.dialogs import SimpleDialog
+from insightlite.gui.widgets.prompts import choose_target, open_dialog, show_problem
+from insightlite.support.errors import InputError
+from insightlite.support.i18n import _
+
+if TYPE_CHECKING:
+    from insightlite.gui.shell.window import MainWindow
+
+_SVG = 0  # in place of a scale
+
+
+def ask(window: "MainWindow") -> None:
+    open_dialog(ExportDialog(window))
+
+
+class ExportDialog(SimpleDialog):
+    def __init__(self, window: "MainWindow") -> None:
+        body = QWidget()
+        super().__init__(window, _("Export a screenshot"), "", body, QDialogButtonBox.StandardButton.Cancel)
+        self._window = window
+        self.subject, self.format = QComboBox(), QComboBox()
+        self.subject.addItem(_("Whole window"), "window")
+        for name, dock in window.workspace.docks.items():
+            if not dock.isHidden():
+                self.subject.addItem(dock.windowTitle(), name)
+        form = QFormLayout(body)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(_("Picture of"), self.subject)
+        form.addRow(_("Format"), self.format)
+        self.save_button = self.buttons.addButton(_("Save…"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy_button = self.buttons.addButton(_("Copy to clipboard"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button.setDefault(True)
+        self.save_button.clicked.connect(self._ask_for_file)
+        self.copy_button.clicked.connect(self._copy)
+        self.subject.currentIndexChanged.connect(self._list_formats)
+        self.format.currentIndexChanged.connect(self._enable_copy)
+        self._list_formats()
+
+    def _widget(self) -> QWidget:
+        name, workspace = self.subject.currentData(), self._window.workspace
+        workspace.timeline.gestures.end_hover()
+        self._window.say("")
+        if name == "window":
+            return self._window
+        workspace.docks[name].raise_()  # a pane behind a tab has no size yet
+        return workspace.panes[name]
+
+    def _list_formats(self) -> None:
+        scale, size = self.format.currentData() or 2, self._widget().size()
+        self.format.clear()
+        for each in (1, 2, 3, 4):
+            text = _("PNG, {scale}× ({width} × {height})")
+            self.format.addItem(text.format(scale=each, width=size.width() * each, height=size.height() * each), each)
+        if self.subject.currentData() == "timeline":
+            self.format.addItem(_("SVG"), _SVG)
+        self.format.setCurrentIndex(self.format.findData(scale))
+
+    def _enable_copy(self) -> None:
+        self.copy_button.setEnabled(self.format.currentData() != _SVG)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setImage(picture_of(self._widget(), self.format.currentData()))
+        self._window.say(_("Copied to the clipboard"))
+        self.accept()
+
+    def _ask_for_file(self) -> None:
+        window = self._window
+        pictures = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
+        folder = window.export_folder or (pictures if pictures.is_dir() else Path.home())
+        name = re.sub(r"[^\w.-]+", "-", window.session.shown.profile.run.name if window.session.shown else "profile")
+        suffix = "svg" if self.format.currentData() == _SVG else "png"
+        choose_target(
+            self, _("Save the screenshot"), self._save, folder / f"{name}-{self.subject.currentData()}.{suffix}"
+        )
+
+    def _save(self, path: Path) -> None:
+        window, scale, widget = self._window, self.format.currentData(), self._widget()
+        is_svg = scale == _SVG
+        try:
+            if path.suffix.lower() != (suffix := ".svg" if is_svg else ".png"):
+                raise InputError(_("{file}: the name must end in {suffix}").format(file=path, suffix=suffix))
+            save_svg(window.workspace.timeline.view, path) if is_svg else save_png(widget, scale, path)
+        except InputError as error:
+            show_problem(self, _("Cannot save the screenshot"), str(error))
+            return
+        window.export_folder = path.parent
+        window.say(_("Saved {file}").format(file=path))
+        self.accept()

@@ -1,0 +1,166 @@
+"""The main window. It puts the parts together and holds no logic of its own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
+
+from insightlite.gui.services import Services
+from insightlite.gui.shell.actions import build_actions, update_actions
+from insightlite.gui.shell.bars import Banner, LoadBar
+from insightlite.gui.shell.session import Session
+from insightlite.gui.shell.start_page import StartPage
+from insightlite.gui.shell.workspace import Workspace
+from insightlite.gui.theme import icon
+from insightlite.gui.widgets.labels import ElidedLabel, menu_text
+from insightlite.gui.widgets.prompts import show_problem
+from insightlite.readers.context import LoadContext
+from insightlite.support.i18n import _
+from insightlite.support.settings import SettingsFile
+
+_DEFAULT_SIZE = QSize(1600, 960)
+_MESSAGE_MS = 8000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: SettingsFile, context: LoadContext | None = None) -> None:
+        super().__init__()
+        self.services: Services = Services(settings, self)
+        self.session: Session = Session(self.services, context or LoadContext(), self)
+        self.start_page = StartPage(self.services)
+        self.workspace: Workspace = Workspace(self.services, self.start_page)
+        self.banner, self.load_bar, self._location = Banner(), LoadBar(), ElidedLabel()
+        self.recent_menu = QMenu(_("Open recent"), self)
+        self.export_folder: Path | None = None
+        self._lay_out()
+        self._connect()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("insightlite"))
+        if not self.restoreGeometry(QByteArray.fromBase64(settings.read().window_geometry.encode())):
+            room = self.screen().availableSize()
+            self.resize(_DEFAULT_SIZE.boundedTo(room * 0.9))
+            if self.size() != _DEFAULT_SIZE and self.screen().name():  # an offscreen one has no name
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._show_profile()
+
+    def _lay_out(self) -> None:
+        tool_bar = QToolBar(self, movable=False, iconSize=QSize(16, 16))
+        tool_bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        tool_bar.toggleViewAction().setVisible(False)
+        self.addToolBar(tool_bar)
+        self.action = build_actions(self, tool_bar, self.recent_menu)
+        self._location.elide_mode = Qt.TextElideMode.ElideLeft
+        self._location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._location.setContentsMargins(24, 0, 6, 0)
+        self._location.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        tool_bar.addWidget(self._location)
+        for name, text in (
+            ("open-folder", _("Open folder…")),
+            ("open-file", _("Open file…")),
+            ("open-sample", _("Try the sample")),
+        ):
+            self.start_page.add_button(self.action[name], text)
+        body = QWidget()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.banner)
+        column.addWidget(self.workspace, 1)
+        self.setCentralWidget(body)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setFixedHeight(self.fontMetrics().height() + 11)
+        self.statusBar().addPermanentWidget(self.load_bar, 1)
+
+    def _connect(self) -> None:
+        session, profiles = self.session, self.workspace.profiles
+        session.shown_changed.connect(self._show_profile)
+        session.clock_changed.connect(self._update_chrome)
+        session.load_started.connect(self._begin_load)
+        session.load_ended.connect(self._end_load)
+        session.refused.connect(self._refuse)
+        session.loader.progressed.connect(self.load_bar.advance)
+        session.loader.found.connect(profiles.list_found)
+        self.load_bar.cancel_button.clicked.connect(session.cancel)
+        profiles.run_chosen.connect(session.open)
+        self.start_page.path_chosen.connect(session.open)
+        self.workspace.summary.clock_clicked.connect(self.action["clock"].trigger)
+        self.services.appearance_changed.connect(self._update_chrome)
+        self.recent_menu.triggered.connect(self._open_recent)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+
+    def open_paths(self, paths: Sequence[Path], clock_mhz: float | None = None) -> None:
+        """Opens the first, and lists them all in Profiles."""
+        for path in paths[1:]:
+            self.workspace.profiles.search(path.absolute())
+        if paths:
+            self.session.open(paths[0].absolute(), clock_mhz)
+
+    def say(self, message: str) -> None:
+        self.statusBar().showMessage(message, _MESSAGE_MS)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the profile
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.open_paths(_dropped_paths(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.services.settings.update(
+            window_geometry=bytes(self.saveGeometry().toBase64().data()).decode(),
+            dock_layout=self.workspace.layout_to_store(),
+        )
+        self.shut_down()
+        super().closeEvent(event)
+
+    def shut_down(self) -> None:
+        self.session.loader.shut_down()
+        self.services.jobs.shut_down()
+
+    def _show_profile(self) -> None:
+        state = self.session.shown
+        self.workspace.bind(state)
+        # Qt would take "[*]" in a title for its own placeholder.
+        self.setWindowTitle(f"{state.profile.run.name.replace('[*]', '')} – insightlite" if state else "insightlite")
+        self._location.setText(str(state.profile.run.path) if state else "")
+        if state:
+            self.workspace.timeline.setFocus()
+        self._update_chrome()
+
+    def _update_chrome(self) -> None:
+        state = self.session.shown
+        self.banner.show_warnings(state.profile.warnings if state else (), self.services.theme)
+        update_actions(self)
+
+    def _begin_load(self, name: str) -> None:
+        self.say("")
+        self.load_bar.begin(name)
+        self.start_page.show_loading(name)
+
+    def _end_load(self, remark: str) -> None:
+        self.load_bar.hide()
+        self.start_page.refresh()
+        self.say(remark)
+
+    def _refuse(self, message: str) -> None:
+        show_problem(self, _("Cannot open the profile"), message)
+
+    def _open_recent(self, action: QAction) -> None:
+        self.session.open(Path(action.data()))
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        recent = self.services.settings.read().recent
+        for path in recent:
+            self.recent_menu.addAction(menu_text(path)).setData(path)
+        if not recent:
+            self.recent_menu.addAction(_("Nothing yet")).setEnabled(False)
+
+
+def _dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,1 @@
+"""The summary pane: the tree of pipe ratios."""

@@ -1,0 +1,146 @@
+"""The levels of the summary tree: whole kernel, cores, pipes, instruction names."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+from insightlite.analysis.figures import Figures
+from insightlite.analysis.pipes import CoreFigures, PipeFigures
+from insightlite.gui.widgets.rows import Cell, Column, Rows
+from insightlite.output import numbers
+from insightlite.output.palette import pipe_colour
+from insightlite.readers.input.folder import natural_key
+from insightlite.support.i18n import _
+
+NAME, RATIO, BUSY, WAIT, IDLE, INSTRUCTIONS = range(6)
+ROOT_KEY, ALL_CORES_KEY = "root", "all cores"
+
+
+def columns() -> list[Column]:
+    time = "888.8 ms"
+    return [
+        Column(_("Core / pipe"), _("A pipe opens to its instruction names.")),
+        Column(_("Ratio"), _("Busy time over the core's span. A core shows its busiest pipe."), "100.0% ▮▮"),
+        Column(_("Busy"), _("Time with work running, overlaps counted once. For a core: on any pipe."), time),
+        Column(_("Wait"), _("Time blocked on a flag with no work running."), time),
+        Column(_("Idle"), _("The rest of the core's span."), time),
+        Column(_("Instr."), _("Instructions executed: work, waits and synchronisation."), "8,888,888"),
+    ]
+
+
+class Line(NamedTuple):
+    """One row. A figure that does not apply to its level is None, and its cell is left empty."""
+
+    key: Hashable
+    name: str
+    ratio: float | None
+    busy_ps: int | None
+    wait_ps: int | None
+    idle_ps: int | None
+    instructions: int
+    pipe: str = ""  # whose ratio it is
+    below: Any = None
+    lanes: tuple[int, ...] = ()
+    tier: int = 1
+    tip: str = ""
+
+
+class SummaryRows(Rows):
+    def __init__(self, figures: Figures, lines: list[Line], is_bold: bool = False) -> None:
+        self._figures, self.lines, self._is_bold = figures, lines, is_bold
+
+    @staticmethod
+    def top(figures: Figures, title: str) -> "SummaryRows":
+        summary = figures.summary
+        line = Line(ROOT_KEY, title, None, None, None, None, summary.instructions, below=summary.cores or None)
+        return SummaryRows(figures, [line], is_bold=True)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def key(self, row: int) -> Hashable:
+        return self.lines[row].key
+
+    def tiers(self) -> Sequence[int]:
+        return [line.tier for line in self.lines]
+
+    def sort_keys(self, column: int) -> Sequence[Any]:
+        if column == NAME:
+            return [natural_key(line.name) for line in self.lines]
+        return [_figure(line, column) or 0 for line in self.lines]
+
+    def cell(self, row: int, column: int) -> Cell:
+        line = self.lines[row]
+        is_stub = line.tier > 1
+        if column == NAME:
+            return Cell(line.name, tip=line.tip, is_bold=self._is_bold, is_muted=is_stub)
+        value = _figure(line, column)
+        if value is None:
+            return Cell("")
+        if column == RATIO:
+            tip = _("{pipe}: {ratio} of the span").format(pipe=line.pipe, ratio=numbers.percent(value))
+            return Cell(numbers.percent(value), value, pipe_colour(line.pipe), tip, is_stub)
+        text = numbers.count(int(value)) if column == INSTRUCTIONS else numbers.duration(value)
+        return Cell(text, is_muted=is_stub or not value)
+
+    def has_children(self, row: int) -> bool:
+        return self.lines[row].below is not None
+
+    def children(self, row: int) -> Rows:
+        below = self.lines[row].below
+        if isinstance(below, PipeFigures):
+            return SummaryRows(self._figures, self._names(below))
+        if isinstance(below[0], PipeFigures):
+            return SummaryRows(self._figures, [_pipe_line(pipe) for pipe in below])
+        return SummaryRows(self._figures, [*self._all_cores(), *map(_core_line, below)])
+
+    def _all_cores(self) -> list[Line]:
+        summary = self._figures.summary
+        cores = summary.working_cores
+        if len(cores) < 2:
+            return []
+        top = max(summary.pipes, key=lambda pipe: pipe.ratio or 0)
+        name = _("All {count} cores").format(count=len(cores))
+        tip = _("Times are summed over the working cores. Stubs are left out.")
+        instructions = sum(core.instructions for core in cores)
+        return [
+            Line(ALL_CORES_KEY, name, top.ratio, None, None, None, instructions, top.name, summary.pipes, (), 0, tip)
+        ]
+
+    def _names(self, pipe: PipeFigures) -> list[Line]:
+        totals, names = (self._figures.names_of_lanes(pipe.lanes), self._figures.attribution.timeline.sites.names)
+        rows = zip(
+            *(c.tolist() for c in (totals.key, totals.time_ps, totals.wait_ps, totals.instructions)), strict=True
+        )
+        return [
+            Line(name, names[name], busy / pipe.span_ps if pipe.span_ps else None, busy, wait, None, count, pipe.name)
+            for name, busy, wait, count in rows
+        ]
+
+
+def _figure(line: Line, column: int) -> float | None:
+    return (None, line.ratio, line.busy_ps, line.wait_ps, line.idle_ps, line.instructions)[column]
+
+
+def _pipe_line(pipe: PipeFigures) -> Line:
+    times = (pipe.busy_ps, pipe.wait_ps, pipe.idle_ps)
+    below = pipe if pipe.instructions else None
+    return Line(pipe.name, pipe.name, pipe.ratio, *times, pipe.instructions, pipe.name, below, pipe.lanes)
+
+
+def _core_line(core: CoreFigures) -> Line:
+    top = max(core.pipes, key=lambda pipe: pipe.busy_ps)
+    tip = _("{core}: ran start-up code only, for {span}") if core.is_stub else _("{core}: span {span}")
+    return Line(
+        key=core.group,
+        name=core.name,
+        ratio=top.ratio,
+        busy_ps=core.busy_ps,
+        wait_ps=None,
+        idle_ps=None,
+        instructions=core.instructions,
+        pipe=top.name,
+        below=core.pipes,
+        lanes=core.pipes[0].lanes,
+        tier=2 if core.is_stub else 1,
+        tip=tip.format(core=core.name, span=numbers.duration(core.span_ps)),
+    )

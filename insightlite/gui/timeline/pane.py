@@ -1,0 +1,150 @@
+"""The timeline with its scroll bar, and a line below that says what is selected."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
+
+from insightlite.gui.pane import Connections, Pane
+from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
+from insightlite.gui.timeline.gestures import Gestures
+from insightlite.gui.timeline.lane_painter import band, class_colour
+from insightlite.gui.timeline.view import TimelineView
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, tooltip
+from insightlite.model.selection import EVERYTHING
+from insightlite.model.timeline import EventClass
+from insightlite.output import phrases
+from insightlite.support.i18n import _, ngettext
+
+_KEY_ZOOM = 1.5
+_KEY_PAN = 0.15
+
+
+class TimelinePane(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.view = TimelineView(services)
+        self.gestures = Gestures(self.view, services)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
+        policy = self.scroll_bar.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # the time scale must not change when a core is opened
+        self.scroll_bar.setSizePolicy(policy)
+        self.caption = ElidedLabel()
+        self._notice = empty_notice()
+        self._notice.setText(_("Reading the trace… The source and its cycles are ready below."))
+
+        lanes = QHBoxLayout()
+        lanes.addWidget(self.view, 1)
+        lanes.addWidget(self.scroll_bar)
+        lanes.addWidget(self._notice, 1)
+        self._foot = QWidget()
+        foot = QHBoxLayout(self._foot)
+        foot.setContentsMargins(8, 2, 4, 2)
+        foot.addWidget(self.caption, 1)
+        foot.addWidget(_Legend(services))
+        self.column.addLayout(lanes, 1)
+        self.column.addWidget(self._foot)
+        self.setFocusProxy(self.view)
+        self.view.moved.connect(self._follow_view)
+        self.scroll_bar.valueChanged.connect(self.view.scroll_to)
+
+    def connections(self, state: ProfileState) -> Connections:
+        return [
+            (state.selection_changed, self._show_marks),
+            (state.highlight_changed, self._show_marks),
+            (state.event_picked, self._show_marks),
+            (state.figures_changed, self._show_marks),
+            (state.clock_changed, self.restyle),
+            (state.lane_revealed, self._reveal),
+        ]
+
+    def reset(self) -> None:
+        self.gestures.abandon()
+        self.view.bind(self.state)
+        has_timeline = self.view.canvas is not None
+        self.view.setVisible(has_timeline)
+        self._foot.setVisible(has_timeline)
+        self._notice.setVisible(not has_timeline)
+        self._follow_view()
+        self._show_marks()
+
+    def restyle(self) -> None:
+        self.view.restyle()
+
+    def zoom_step(self, direction: int) -> None:
+        cursor = self.gestures.cursor
+        self.view.zoom(_KEY_ZOOM**direction, None if cursor is None else cursor.x())
+
+    def pan_step(self, direction: int) -> None:
+        self.view.pan(_KEY_PAN * direction)
+
+    def _reveal(self, lane: int) -> None:
+        self.view.reveal_lane(lane)
+
+    def _follow_view(self) -> None:
+        canvas, bar = self.view.canvas, self.scroll_bar
+        bar.setVisible(canvas is not None and canvas.max_scroll_px > 0)
+        if canvas:
+            bar.blockSignals(True)
+            bar.setRange(0, canvas.max_scroll_px)
+            bar.setPageStep(int(canvas.plot.height()))
+            bar.setSingleStep(canvas.line_px)
+            bar.setValue(canvas.scroll_px)
+            bar.blockSignals(False)
+
+    def _show_marks(self) -> None:
+        state = self.state
+        self.view.redraw()
+        if not (state and state.profile.timeline):
+            return
+        self.caption.set_muted(not state.highlight and state.selection == EVERYTHING)
+        if highlight := state.highlight:
+            count = highlight.instructions
+            text = ngettext("{count:,} instruction of {line}", "{count:,} instructions of {line}", count)
+            text = text.format(count=count, line=highlight.frame.short)
+        elif state.selection != EVERYTHING:
+            text = phrases.selection_text(state.profile.timeline, state.selection)
+        else:
+            has_lines = state.profile.timeline.has_stacks
+            self.caption.setText(
+                _("Drag over a lane to find its source line")
+                if has_lines
+                else _("Drag over a lane to rank its instructions")
+            )
+            return
+        self.caption.setText(_("{marked} · Esc clears").format(marked=text))
+
+
+class _Legend(QWidget):
+    _SWATCH_PX, _GAP_PX = 12, 4
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        metrics = self.fontMetrics()
+        self._widths = [
+            metrics.horizontalAdvance(phrases.class_name(c)) + self._SWATCH_PX + 3 * self._GAP_PX for c in EventClass
+        ]
+        self.setFixedSize(sum(self._widths), metrics.height() + 2)
+        self.setToolTip(
+            tooltip(
+                _(
+                    "Work has its pipe's colour; the paler a pixel, the less busy it is.\n"
+                    "A wait only blocks. Sync is a set flag or a barrier.\n"
+                    "A note, such as a cache miss, is no instruction and is in no total."
+                )
+            )
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, x = self._services.theme, 0
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme.muted))
+            for event_class, width in zip(EventClass, self._widths, strict=True):
+                swatch = band(event_class, QRectF(x, 0, self._SWATCH_PX, self.height()), is_note_lane=True)
+                if event_class in (EventClass.SYNC, EventClass.NOTE):
+                    swatch.adjust(4, 0, -4, 0)
+                painter.fillRect(swatch, QColor(class_colour(event_class, "SCALAR", theme)))
+                label = QRectF(x + self._SWATCH_PX + self._GAP_PX, 0, width, self.height())
+                painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, phrases.class_name(event_class))
+                x += width

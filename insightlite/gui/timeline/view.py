@@ -1,0 +1,137 @@
+"""The pyqtgraph view of the timeline: which time range and which lanes it shows."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGraphicsView
+
+from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
+from insightlite.gui.timeline.axis import TimeAxis
+from insightlite.gui.timeline.canvas import Canvas
+from insightlite.model.timeline import PS_PER_US
+from insightlite.support.i18n import _
+
+_MIN_RANGE_PS = 2000  # a few cycles fill the view
+
+
+class TimelineView(pg.GraphicsView):
+    """`Gestures` handles its mouse and keys."""
+
+    moved = Signal()
+
+    def __init__(self, services: Services) -> None:
+        self.canvas: Canvas | None = None  # the base class resizes while it is built
+        super().__init__(background=services.theme.surface)
+        self._services = services
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(False)  # the window takes them
+        self.setMinimumSize(200, 80)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.axis = TimeAxis()
+        self.axis.setZValue(1)
+        self.addItem(self.axis)
+
+    def bind(self, state: ProfileState | None) -> None:
+        if self.canvas:
+            self.removeItem(self.canvas)
+            self.canvas.deleteLater()
+        self.canvas = Canvas(state, self._services, self.font()) if state and state.profile.timeline else None
+        if self.canvas:
+            self.addItem(self.canvas)
+            self.restyle()
+
+    def restyle(self) -> None:
+        theme = self._services.theme
+        self.setBackground(theme.surface)
+        self.axis.setPen(theme.border)
+        self.axis.setTickPen(theme.muted)
+        self.axis.setTextPen(theme.muted)
+        self.axis.setTickFont(self.font())
+        self.rearrange()
+
+    def rearrange(self) -> None:
+        if canvas := self.canvas:
+            canvas.arrange(self.viewport().width(), self.viewport().height())
+            self.axis.setHeight(canvas.axis_px)
+            self.axis.setGeometry(QRectF(canvas.plot.left(), 0, canvas.plot.width(), canvas.axis_px))
+            self.show_range(canvas.state.viewpoint.from_ps, canvas.state.viewpoint.to_ps)
+
+    def show_range(self, from_ps: float, to_ps: float) -> None:
+        if not (canvas := self.canvas):
+            return
+        first, last = canvas.timeline.extent_ps
+        length = round(max(_MIN_RANGE_PS, min(to_ps - from_ps, last - first)))
+        viewpoint = canvas.state.viewpoint
+        viewpoint.from_ps = round(max(first, min(from_ps, last - length)))
+        viewpoint.to_ps = viewpoint.from_ps + length
+        self._update_axis(canvas)
+        self._after_move()
+
+    def fit(self) -> None:
+        if self.canvas:
+            self.show_range(*self.canvas.timeline.span_ps)
+
+    def zoom(self, factor: float, about_x: float | None = None) -> None:
+        """The time under `about_x` stays there. A factor above 1 zooms in."""
+        if canvas := self.canvas:
+            scale, (first, last) = canvas.time_scale(), canvas.timeline.extent_ps
+            fixed = 0.5 if about_x is None else min(1, max(0, (about_x - canvas.plot.left()) / scale.width_px))
+            before = scale.to_ps - scale.from_ps
+            after = max(_MIN_RANGE_PS, min(before / factor, last - first))
+            from_ps = scale.from_ps + fixed * (before - after)
+            self.show_range(from_ps, from_ps + after)
+
+    def pan(self, fraction: float) -> None:
+        if self.canvas:
+            scale = self.canvas.time_scale()
+            shift = fraction * (scale.to_ps - scale.from_ps)
+            self.show_range(scale.from_ps + shift, scale.to_ps + shift)
+
+    def scroll_to(self, scroll_px: float) -> None:
+        if canvas := self.canvas:
+            canvas.state.viewpoint.scroll_px = max(0, min(round(scroll_px), canvas.max_scroll_px))
+            self._after_move()
+
+    def toggle_group(self, group: int) -> None:
+        if canvas := self.canvas:
+            canvas.state.viewpoint.scroll_px = canvas.scroll_px
+            canvas.state.viewpoint.collapsed ^= {group}
+            self.rearrange()
+
+    def reveal_lane(self, lane: int) -> None:
+        if not (canvas := self.canvas):
+            return
+        group = canvas.timeline.lanes[lane].group
+        if group in canvas.state.viewpoint.collapsed:
+            self.toggle_group(group)
+        heading, row = canvas.rows.find(group, None), canvas.rows.find(group, lane)
+        if heading and row and not canvas.scroll_px <= row.top <= canvas.scroll_px + canvas.plot.height() - row.height:
+            self.scroll_to(max(heading.top, row.bottom - canvas.plot.height()))
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self.rearrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with self._services.jobs.painting():
+            super().paintEvent(event)
+
+    def _after_move(self) -> None:
+        self.moved.emit()
+        self.redraw()
+
+    def _update_axis(self, canvas: Canvas) -> None:
+        timeline, clock, scale = canvas.timeline, canvas.state.profile.clock, canvas.time_scale()
+        self.axis.counts_cycles = bool(clock and self._services.prefers_cycles)
+        per_us = clock.mhz if clock and self.axis.counts_cycles else 1
+        low, high = (timeline.file_time_us(time_ps) * per_us for time_ps in (scale.from_ps, scale.to_ps))
+        self.axis.setRange(low, high)
+        ticks = self.axis.ticks(low, high, scale.width_px)[1]
+        canvas.grid_ps = [round((tick / per_us - timeline.origin_us) * PS_PER_US) for tick in ticks]
+        canvas.unit_text = (_("Cycles") if self.axis.counts_cycles else _("Time, µs")) + (" ⇄" if clock else "")

@@ -1,0 +1,74 @@
+"""Labels in which a profile's text stays text."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it is told."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def resized(font: QFont, factor: float, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(max(font.pointSizeF(), 1) * factor)
+    result.setBold(bold)
+    return result
+
+
+def plain_label(text: str = "", muted: bool = False, wrap: bool = False) -> QLabel:
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    if muted:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def empty_notice() -> QLabel:
+    """Stands where data would, to say why there is none."""
+    label = plain_label(muted=True, wrap=True)
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    label.setMargin(16)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    return label
+
+
+class ElidedLabel(QLabel):
+    """One line that takes the room it is given, and has its whole text as a tooltip."""
+
+    def __init__(self, muted: bool = True, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.elide_mode = Qt.TextElideMode.ElideRight
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.set_muted(muted)
+
+    def set_muted(self, muted: bool) -> None:
+        self.setForegroundRole(QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.Text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(self.foregroundRole()))
+            painter.drawText(
+                area, self.alignment(), self.fontMetrics().elidedText(self.text(), self.elide_mode, area.width())
+            )

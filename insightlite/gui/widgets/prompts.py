@@ -1,0 +1,56 @@
+"""Messages and file choosers. None runs a nested event loop, so loads and jobs go on behind them."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+
+def open_dialog(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def show_problem(parent: QWidget | None, title: str, message: str, details: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, "", QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(message)
+    if details:
+        box.setDetailedText(details)
+    open_dialog(box)
+    return box
+
+
+def choose_file(
+    parent: QWidget, title: str, on_chosen: Callable[[Path], None], start: str = "", filters: Sequence[str] = ()
+) -> None:
+    dialog = _chooser(parent, title, on_chosen, start, filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    open_dialog(dialog)
+
+
+def choose_folder(parent: QWidget, title: str, on_chosen: Callable[[Path], None], start: str = "") -> None:
+    dialog = _chooser(parent, title, on_chosen, start, ())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    open_dialog(dialog)
+
+
+def choose_target(parent: QWidget, title: str, on_chosen: Callable[[Path], None], suggestion: Path) -> None:
+    dialog = _chooser(parent, title, on_chosen, str(suggestion.parent), [f"*{suggestion.suffix}"])
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(suggestion.name)
+    open_dialog(dialog)
+
+
+def _chooser(
+    parent: QWidget, title: str, on_chosen: Callable[[Path], None], start: str, filters: Sequence[str]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, start)
+    if filters:
+        dialog.setNameFilters(filters)
+    dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
+    return dialog

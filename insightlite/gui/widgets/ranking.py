@@ -1,0 +1,116 @@
+"""Rankings of a selection: by user line, by instruction name and by address."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.analysis.attribution import NO_LINE
+from insightlite.analysis.figures import Figures
+from insightlite.analysis.tally import Totals
+from insightlite.gui.widgets.rows import Cell, Column, Rows
+from insightlite.model.code import Frame
+from insightlite.output import numbers, phrases
+from insightlite.support.i18n import _
+
+NAME, TIME, COUNT, TOTAL, MEAN, MAX = range(6)
+
+
+def ranking_columns(first_title: str) -> list[Column]:
+    time = "888.8 ms"
+    return [
+        Column(first_title, ""),
+        Column(_("Time"), _("Share of the work's own time: overlaps count once, and waits do not count."), "~100.0% ▮"),
+        Column(_("Count"), _("Instructions executed."), "8,888,888"),
+        Column(_("Total"), _("Summed durations, waits included. Overlapping instructions each count in full."), time),
+        Column(_("Mean"), _("Total over count."), time),
+        Column(_("Max"), _("The longest execution."), time),
+    ]
+
+
+class Ranking(Rows):
+    def __init__(self, figures: Figures, totals: Totals) -> None:
+        self.figures, self.totals = figures, totals
+
+    def __len__(self) -> int:
+        return len(self.totals.key)
+
+    def key(self, row: int) -> Hashable:
+        return int(self.totals.key[row])
+
+    def name_cell(self, key: int) -> Cell:
+        raise NotImplementedError
+
+    def top_line(self, row: int) -> Frame | None:
+        """Where choosing the row takes the source pane."""
+        return None
+
+    def sort_keys(self, column: int) -> Sequence[Any] | NDArray[Any]:
+        totals = self.totals
+        if column == MEAN:
+            return totals.total_ps / totals.instructions
+        by_column = {NAME: totals.key, TIME: totals.time_ps, COUNT: totals.instructions, TOTAL: totals.total_ps}
+        return by_column.get(column, totals.longest_ps)  # names and frames are numbered in sorted order
+
+    def cell(self, row: int, column: int) -> Cell:
+        totals = self.totals
+        if column == NAME:
+            return self.name_cell(int(totals.key[row]))
+        if column == TIME:
+            return self._time_cell(row)
+        if column == COUNT:
+            return Cell(numbers.count(int(totals.instructions[row])))
+        time_ps = int(totals.longest_ps[row] if column == MAX else totals.total_ps[row])
+        return Cell(numbers.duration(time_ps / int(totals.instructions[row]) if column == MEAN else time_ps))
+
+    def _time_cell(self, row: int) -> Cell:
+        totals, work_ps = self.totals, self.figures.lines.work_ps
+        if totals.wait_ps[row] and not totals.time_ps[row]:
+            return Cell(_("waits"), tip=_("It only waits, which is not work."), is_muted=True)
+        share = int(totals.time_ps[row]) / work_ps if work_ps else None
+        return Cell(numbers.percent(share), share)
+
+
+class LineRanking(Ranking):
+    def name_cell(self, key: int) -> Cell:
+        if key == NO_LINE:
+            return Cell(_("No line of yours"), tip=_("Start-up code, or code built without -g."), is_muted=True)
+        frame = self.figures.attribution.frames[key]
+        return Cell(frame.short, tip=str(frame))
+
+    def cell(self, row: int, column: int) -> Cell:
+        cell = super().cell(row, column)
+        if column == TIME and self.totals.inferred_ps[row]:
+            return cell._replace(text=phrases.INFERRED_MARK + cell.text, tip=phrases.inferred_explanation())
+        return cell
+
+    def top_line(self, row: int) -> Frame | None:
+        key = int(self.totals.key[row])
+        return None if key == NO_LINE else self.figures.attribution.frames[key]
+
+
+class NameRanking(Ranking):
+    def name_cell(self, key: int) -> Cell:
+        return Cell(self.figures.attribution.timeline.sites.names[key] or _("(no name)"))
+
+    def has_children(self, row: int) -> bool:
+        return bool(self.figures.attribution.frames)
+
+    def children(self, row: int) -> LineRanking:
+        return LineRanking(self.figures, self.figures.lines_of_name(int(self.totals.key[row])))
+
+    def top_line(self, row: int) -> Frame | None:
+        lines = self.children(row)
+        return next(filter(None, map(lines.top_line, range(len(lines)))), None)
+
+
+class AddressRanking(Ranking):
+    def name_cell(self, key: int) -> Cell:
+        timeline = self.figures.attribution.timeline
+        return Cell(f"{phrases.site_address(timeline, key)}   {phrases.site_name(timeline, key)}")
+
+    def sort_keys(self, column: int) -> Sequence[Any] | NDArray[Any]:
+        if column == NAME:
+            return np.take(self.figures.attribution.timeline.sites.address, self.totals.key)
+        return super().sort_keys(column)
