@@ -1,0 +1,1 @@
+"""Speed and memory, beside other tools in the same run: `python -m tests.benchmarks`."""

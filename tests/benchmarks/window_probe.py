@@ -1,0 +1,151 @@
+"""Measurements inside the real window, at 1920×1080. Each runs in a process of its own and prints JSON."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from insightlite.gui.application import application
+from insightlite.gui.shell.window import MainWindow
+from insightlite.model.selection import Selection
+from insightlite.readers.columns.cache import ColumnCache
+from insightlite.support.settings import SettingsFile
+
+_FRAME_MS = 16
+_SELECTED_INSTRUCTIONS = 1_000_000
+
+
+def run_until(is_done, tick=lambda: None, tick_ms=1):
+    loop, timer = QEventLoop(), QTimer(interval=tick_ms, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: loop.quit() if is_done() else tick())
+    timer.start()
+    loop.exec()
+    timer.stop()
+
+
+def is_settled(window):
+    return not window.session.loader.is_loading and window.services.jobs.is_idle
+
+
+def open_profile(window, path):
+    window.session.open(Path(path))
+    run_until(lambda: is_settled(window), tick_ms=10)
+    assert window.session.opened.profile.run.path == Path(path)
+    window.repaint()
+
+
+def first_open(window, path):
+    open_profile(window, path)
+    return {}
+
+
+def reopen(window, path, other):
+    open_profile(window, path)
+    drawn, ready = [], []
+    for _ in range(5):
+        open_profile(window, other)
+        began = time.perf_counter()
+        window.session.open(Path(path))
+        run_until(lambda: not window.session.loader.is_loading)
+        window.repaint()
+        drawn.append(time.perf_counter() - began)
+        run_until(lambda: window.session.opened.figures is not None)
+        ready.append(time.perf_counter() - began)
+    return {"drawn_s": np.median(drawn), "ready_s": np.median(ready)}
+
+
+def frames(window, path):
+    """From the whole run down to single cycles and back, with pans at every depth."""
+    open_profile(window, path)
+    result = {}
+    for layout in ("default", "alone"):
+        if layout == "alone":
+            window.workspace.show_only("timeline")
+        view = window.workspace.timeline.view
+        run_until(lambda: True, tick_ms=50)
+        view.fit()
+        first, last = view.canvas.timeline.span_ps
+        depth = int(np.log((last - first) / 5000) / np.log(1.25))
+        times = []
+        for factor in [1.25] * depth + [0.8] * depth:
+            for move, amount in ((view.zoom, factor), (view.pan, 0.05), (view.pan, -0.04)):
+                began = time.perf_counter()
+                move(amount)
+                view.viewport().repaint()
+                times.append(time.perf_counter() - began)
+        lanes = sum(row.lane is not None for row in view.canvas.rows.between(0, view.canvas.plot.height()))
+        result[layout] = {"median_s": np.median(times), "p95_s": np.percentile(times, 95), "lanes": lanes}
+    return {**result, "cores": len(view.canvas.timeline.groups)}
+
+
+def box_select(window, path):
+    open_profile(window, path)
+    state = window.session.opened
+    timeline = state.profile.timeline
+    lanes = [index for index, lane in enumerate(timeline.lanes) if lane.name == "SCALAR"]
+    first, last = timeline.span_ps
+    share = min(1, _SELECTED_INSTRUCTIONS / sum(timeline.lanes[lane].instructions for lane in lanes))
+    times = []
+    for index in range(5):
+        start = first + round((last - first) * (1 - share) * index / 8)
+        selection = Selection(frozenset(lanes), start, start + round((last - first) * share))
+        began = time.perf_counter()
+        state.select(selection)
+        run_until(lambda selection=selection: state.figures.selection == selection)
+        window.repaint()
+        times.append(time.perf_counter() - began)
+    return {"seconds": np.median(times), "instructions": state.figures.summary.instructions}
+
+
+def during_load(window, path, other):
+    """The user keeps moving what is on screen: the open timeline, or the early source once that shows."""
+    open_profile(window, other)
+    view, scroll_bar = window.workspace.timeline.view, window.workspace.source.editor.verticalScrollBar()
+    view.zoom(4)
+    ends = [time.perf_counter()]
+
+    def frame():
+        direction = 1 if len(ends) % 20 < 10 else -1
+        if view.canvas:
+            view.pan(0.02 * direction)
+            view.viewport().repaint()
+        else:
+            scroll_bar.setValue(scroll_bar.value() + direction)
+            window.workspace.source.repaint()
+        ends.append(time.perf_counter())
+
+    ColumnCache().clear()
+    window.session.open(Path(path))
+    run_until(lambda: is_settled(window), frame, _FRAME_MS)
+    gaps = np.diff([*ends, time.perf_counter()])
+
+    cancels = []
+    for part in (0.1, 0.5, 0.9):
+        open_profile(window, other)
+        ColumnCache().clear()
+        window.session.open(Path(path))
+        due = time.perf_counter() + part * gaps.sum()
+        run_until(lambda due=due: time.perf_counter() > due, tick_ms=10)
+        began = time.perf_counter()
+        window.load_bar.cancel_button.click()
+        run_until(lambda: not window.session.loader.threads)  # its workers are gone too by then
+        cancels.append(time.perf_counter() - began)
+    return {"p95_s": np.percentile(gaps, 95), "longest_s": gaps.max(), "cancel_s": max(cancels)}
+
+
+def main(name, *paths):
+    app = application()
+    window = MainWindow(SettingsFile(None))
+    window.setFixedSize(1920, 1080)
+    window.show()
+    app.processEvents()
+    probe = {probe.__name__: probe for probe in (first_open, reopen, frames, box_select, during_load)}[name]
+    print(json.dumps(probe(window, *paths)))
+    window.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
