@@ -1,0 +1,64 @@
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from insightlite.cli import main
+from insightlite.readers.samples import unpack_samples
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's cache and settings."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("INSIGHTLITE_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("INSIGHTLITE_CONFIG_DIR", str(home / "config"))
+    (home / "tmp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(home / "tmp"))
+    return home
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("INSIGHTLITE_CACHE_DIR", str(tmp_path_factory.mktemp("bundled")))
+        return unpack_samples()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "profiles").is_dir():
+        pytest.skip("other people's profiles are not part of the project; ../shared/profiles is absent")
+    return SHARED / "profiles"
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs the command line in this process."""
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run

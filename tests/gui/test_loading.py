@@ -1,0 +1,142 @@
+import threading
+import time
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QThread, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from insightlite.readers.columns.cache import ColumnCache
+from insightlite.readers.trace import load
+from tests.helpers.profiles import write, write_core_folders
+from tests.helpers.window import CONTROL, LEFT, NO_KEY, names_in
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds every large parse back until it is set. Every sample counts as large."""
+    gate, parse = threading.Event(), load.parse
+    gate.threads = []
+
+    def held(inputs, store, context):
+        if inputs[0].source.size >= load.MIN_BYTES_ON_DISK:
+            gate.threads.append(QThread.currentThread())
+            context.on_progress(10**6, 4 * 10**6)
+            while not gate.is_set():
+                context.checkpoint()
+                time.sleep(0.005)
+        return parse(inputs, store, context)
+
+    monkeypatch.setattr(load, "MIN_BYTES_ON_DISK", 100_000)
+    monkeypatch.setattr(load, "parse", held)
+    yield gate
+    gate.set()
+
+
+def begin(user, path):
+    user.window.open_paths([path])
+    user.qtbot.waitUntil(lambda: "1 MB of 4 MB" in user.window.load_bar.label.text())
+
+
+def test_the_source_and_its_cycles_show_while_a_qthread_parses(start, samples, gate):
+    user = start()
+    begin(user, samples / "add-printf")
+    assert gate.threads[0] is not QApplication.instance().thread()
+    early = user.panes.source.editor.gutter.texts_of(28)
+    assert (user.canvas, early[2]) == (None, "–")
+    gate.set()
+    user.settle()
+    assert user.panes.source.editor.gutter.texts_of(28)[:2] == early[:2]
+    assert user.source_line[0] == 28
+    assert not user.window.load_bar.isVisible()
+
+
+def test_cancel_leaves_the_open_profile_as_it_was(user, samples, gate):
+    user.drag_over("SCALAR")
+    before = user.state
+    begin(user, samples / "add-printf")
+    user.click(user.window.load_bar.cancel_button)
+    user.qtbot.waitUntil(lambda: not user.window.session.loader.threads)
+    assert (user.state, user.source_line[0]) == (before, 150)
+
+
+def test_a_newer_open_voids_the_one_under_way(start, samples, kernel, gate):
+    user = start()
+    begin(user, samples / "add-printf")
+    user.open(kernel)
+    gate.set()
+    user.qtbot.waitUntil(lambda: not user.window.session.loader.threads)
+    assert user.state.profile.run.name == "kernel"
+
+
+def test_closing_during_a_load_ends_its_thread(start, samples, gate):
+    user = start()
+    begin(user, samples / "add-printf")
+    user.window.close()
+    assert gate.threads[0].isFinished()
+    assert ColumnCache().size_bytes() == 0
+
+
+def test_the_menu_clears_the_cache(start, samples, gate):
+    gate.set()
+    user = start().open(samples / "add-printf")
+    assert ColumnCache().size_bytes()
+    user.choose("clear-cache")
+    assert ColumnCache().size_bytes() == 0
+    user.drag_over("MTE3")
+    assert user.source_line[0] == 57
+
+
+def test_bad_input_gets_one_message_and_changes_nothing(user, tmp_path):
+    before, file = user.state, write(tmp_path / "<b>.json", "{oops")
+    user.open(file)
+    assert user.dismiss_message() == f"{file}: not valid JSON at line 1, column 2"
+    assert user.state is before
+
+
+def test_an_incomplete_profile_has_a_banner_and_is_not_called_the_kernel(start, tmp_path):
+    text = "core0.veccore0 \n VECTOR 0 90 VADD \n core1.veccore0 \n SCALAR 0 9 ADD"
+    user = start().open(write_core_folders(tmp_path, text, traced=lambda core: core == "core1.veccore0"))
+    assert user.window.banner.isVisible()
+    assert "do not describe the kernel" in user.window.banner.label.text()
+    assert names_in(user.panes.summary.tree) == ["Traced part only"]
+
+
+def test_a_dropped_folder_opens(start, kernel):
+    user, data = start(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(kernel)])
+    how = (Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, data, LEFT, NO_KEY)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(400, 300), *how))
+    QApplication.sendEvent(user.window, drop := QDropEvent(QPointF(400, 300), *how))
+    user.settle()
+    assert (user.state.profile.run.path, drop.dropAction()) == (kernel, Qt.DropAction.CopyAction)
+
+
+def test_a_file_opens_from_the_menu_and_again_from_the_recent_items(start, kernel):
+    user = start()
+    user.choose("open-file")
+    user.name_file(kernel / "visualize_data.bin")
+    user.press(Qt.Key.Key_W, CONTROL)
+    assert user.window.start_page.isVisible()
+    menu = user.window.recent_menu
+    menu.popup(QPoint(50, 50))
+    QTest.mouseClick(menu, LEFT, NO_KEY, menu.actionGeometry(menu.actions()[0]).center())
+    user.settle()
+    assert user.state.profile.run.path == kernel / "visualize_data.bin"
+
+
+def test_the_start_page_offers_the_sample(start):
+    user = start()
+    user.click(user.window.start_page.buttons["open-sample"])
+    assert "printf" in user.source_line[1]
+
+
+def test_an_added_folder_is_remembered(start, samples):
+    user = start()
+    user.click(user.panes.profiles.add_button)
+    user.name_file(samples)
+    user.window.close()
+    later = start()
+    later.settle()
+    assert {"add-clean", "add-printf"} <= set(names_in(later.panes.profiles.tree, "samples"))

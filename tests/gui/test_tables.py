@@ -1,0 +1,77 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+
+from insightlite.gui.widgets.figure_tree import FigureTree
+from insightlite.gui.widgets.rows import Cell, Column, Rows
+from tests.helpers.window import names_in, row_index, table_of
+
+CORE = ("Whole kernel", "core0.veccore0")
+
+
+def click_header(user, tree, column):
+    header = tree.header()
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + header.sectionSize(column) // 2, 8))
+
+
+def test_the_summary_opens_on_the_busiest_core(user):
+    tree = user.panes.summary.tree
+    assert tree.isExpanded(row_index(tree, *CORE))
+    assert table_of(tree, *CORE) == [
+        ["MTE2", "50.0%", "500 ns", "0", "500 ns", "2"],
+        ["SCALAR", "40.0%", "400 ns", "0", "600 ns", "2"],
+        ["VECTOR", "39.0%", "390 ns", "410 ns", "200 ns", "2"],
+    ]
+    assert names_in(tree, *CORE, "SCALAR") == ["ST", "ADD"]
+    assert user.panes.summary.facts.text() == "3 cores (1 stub)"
+
+
+def test_a_click_on_a_title_sorts_and_stubs_stay_last(user):
+    tree = user.panes.summary.tree
+    click_header(user, tree, 3)
+    assert names_in(tree, *CORE)[0] == "VECTOR"
+    click_header(user, tree, 3)
+    assert names_in(tree, *CORE)[-1] == "VECTOR"
+    assert names_in(tree, "Whole kernel")[-1] == "core1.veccore0"
+    assert tree.isExpanded(row_index(tree, *CORE))
+
+
+def test_a_line_row_jumps_to_its_line(user):
+    user.click_row(user.panes.hot_spots.lines, "other.h:2")
+    assert user.source_line == (2, "Add();")
+
+
+def test_a_name_row_opens_to_its_lines_and_jumps_to_the_top_one(user):
+    pane = user.panes.hot_spots
+    user.click(pane.tabs, pane.tabs.tabRect(1).center())
+    user.click_row(pane.names, "ST")
+    assert pane.names.isExpanded(row_index(pane.names, "ST"))
+    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.3%", "1", "300 ns", "300 ns", "300 ns"]]
+    assert user.source_line[0] == 150
+
+
+def test_the_models_keep_qts_rules(user, qtmodeltester):
+    for tree in (user.panes.summary.tree, user.panes.hot_spots.names):
+        assert tree.model().rowCount()
+        qtmodeltester.check(tree.model())
+
+
+def test_millions_of_rows_cost_only_those_in_view(user):
+    asked = set()
+
+    class Many(Rows):
+        def __len__(self):
+            return 3_000_000
+
+        def sort_keys(self, column):
+            return np.arange(len(self))
+
+        def cell(self, row, column):
+            asked.add(row)
+            return Cell(str(row))
+
+    tree = FigureTree(user.window.services, [Column("name", ""), Column("value", "", "888")], 1)
+    tree.setParent(user.window, Qt.WindowType.Window)
+    tree.show_rows(Many())
+    tree.grab()
+    assert max(asked) == 2_999_999
+    assert len(asked) < 500

@@ -1,0 +1,44 @@
+import sys
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor
+
+from insightlite.gui.crash_report import CrashReporter
+from insightlite.gui.theme import DARK, LIGHT
+
+
+def background(user):
+    return user.viewport.grab().toImage().pixelColor(user.at("VECTOR", 130))
+
+
+def test_the_theme_changes_and_is_remembered(user, start, kernel):
+    assert background(user) == QColor(LIGHT.surface)
+    user.choose("theme-dark")
+    assert background(user) == QColor(DARK.surface)
+    assert background(start().open(kernel)) == QColor(DARK.surface)
+
+
+def test_the_layout_is_remembered_and_can_be_reset(user, start, kernel):
+    user.panes.docks["summary"].close()
+    user.panes.docks["timeline"].setFloating(True)
+    user.window.close()
+    later = start().open(kernel)
+    docks = later.panes.docks
+    assert (docks["summary"].isVisible(), docks["timeline"].isFloating()) == (False, True)
+    later.choose("reset-layout")
+    assert (docks["summary"].isVisible(), docks["timeline"].isFloating()) == (True, False)
+
+
+def test_an_unexpected_exception_becomes_a_message_with_a_log(user, monkeypatch):
+    reporter = CrashReporter(user.window)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", reporter.report)
+        QTimer.singleShot(0, lambda: 1 / 0)
+        user.qtbot.waitUntil(reporter.log_path.exists)
+    assert str(reporter.log_path) in user.dismiss_message()
+    assert "ZeroDivisionError" in reporter.log_path.read_text()
+
+
+def test_f1_lists_the_keys(user):
+    user.press(Qt.Key.Key_F1)
+    assert user.dialog().windowTitle() == "Mouse and keys"
