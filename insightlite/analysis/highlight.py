@@ -1,7 +1,7 @@
 """The instructions of one source line."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,7 +41,5 @@ def highlight_of(attribution: Attribution, frame: Frame, checkpoint: Callable[[]
             tracks[track.lane, track.event_class] = track
         elif mask.any():
             part = Intervals.of(track.start_ps[mask], track.end_ps[mask])
-            tracks[track.lane, track.event_class] = Track(
-                **vars(part), site=track.site[mask], lane=track.lane, event_class=track.event_class, first_row=0
-            )
+            tracks[track.lane, track.event_class] = replace(track, **vars(part), site=track.site[mask])
     return Highlight(frame, tracks)

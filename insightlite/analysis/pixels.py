@@ -49,10 +49,14 @@ class Boxes(NamedTuple):
     right_px: NDArray[np.intp]
 
 
+NO_BOXES = Boxes(*np.empty((3, 0), np.intp))
+
+
 def occupancy(track: Intervals, scale: Scale) -> NDArray[np.float64]:
     """The covered fraction of each pixel; NaN where nothing is, and 0 where only instants are."""
     edges = scale.edges_ps
-    last = track.start_ps.searchsorted(edges) - 1  # the last row that starts before each edge
+    near = track.rows_near(scale.from_ps, scale.to_ps)
+    last = track.start_ps[near].searchsorted(edges) + (near.start - 1)  # the last row that starts before each edge
     covered = track.covered_ps.take(last) - np.maximum(track.reach_ps.take(last) - edges, 0)
     covered[: last.searchsorted(0)] = 0
     busy = covered[1:] - covered[:-1]

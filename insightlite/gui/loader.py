@@ -35,7 +35,10 @@ class _LoadThread(QThread):
                 found = find_runs(run, self._checkpoint)
                 self._report("found", found)
                 run = found.newest
-            self._report("loaded", load(run, context))
+            profile = load(run, context)
+            if profile.timeline:
+                profile.timeline.prepare()
+            self._report("loaded", profile)
         except Cancelled:
             pass
         except Exception as error:

@@ -1,7 +1,7 @@
 """Every colour of the window, by role."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
@@ -150,7 +150,9 @@ def apply_theme(theme: Theme) -> None:
         application.setStyleSheet(sheet)
 
 
+@lru_cache(maxsize=1024)
 def faded(colour: str, opacity: float) -> QColor:
+    """The result is shared: do not change it."""
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
@@ -163,6 +165,7 @@ def text_colour_on(fill: str) -> str:
     return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#FFFFFF"
 
 
+@cache
 def icon(name: str, colour: str = "") -> QIcon:
     drawing = (resources_dir() / "icons" / f"{name}.svg").read_text().replace("currentColor", colour)
     renderer, result = QSvgRenderer(QByteArray(drawing.encode())), QIcon()

@@ -38,6 +38,7 @@ class Lane:
     name: str
     role: Role | None
     bounds: tuple[int, ...]  # the rows of class c are bounds[c] to bounds[c + 1]
+    longest_ps: tuple[int, ...]  # by class
 
     @property
     def instructions(self) -> int:
@@ -110,6 +111,7 @@ class Track(Intervals):
     lane: int
     event_class: EventClass
     first_row: int
+    longest_ps: int  # no event is longer
 
 
 class Event(NamedTuple):
@@ -163,7 +165,7 @@ class Timeline:
                     spans[lane.group] = min(first, span[0]), max(last, span[1])
         return spans
 
-    @property
+    @cached_property
     def span_ps(self) -> tuple[int, int]:
         spans = self.group_spans_ps.values()
         return min(first for first, _ in spans), max(last for _, last in spans)
@@ -178,7 +180,7 @@ class Timeline:
     def instructions(self) -> int:
         return sum(lane.instructions for lane in self.lanes)
 
-    @property
+    @cached_property
     def busiest_group(self) -> int:
         groups = self.groups
         return max(range(len(groups)), key=lambda index: (not groups[index].is_stub, groups[index].busy_ps))
@@ -186,6 +188,11 @@ class Timeline:
     @property
     def has_stacks(self) -> bool:
         return any(self.sites.stack_texts)
+
+    def prepare(self) -> None:
+        """Computes what is otherwise left to its first use, which may be on the GUI thread."""
+        for name in ("span_ps", "extent_ps", "lanes_of_group", "busiest_group"):
+            getattr(self, name)
 
     def file_time_us(self, time_ps: float) -> float:
         return self.origin_us + time_ps / PS_PER_US
@@ -221,4 +228,5 @@ class Timeline:
             lane=lane,
             event_class=event_class,
             first_row=rows.start,
+            longest_ps=self.lanes[lane].longest_ps[event_class],
         )

@@ -105,6 +105,7 @@ def during_load(window, path, other):
     open_profile(window, other)
     view, scroll_bar = window.workspace.timeline.view, window.workspace.source.editor.verticalScrollBar()
     view.zoom(4)
+    ColumnCache().clear()
     ends = [time.perf_counter()]
 
     def frame():
@@ -117,7 +118,6 @@ def during_load(window, path, other):
             window.workspace.source.repaint()
         ends.append(time.perf_counter())
 
-    ColumnCache().clear()
     window.session.open(Path(path))
     run_until(lambda: is_settled(window), frame, _FRAME_MS)
     gaps = np.diff([*ends, time.perf_counter()])

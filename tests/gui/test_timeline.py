@@ -115,7 +115,7 @@ def test_hovering_shows_a_card(user):
 def test_a_click_shows_the_instruction_with_library_frames_folded(user):
     user.click(user.viewport, user.at("SCALAR", 250))
     text = user.panes.instruction.text
-    assert not text.visibleRegion().isEmpty()
+    assert not text.viewport().visibleRegion().isEmpty()
     assert all(part in text.toPlainText() for part in ("ST", "300 ns", "0x1004", "XD:X1=0x40, <i>", "2 library frames"))
     assert "print.h" not in text.toPlainText()
     assert user.source_line[0] == 150

@@ -66,8 +66,9 @@ class InstructionPane(Pane):
         for name, time_ps in ((_("Start"), event.start_ps), (_("End"), event.end_ps)):
             yield name, numbers.instant(timeline.file_time_us(time_ps), clock)
         yield _("Duration"), numbers.duration_and_cycles(event.end_ps - event.start_ps, clock)
-        if event.own_ps != event.end_ps - event.start_ps and event.event_class in (EventClass.WORK, EventClass.WAIT):
-            own = numbers.duration(event.own_ps)
+        own = numbers.duration(event.own_ps)
+        is_covered = own != numbers.duration(event.end_ps - event.start_ps)
+        if is_covered and event.event_class in (EventClass.WORK, EventClass.WAIT):
             yield _("Own time"), _("{time}; earlier instructions cover the rest").format(time=own)
         yield _("Address"), numbers.MISSING if event.address is None else f"{event.address:#x}"
         operands = event.operands[:_MAX_OPERAND_CHARACTERS].rstrip(",").replace(",", ", ")

@@ -1,5 +1,8 @@
 """The docks: their default arrangement, and remembering the user's."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
@@ -11,9 +14,11 @@ from insightlite.gui.services import Services
 from insightlite.gui.source.pane import SourcePane
 from insightlite.gui.state import ProfileState
 from insightlite.gui.summary.pane import SummaryPane
-from insightlite.gui.timeline.pane import TimelinePane
 from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _
+
+if TYPE_CHECKING:
+    from insightlite.gui.timeline.pane import TimelinePane
 
 # Qt ignores a stored layout of another version. A new dock needs no new version.
 _LAYOUT_VERSION = 1
@@ -30,9 +35,8 @@ class Workspace(QMainWindow):
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
         self.setDocumentMode(True)
         self.setCentralWidget(start_page)
-        self._start_page = start_page
+        self._services, self._start_page = services, start_page
         self.profiles = ProfilesPane(services)
-        self.timeline = TimelinePane(services)
         self.summary = SummaryPane(services)
         self.source = SourcePane(services)
         self.hot_spots = HotSpotsPane(services)
@@ -41,19 +45,31 @@ class Workspace(QMainWindow):
         self.docks: dict[str, QDockWidget] = {}
         for name, title, pane in (
             ("profiles", _("Profiles"), self.profiles),
-            ("timeline", _("Timeline"), self.timeline),
+            ("timeline", _("Timeline"), None),
             ("summary", _("Summary"), self.summary),
             ("source", _("Source"), self.source),
             ("hotspots", _("Hot spots"), self.hot_spots),
             ("instruction", _("Instruction"), self.instruction),
         ):
-            self.panes[name] = pane
             self.docks[name] = QDockWidget(title, self)
             self.docks[name].setObjectName(name)
-            self.docks[name].setWidget(pane)
+            if pane:
+                self._fill(name, pane)
         self._state: ProfileState | None = None
         self._layout = services.settings.read().dock_layout
         self._arrange_for_start()
+
+    @cached_property
+    def timeline(self) -> "TimelinePane":
+        """Made on first use: importing pyqtgraph would hold the first window back by a quarter."""
+        from insightlite.gui.timeline.pane import TimelinePane
+
+        self._fill("timeline", pane := TimelinePane(self._services))
+        return pane
+
+    def _fill(self, name: str, pane: Pane) -> None:
+        self.panes[name] = pane
+        self.docks[name].setWidget(pane)
 
     def bind(self, state: ProfileState | None) -> None:
         before, self._state = self._state, state
@@ -63,7 +79,7 @@ class Workspace(QMainWindow):
         if state:
             state.event_picked.connect(self._raise_instruction)
             state.selection_changed.connect(self._raise_hot_spots)
-        for pane in self.panes.values():
+        for pane in dict.fromkeys([self.timeline, *self.panes.values()]) if state or before else ():
             pane.bind(state)
         if before and not state:
             self._layout = self._current_layout()

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEngine, QPainter, QPen, QPolygonF, QStaticText
 
 from insightlite.analysis.pixels import Scale
 from insightlite.gui.services import Services
@@ -41,6 +41,7 @@ class Canvas(pg.GraphicsObject):
         self.names_px = min(
             _MAX_NAMES_PX, max(map(self._metrics.horizontalAdvance, [*names, "CACHEMISS"])) + _INDENT_PX + 8
         )
+        self._names: dict[str, QStaticText] = {}
         self.hovered: tuple[Track, int] | None = None
         self.dragged: Selection | None = None
         self.grid_ps: list[int] = []
@@ -128,10 +129,12 @@ class Canvas(pg.GraphicsObject):
         self._paint_text(painter, lane.name, area, theme.text if lane.instructions else theme.muted)
 
     def _paint_text(self, painter: QPainter, name: str, area: QRectF, colour: str) -> None:
-        room = self.names_px - _INDENT_PX - 2
-        painter.setPen(QColor(colour))
-        text = self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(QRectF(_INDENT_PX, area.top(), room, area.height()), _LEFT, text)
+        if name not in self._names:
+            shown = self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, self.names_px - _INDENT_PX - 2)
+            self._names[name] = QStaticText(shown)
+            self._names[name].setTextFormat(Qt.TextFormat.PlainText)
+        painter.setPen(faded(colour, 1))
+        painter.drawStaticText(_INDENT_PX, round(area.center().y() - self._metrics.height() / 2), self._names[name])
 
     def _paint_grid(self, painter: QPainter, bottom: float) -> None:
         scale, left = self.time_scale(), self.plot.left()

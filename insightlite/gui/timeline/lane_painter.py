@@ -74,7 +74,8 @@ class LanePainter:
         lane, event_class = self._timeline.lanes[track.lane], track.event_class
         colour = class_colour(event_class, lane.name, style.theme)
         if track not in self._pictures:
-            is_in_view = track.start_ps[0] <= style.scale.to_ps and track.reach_ps[-1] >= style.scale.from_ps
+            near = track.rows_near(style.scale.from_ps, style.scale.to_ps)
+            is_in_view = near.start < near.stop
             self._pictures[track] = (
                 TrackPicture(track, style.scale, style.density, colour, self._labeller) if is_in_view else None
             )

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QStaticText
 
-from insightlite.analysis.pixels import Boxes, Scale, boxes, occupancy
+from insightlite.analysis.pixels import MIN_BOX_PX, NO_BOXES, Boxes, Scale, boxes, occupancy
 from insightlite.model.timeline import EventClass, Sites, Track
 
+_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _LEVELS = 32
 _FAINTEST = 0.22  # a pixel that holds anything at all must be seen
 _MARK_LEVEL = 18  # the least for what would be missed when faint: a lone pixel, sync and notes
@@ -69,7 +70,7 @@ class Strip:
     def __init__(self, levels: NDArray[np.intp], colour: str) -> None:
         self._levels, self._colour = levels, colour
         self._pixels = _shades(colour).take(levels)  # the image does not own its memory
-        self._image = QImage(self._pixels.data, len(levels), 1, QImage.Format.Format_ARGB32_Premultiplied)
+        self._image = QImage(self._pixels.data, len(levels), 1, _FORMAT)
 
     def draw(self, painter: QPainter, area: QRectF, as_shapes: bool) -> None:
         if not as_shapes:
@@ -94,13 +95,15 @@ class TrackPicture:
         if track.event_class in (EventClass.WORK, EventClass.WAIT):
             is_mark[1:-1] &= (levels[:-2] | levels[2:]) == 0
         np.maximum(levels, _MARK_LEVEL, out=levels, where=is_mark)
-        found = boxes(track, scale)
-        # A faint pixel at each edge tells neighbours apart, for no extra drawing.
-        edges = np.concatenate((found.left_px, found.right_px))
-        edges = edges[(edges > 0) & (edges < scale.width_px)]
-        levels[edges] = np.minimum(levels[edges], _EDGE_LEVEL)
+        found = boxes(track, scale) if track.longest_ps >= (MIN_BOX_PX - 1) * scale.ps_per_px else NO_BOXES
+        self.labels: list[Label] = []
+        if len(found.index):
+            # A faint pixel at each edge tells neighbours apart, for no extra drawing.
+            edges = np.concatenate((found.left_px, found.right_px))
+            edges = edges[(edges > 0) & (edges < scale.width_px)]
+            levels[edges] = np.minimum(levels[edges], _EDGE_LEVEL)
+            self.labels = labeller.labels(track, found, density)
         self.strip = Strip(levels, colour)
-        self.labels = labeller.labels(track, found, density)
         self._levels, self._found, self._colour = levels, found, colour
 
     def boxes_only(self) -> Strip | None:

@@ -2,18 +2,16 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt, Signal, Slot
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+from PySide6.QtCore import QModelIndex, Qt, Signal, Slot
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QTreeView
 
 from insightlite.gui.services import Services
-from insightlite.gui.theme import faded
+from insightlite.gui.widgets.cell_painter import PADDING_PX, CellPainter
 from insightlite.gui.widgets.rows import Column, Rows
 from insightlite.gui.widgets.tree_model import ROOT, Index, TreeModel
 
-_PADDING_PX = 4
 _MIN_NAME_PX = 110
-_BAR_OPACITY = {"light": 0.6, "dark": 0.55}
 
 
 class FigureTree(QTreeView):
@@ -25,7 +23,7 @@ class FigureTree(QTreeView):
         self._opened: dict[tuple[Hashable, ...], bool] = {}  # what the user opened or closed, by path of keys
         self._is_restoring = False
         self.setModel(self.tree_model)
-        self.setItemDelegate(_CellPainter(services, self))
+        self.setItemDelegate(CellPainter(services, self, self.tree_model))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setUniformRowHeights(True)
         self.setIndentation(12)
@@ -40,7 +38,7 @@ class FigureTree(QTreeView):
         header.sortIndicatorChanged.connect(self._sort_largest_first)
         for index, column in enumerate(columns[1:], 1):
             widths = (self.fontMetrics().horizontalAdvance(text) for text in (column.sample, f"▾ {column.title}"))
-            header.resizeSection(index, max(widths) + 2 * _PADDING_PX + 2)
+            header.resizeSection(index, max(widths) + 2 * PADDING_PX + 2)
         self.expanded.connect(self._note_opened)
         self.collapsed.connect(self._note_opened)
 
@@ -101,35 +99,3 @@ class FigureTree(QTreeView):
             rows, row = self.tree_model.locate(step)
             path, step = (rows.key(row), *path), step.parent()
         self._opened[path] = self.isExpanded(index)
-
-
-class _CellPainter(QStyledItemDelegate):
-    """Asks the model once a cell; the stock delegate asks for seven roles."""
-
-    def __init__(self, services: Services, tree: FigureTree) -> None:
-        super().__init__(tree)
-        self._services, self._tree, self._model = services, tree, tree.tree_model
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        width = option.fontMetrics.horizontalAdvance(self._model.cell(index).text) + 2 * _PADDING_PX
-        return QSize(width, option.fontMetrics.height() + 5)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, theme, area = self._model.cell(index), self._services.theme, option.rect
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, QColor(theme.selected))
-        if cell.bar is not None:
-            trough = QRectF(area).adjusted(2, 2, 0, -2)
-            painter.fillRect(trough, faded(theme.muted, 0.1))
-            trough.setWidth(trough.width() * min(cell.bar, 1))
-            painter.fillRect(
-                trough, faded(cell.colour, _BAR_OPACITY[theme.name]) if cell.colour else faded(theme.heat, 0.75)
-            )
-        font = QFont(option.font)
-        font.setBold(cell.is_bold)
-        area = area.adjusted(2 if index.column() or self._tree.rootIsDecorated() else 8, 0, -_PADDING_PX, 0)
-        text = QFontMetrics(font).elidedText(cell.text, Qt.TextElideMode.ElideMiddle, area.width())
-        painter.setFont(font)
-        painter.setPen(QColor(theme.muted if cell.is_muted else theme.text))
-        side = Qt.AlignmentFlag.AlignRight if index.column() else Qt.AlignmentFlag.AlignLeft
-        painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, text)

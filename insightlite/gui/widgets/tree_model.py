@@ -17,6 +17,7 @@ from insightlite.gui.widgets.rows import Cell, Column, NoRows, Rows
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 PAGE_ROWS = 200
+_MAX_CACHED_CELLS = 5000
 
 _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -46,6 +47,7 @@ class TreeModel(QAbstractItemModel):
     def set_rows(self, rows: Rows) -> None:
         self.beginResetModel()
         self._levels = []
+        self._cells: dict[tuple[int, int, int], Cell] = {}
         self._add_level(rows, None, 0)
         self.endResetModel()
 
@@ -54,8 +56,13 @@ class TreeModel(QAbstractItemModel):
         return level.rows, int(level.order[index.row()])
 
     def cell(self, index: Index) -> Cell:
-        rows, row = self.locate(index)
-        return rows.cell(row, index.column())
+        key = (index.internalId(), index.row(), index.column())
+        if key not in self._cells:
+            if len(self._cells) > _MAX_CACHED_CELLS:
+                self._cells.clear()
+            rows, row = self.locate(index)
+            self._cells[key] = rows.cell(row, key[2])
+        return self._cells[key]
 
     def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
         level = self._level_under(parent)
@@ -104,12 +111,11 @@ class TreeModel(QAbstractItemModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self._columns):
             return None
-        column = self._columns[section]
-        return {
-            _Role.DisplayRole: self._title(section),
-            _Role.ToolTipRole: tooltip(column.definition),
-            _Role.TextAlignmentRole: _RIGHT if section else _LEFT,
-        }.get(role)  # type: ignore[call-overload]
+        if role == _Role.DisplayRole:
+            return self._title(section)
+        if role == _Role.ToolTipRole:
+            return tooltip(self._columns[section].definition)
+        return (_RIGHT if section else _LEFT) if role == _Role.TextAlignmentRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.layoutAboutToBeChanged.emit()
@@ -117,6 +123,7 @@ class TreeModel(QAbstractItemModel):
         before = self.persistentIndexList()
         rows = [self.locate(index)[1] for index in before]
         positions = {}
+        self._cells.clear()
         for level in self._levels:
             level.order = self._order_of(level.rows)
             positions[level.id] = {row: at for at, row in enumerate(level.order[: level.shown].tolist())}

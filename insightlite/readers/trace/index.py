@@ -146,17 +146,20 @@ class _GroupWriter:
         stretches: list[tuple[Times, Times]] = []
         instructions = 0
         for lane_name in sorted(lanes, key=self.dialect.lane_order):
-            bounds = [self.rows_written]
+            bounds, longest_ps = [self.rows_written], [0] * len(EventClass)
             for event_class in EventClass:
                 if pieces := lanes[lane_name].get(event_class):
                     intervals, site = self._write_track(pieces)
+                    longest_ps[event_class] = int((intervals.end_ps - intervals.start_ps).max())
                     if event_class == EventClass.WORK:
                         stretches.append(intervals.stretches())
                         work[lane_name] = np.zeros(len(self.sites.name), np.bool_)
                         work[lane_name][site] = True
                     del intervals, site
                 bounds.append(self.rows_written)
-            lane = Lane(len(self.layout.groups), lane_name, self.dialect.role(lane_name), tuple(bounds))
+            lane = Lane(
+                len(self.layout.groups), lane_name, self.dialect.role(lane_name), tuple(bounds), tuple(longest_ps)
+            )
             self.layout.lanes.append(lane)
             instructions += lane.instructions
         is_stub = self.dialect.is_stub(instructions, ((lane, self._names(used)) for lane, used in work.items()))
