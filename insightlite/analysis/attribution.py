@@ -46,6 +46,7 @@ class Attribution:
         self.frames: list[Frame] = sorted({frame for stack in stacks for frame in stack})
         self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
         library_files = {file for file in {frame.file for frame in self.frames} if rule.is_library(file)}
+        self.user_files = {frame.file for frame in self.frames} - library_files
         self.is_user = np.array([frame.file not in library_files for frame in self.frames], np.bool_)
 
         members = [(index, self.frame_ids[frame]) for index, stack in enumerate(stacks) for frame in set(stack)]

@@ -16,6 +16,7 @@ from insightlite.support.errors import never_cancel
 
 @dataclass(frozen=True, eq=False)
 class Figures:
+    profile: Profile
     selection: Selection
     attribution: Attribution
     summary: Summary
@@ -39,6 +40,7 @@ def figures_of(
 ) -> Figures:
     counted = tally(attribution, selection, checkpoint)
     return Figures(
+        profile=profile,
         selection=selection,
         attribution=attribution,
         summary=summarise(attribution.timeline, selection, checkpoint),

@@ -32,6 +32,8 @@ class LineCost(NamedTuple):
 class LineCosts:
     lines: list[LineCost]  # hottest first, user lines before library lines
     work_ps: int  # own time of all the work, with or without a line: what line time is a share of
+    wait_ps: int = 0  # likewise of the waits
+    table: LineTable | None = None  # set if the figures are all the table's
 
     @property
     def user_lines(self) -> list[LineCost]:
@@ -80,23 +82,28 @@ def line_costs(profile: Profile, attribution: Attribution, selection: Selection,
         figures = stated.get(frame) or (int(count[index]), None if cycles is None else int(cycles[index]), False, False)
         time_ps, wait_ps = (int(time[index]), int(wait[index])) if is_user else (None, None)
         lines.append(LineCost(frame, is_user, *figures, time_ps, wait_ps, int(inferred[index])))
-    return LineCosts(lines, int(tally.time_ps.sum()))
+    return LineCosts(lines, int(tally.time_ps.sum()), int(tally.wait_ps.sum()))
 
 
 def line_costs_of_table(table: LineTable, rule: LibraryRule) -> LineCosts:
-    """What is known before the trace is read: no line time, so the order is by cycles."""
+    """What is known with no trace: no line time, so the order is by cycles, or else by executions."""
     is_user = {file: not rule.is_library(file) for file in {frame.file for frame in table.lines}}
     lines = [
         LineCost(frame, is_user[frame.file], *figures, None, None, 0)
         for frame, figures in _table_figures(table, table.cores).items()
     ]
-    return LineCosts(sorted(lines, key=lambda line: (not line.is_user, -(line.cycles or 0))), 0)
+    return LineCosts(
+        sorted(lines, key=lambda line: (not line.is_user, -(line.cycles or 0), -line.instructions)), 0, table=table
+    )
 
 
-def _table_figures(table: LineTable, cores: Collection[str]) -> dict[Frame, tuple[int, int, bool, bool]]:
+def _table_figures(table: LineTable, cores: Collection[str]) -> dict[Frame, tuple[int, int | None, bool, bool]]:
     if not set(cores) <= set(table.cores):
         return {}
     columns = [table.cores.index(core) for core in cores]
+    if table.cycles is None:
+        counts = table.instructions[:, columns].sum(axis=1).tolist()
+        return {frame: (count, None, True, False) for frame, count in zip(table.lines, counts, strict=True)}
     instructions, cycles = table.instructions[:, columns], table.cycles[:, columns]
     capped = (cycles == table.cap).any(axis=1)
     rows = zip(

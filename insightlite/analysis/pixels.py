@@ -102,7 +102,7 @@ def _uppermost(found: Boxes, is_covered: NDArray[np.bool_], scale: Scale) -> Box
 
 def event_at(timeline: Timeline, lane: int, scale: Scale, x_px: int) -> tuple[Track, int] | None:
     """The event drawn at a pixel, or a thin one next to it."""
-    front_to_back = (EventClass.SYNC, EventClass.WORK, EventClass.WAIT, EventClass.NOTE)
+    front_to_back = (EventClass.WORK, EventClass.WAIT, EventClass.SYNC, EventClass.NOTE)
     tracks = [track for event_class in front_to_back if (track := timeline.tracks[lane].get(event_class))]
     drawn = [(track, boxes(track, scale)) for track in tracks]
 
@@ -121,9 +121,8 @@ def event_at(timeline: Timeline, lane: int, scale: Scale, x_px: int) -> tuple[Tr
         return None
 
     return (
-        in_box((EventClass.SYNC, EventClass.WORK))
+        in_box((EventClass.WORK,))
         or within(0, EventClass.WORK)
-        or within(0, EventClass.SYNC)
-        or in_box((EventClass.WAIT, EventClass.NOTE))
+        or in_box((EventClass.WAIT, EventClass.SYNC, EventClass.NOTE))
         or next(filter(None, (within(_REACH_PX, event_class) for event_class in sorted(front_to_back))), None)
     )

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.model.fields import Field, Unit
+
 
 class Frame(NamedTuple):
     """A source line. The path is that of the machine that built the kernel; line 0 is "somewhere"."""
@@ -41,11 +43,32 @@ class LineTable:
     cores: list[str]
     lines: list[Frame]
     instructions: NDArray[np.int64]  # lines × cores
-    cycles: NDArray[np.int64]
+    cycles: NDArray[np.int64] | None  # hardware counts executions only
     cap: int | None = None  # a figure equal to this stands for "at least"
+    extras: list[Field] = field(default_factory=list)  # by line, for all cores together
+
+    @property
+    def number_extras(self) -> list[Field]:
+        return [extra for extra in self.extras if extra.unit is not Unit.TEXT]
+
+
+@dataclass(frozen=True, eq=False)
+class InstructionTable:
+    """The profile's own figures per instruction address."""
+
+    address: NDArray[np.int64]
+    frames: list[Frame | None]
+    fields: list[Field]
 
 
 @dataclass(frozen=True, eq=False)
 class Code:
     sources: Mapping[str, str] = field(default_factory=dict)  # embedded text by recorded path
     line_table: LineTable | None = None
+    instruction_table: InstructionTable | None = None
+    _lines: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
+
+    def lines_of(self, file: str) -> list[str]:
+        if file not in self._lines:
+            self._lines[file] = self.sources.get(file, "").split("\n")
+        return self._lines[file]

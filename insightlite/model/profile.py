@@ -1,21 +1,13 @@
-"""A run on disk, and the profile read from it."""
+"""What is read from a run."""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from pathlib import Path
 
+from insightlite.model.board import Board
 from insightlite.model.code import Code
+from insightlite.model.launches import Launches
+from insightlite.model.run import Run
 from insightlite.model.timeline import PS_PER_US, Timeline
-
-
-@dataclass(frozen=True)
-class Run:
-    """Something that can be opened: a folder or a file, and the kind of reader for it."""
-
-    path: Path
-    kind: str
-    name: str
-    recorded_at: float  # seconds since the epoch
 
 
 class ClockSource(Enum):
@@ -39,10 +31,13 @@ class Profile:
 
     run: Run
     timeline: Timeline | None = None
+    board: Board | None = None
+    launches: Launches | None = None
     code: Code = field(default_factory=Code)
     clock: Clock | None = None
     warnings: tuple[str, ...] = ()
     is_partial: bool = False  # cores are missing, so totals do not describe the kernel
+    lacks_waits: bool = False  # the trace was cut before its flags, so wait and idle times are not known
 
     def with_clock(self, mhz: float) -> "Profile":
         return replace(self, clock=Clock(mhz, ClockSource.USER))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from insightlite.model.profile import Run
+from insightlite.model.run import Run
 from insightlite.readers.catalog import READERS
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.diagnosis import why_unreadable
@@ -61,6 +61,8 @@ def _enclosing(path: Path) -> Path | None:
         if folder.name in _RAW_DATA:
             return folder.parent
     if path.suffix == ".csv" and "_exe" in path.stem:
+        return _enclosing(path.parent) if not (path.parent / "trace.json").exists() else path.parent
+    if path.is_dir() and any(path.glob("*_exe*.csv")):
         return path.parent
     return None
 
@@ -70,7 +72,7 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
     top = Folder.listed(root)
     waiting = deque([root])
     seen: set[Path] = set()
-    runs: list[Run] = []
+    runs: dict[Path, Run] = {}
     suspect: Path | None = None
     while waiting and len(seen) < MAX_FOLDERS:
         checkpoint()
@@ -83,14 +85,15 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
             skipped = set(_SKIPPED)
             for reader in READERS:
                 found, owned = reader.runs_in(folder)
-                runs += found
+                for run in found:
+                    runs.setdefault(run.path, run)  # the earlier reader wins
                 skipped |= owned
         except OSError:
             continue
         suspect = suspect or next((path / name for name in _PROFILE_NAMES if name in folder.files), None)
         waiting += (path / name for name in folder.folders if name not in skipped and not name.startswith("."))
     if runs:
-        return Found(root, sorted(runs, key=lambda run: natural_key(str(run.path))), not waiting)
+        return Found(root, sorted(runs.values(), key=lambda run: natural_key(str(run.path))), not waiting)
     if suspect:
         raise file_error(suspect, why_unreadable(ByteRange.of_file(suspect)))
     raise file_error(root, _why_none(top, gave_up=bool(waiting)))
@@ -103,4 +106,4 @@ def _why_none(folder: Folder, gave_up: bool) -> str:
         return _("the folder is empty")
     if _RAW_DATA & set(folder.folders):
         return _("it holds only raw logs. Export them with `msprof op simulator --export=<this folder>/dump`")
-    return _("no profile in this folder. Expected an OPPROF_* folder from `msprof op simulator`")
+    return _("no profile in this folder. Expected an OPPROF_* folder from `msprof op [simulator]`")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from insightlite.readers.input.byte_range import ByteRange
+from insightlite.readers.input.text import decode_source
 
 _HEADER = struct.Struct("<QBBBB")  # length, type, padding, version, mark
 _MARK = 0x5A
@@ -18,6 +19,14 @@ class BlockType(IntEnum):
     LINE_TABLE = 3
     INSTRUCTION_TABLE = 4
     BASIC_INFO = 5
+    COMPUTE_SHARES = 6
+    COMPUTE_COUNTS = 7
+    MEMORY_PATHS = 8
+    MEMORY_TABLES = 9
+    CORE_LOADS = 0xC
+    ROOFLINE = 0xD
+    CACHE_MAP = 0xE
+    STALLS = 0xF
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,15 @@ class Container:
 
     def of_type(self, block_type: int) -> list[Block]:
         return [block for block in self.blocks if block.type == block_type]
+
+    @property
+    def is_on_board(self) -> bool:
+        return any(BlockType.BASIC_INFO <= block.type <= BlockType.MEMORY_TABLES for block in self.blocks)
+
+    def sources(self) -> dict[str, str]:
+        """On board a file is stored once for each of its profiled lines, so only its last copy is read."""
+        last = {block.source_path: block.content for block in self.of_type(BlockType.SOURCE) if block.is_whole}
+        return {path: decode_source(content.read()) for path, content in last.items()}
 
     def first_whole(self, block_type: int) -> ByteRange | None:
         return next((block.content for block in self.of_type(block_type) if block.is_whole), None)

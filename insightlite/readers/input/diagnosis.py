@@ -15,7 +15,7 @@ def why_unreadable(file: ByteRange) -> str:
     if not head:
         return _("the file is empty")
     if is_container(head):
-        return _("this is an on-board profile; only the output of `msprof op simulator` can be opened")
+        return _("the container holds neither a trace nor counters")
     if text.startswith(b"version https://git-lfs"):
         return _("this is a Git LFS pointer, not the file itself. Run `git lfs pull`")
     if text.startswith((b"PK\x03\x04", b"\x1f\x8b")):
@@ -29,4 +29,4 @@ def why_unreadable(file: ByteRange) -> str:
             except (RecursionError, ValueError):
                 pass
         return _("this JSON is not a trace of `msprof op simulator`")
-    return _("not a profile. Expected visualize_data.bin or trace.json from `msprof op simulator`")
+    return _("not a profile. Expected visualize_data.bin, trace.json or a CSV from msprof, or kernel_details.csv")

@@ -1,14 +1,27 @@
-"""Listing folders."""
+"""Listing folders, and what their names say."""
 
+import contextlib
 import os
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+
+_STAMPED_NAME = re.compile(r"OPPROF_(\d{14})_\w+")
 
 
 def natural_key(text: str) -> list[str | int]:
     """Sorts core2 before core10."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,18})", text))]
+
+
+def recorded_at(path: Path) -> float:
+    """A stamp in a folder's name survives copying, which the file's own time does not."""
+    for part in reversed(path.parts):
+        if stamped := _STAMPED_NAME.fullmatch(part):
+            with contextlib.suppress(ValueError, OSError):
+                return datetime.strptime(stamped[1], "%Y%m%d%H%M%S").timestamp()
+    return path.stat().st_mtime
 
 
 @dataclass(frozen=True)

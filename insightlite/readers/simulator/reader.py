@@ -4,13 +4,14 @@ import contextlib
 from collections.abc import Iterator
 
 from insightlite.model.code import Code, LineTable
-from insightlite.model.profile import Profile, Run
+from insightlite.model.launches import Launch
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
 from insightlite.model.timeline import Timeline
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
 from insightlite.readers.input.diagnosis import why_unreadable
-from insightlite.readers.input.text import decode_source
 from insightlite.readers.simulator import doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
 from insightlite.readers.simulator.dialects import MergedDialect, PerCoreDialect
@@ -20,7 +21,12 @@ from insightlite.readers.trace.load import load_timeline
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
-__all__ = ["KIND", "load", "run_of_file", "runs_in"]
+__all__ = ["KIND", "launch_of", "load", "run_of_file", "runs_in"]
+
+
+def launch_of(run: Run) -> Launch:
+    """Only a whole parse would give the duration."""
+    return Launch(run.name)
 
 
 def load(run: Run, context: LoadContext) -> Profile:
@@ -28,15 +34,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     warnings: list[str] = []
     container = _open_container(files, warnings)
     inputs = _trace_inputs(run, files, container)
-    code = Code(
-        sources={
-            block.source_path: decode_source(block.content.read())
-            for block in container.of_type(BlockType.SOURCE)
-            if block.is_whole
-        },
-        line_table=_line_table(files, container, warnings),
-    )
-
+    code = Code(container.sources(), _line_table(files, container, warnings))
     timeline, losses = load_timeline(inputs, context, lambda: context.on_preview(Profile(run, code=code)))
     if not timeline.instructions:
         if losses.cut_inputs:
@@ -48,6 +46,9 @@ def load(run: Run, context: LoadContext) -> Profile:
         raise file_error(inputs[0].source.path if len(inputs) == 1 else run.path, cause)
 
     missing = doubts.missing_cores(files, timeline, code.line_table.cores if code.line_table else ())
+    lacks_waits = any(isinstance(inputs[index].dialect, MergedDialect) for index in losses.cut_inputs)
+    if lacks_waits:
+        warnings.insert(0, _("A core's flags are written after its other instructions, so wait times are not known."))
     return Profile(
         run=run,
         timeline=timeline,
@@ -55,6 +56,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
         warnings=(*doubts.about_cores(files, timeline, missing), *doubts.about_losses(inputs, losses), *warnings),
         is_partial=bool(missing or losses.cut_inputs or files.whole_run),
+        lacks_waits=lacks_waits,
     )
 
 

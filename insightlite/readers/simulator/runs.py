@@ -6,14 +6,13 @@ A run's folder holds the same trace up to three times: in the container, merged,
 import contextlib
 import re
 from dataclasses import dataclass, field
-from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
 
-from insightlite.model.profile import Run
+from insightlite.model.run import Run
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, is_container, read_container
-from insightlite.readers.input.folder import Folder
+from insightlite.readers.input.folder import Folder, recorded_at
 from insightlite.support.errors import InputError
 
 KIND = "simulator"
@@ -21,7 +20,6 @@ CONTAINER_NAME = "visualize_data.bin"
 TRACE_NAME = "trace.json"
 
 _CORE_NAME = re.compile(r"core\d+(\.[a-z]+\d*)?")
-_STAMPED_NAME = re.compile(r"OPPROF_(\d{14})_\w+")
 _SNIFF_BYTES = 256 * 1024  # the lane lists of 72 cores come before the first instruction
 _PID = re.compile(rb'"pid"\s*:\s*("core\d|\d)')
 
@@ -45,8 +43,7 @@ def content_of(path: Path) -> Content | None:
     file = ByteRange.of_file(path)
     head = file.read(0, _SNIFF_BYTES)
     if is_container(head):
-        is_on_board = read_container(file).of_type(BlockType.BASIC_INFO)
-        return None if is_on_board else Content.CONTAINER
+        return None if read_container(file).is_on_board else Content.CONTAINER
     if not head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b"{", b"[")):
         return None
     says_op = re.search(rb'"profilingType"\s*:\s*"op"', head)
@@ -154,12 +151,7 @@ def _traces_in(cores: dict[str, Path]) -> dict[str, Path]:
 
 
 def _run(path: Path) -> Run:
-    recorded_at = path.stat().st_mtime
-    for part in path.parts:
-        if stamped := _STAMPED_NAME.fullmatch(part):
-            with contextlib.suppress(ValueError, OSError):
-                recorded_at = datetime.strptime(stamped[1], "%Y%m%d%H%M%S").timestamp()
-    return Run(path, KIND, _name(path), recorded_at)
+    return Run(path, KIND, _name(path), recorded_at(path))
 
 
 def _name(path: Path) -> str:

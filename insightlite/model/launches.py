@@ -1,0 +1,50 @@
+"""A table of kernel launches, as columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.model.fields import Field, Values
+from insightlite.model.run import Run
+
+
+class SidePipe(NamedTuple):
+    """Cube and vector cores have pipes of the same name."""
+
+    side: str  # "cube", "vector", or "core" on a chip with fused cores
+    pipe: str
+
+
+class Launch(NamedTuple):
+    kernel: str
+    duration_us: float | None = None
+    ratios: Mapping[SidePipe, float] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Launches:
+    kernels: list[str]  # sorted
+    kernel: NDArray[np.intp]
+    duration_us: Values
+    ratios: dict[SidePipe, Values]
+    span_us: float | None = None  # from the first start to the last end
+    fields: list[Field] = field(default_factory=list)  # every column of the file
+    runs: Sequence[Run] = ()  # one a launch, if each can be opened
+
+    def __len__(self) -> int:
+        return len(self.kernel)
+
+    @staticmethod
+    def of(launches: Sequence[Launch], runs: Sequence[Run] = ()) -> "Launches":
+        kernels, kernel = np.unique([launch.kernel for launch in launches], return_inverse=True)
+        pipes = dict.fromkeys(pipe for launch in launches for pipe in launch.ratios)
+        return Launches(
+            kernels=kernels.tolist(),
+            kernel=kernel,
+            duration_us=np.array([launch.duration_us for launch in launches], float),
+            ratios={pipe: np.array([launch.ratios.get(pipe) for launch in launches], float) for pipe in pipes},
+            runs=runs,
+        )

@@ -1,0 +1,1 @@
+"""The table of launches that profiling a whole application gives."""

@@ -1,0 +1,64 @@
+"""msprof's `op_summary_*.csv`, and torch_npu's `kernel_details.csv`: the same table under other column names."""
+
+import contextlib
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
+from insightlite.readers.context import LoadContext
+from insightlite.readers.input.folder import Folder, natural_key
+from insightlite.readers.input.sheets import Sheet
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.i18n import _
+
+KIND = "launches"
+_SLICE = re.compile(r"op_summary_slice_\d+(_\d+\.csv)")
+_TELLING_COLUMNS = {"task start time(us)", "task type", "task id", "stream id", "accelerator core", "wait time(us)"}
+
+
+def _is_header(keys: Collection[str]) -> bool:
+    names = set(keys)
+    has_launches = {"op name", "task duration(us)"} <= names or {"name", "duration(us)"} <= names
+    return has_launches and bool(names & _TELLING_COLUMNS or {"type", "start time(us)"} <= names)
+
+
+def run_of_file(path: Path) -> Run | None:
+    if Sheet.sniff(path, _is_header) is None:
+        return None
+    first = _slices(path)[0]
+    return Run(first, KIND, first.stem, first.stat().st_mtime)
+
+
+def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
+    runs = []
+    for name in folder.files:
+        with contextlib.suppress(InputError):
+            if name.lower().endswith(".csv") and (run := run_of_file(folder.path / name)):
+                runs.append(run)
+    return runs, set()
+
+
+def launch_of(run: Run) -> None:
+    """It is many launches, not one."""
+
+
+def load(run: Run, context: LoadContext) -> Profile:
+    from insightlite.readers.application.table import read_launches  # it imports pandas
+
+    sheets = []
+    for path in _slices(run.path):
+        if (sheet := Sheet.sniff(path, _is_header)) is None:
+            raise file_error(path, _("it has no header of a table of launches"))
+        sheets.append(sheet)
+    launches, warnings = read_launches(sheets, context.checkpoint)
+    return Profile(run, launches=launches, warnings=tuple(warnings))
+
+
+def _slices(path: Path) -> list[Path]:
+    """A long table is split over several files with one time stamp."""
+    if (own := _SLICE.fullmatch(path.name)) is None:
+        return [path]
+    names = [n for n in Folder.listed(path.parent).files if (other := _SLICE.fullmatch(n)) and other[1] == own[1]]
+    return [path.with_name(name) for name in sorted(names, key=natural_key)]

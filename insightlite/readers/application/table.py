@@ -1,0 +1,107 @@
+"""From the CSV's cells to columns."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from insightlite.model.fields import Field, Unit, Values
+from insightlite.model.launches import Launches, SidePipe
+from insightlite.readers.board.assembly import outlasts
+from insightlite.readers.input.sheets import Sheet
+from insightlite.support.errors import file_error
+from insightlite.support.i18n import _, ngettext
+
+_RATIO = re.compile(r"(?:(aic|aiv)_)?(scalar|mte[123]|mac|vec|fixpipe)(?:_exe)?_ratio")
+_SIDES = {"aic": "cube", "aiv": "vector", None: "core"}
+_PIPES = {"mac": "CUBE", "vec": "VECTOR", "fixpipe": "FIXP"}
+_CORE_TIMES = ("aicore_time(us)", "aiv_time(us)")
+
+
+class _Cells:
+    def __init__(self, sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> None:
+        self._sheet, self._checkpoint = sheets[0], checkpoint
+        frames = []
+        for sheet in sheets:
+            for frame in sheet.frames():
+                checkpoint()
+                frame.columns = pd.Index(sheet.keys)
+                frames.append(frame.loc[:, ~frame.columns.duplicated()])
+        self.table = pd.concat(frames, ignore_index=True).fillna("") if frames else pd.DataFrame(columns=sheets[0].keys)
+
+    def text(self, *keys: str) -> "pd.Series[str] | None":
+        self._checkpoint()
+        return next((self.table[key] for key in keys if key in self.table), None)
+
+    def numbers(self, *keys: str) -> Values:
+        if (cells := self.text(*keys)) is None:
+            return np.full(len(self.table), np.nan)
+        values = pd.to_numeric(self._sheet.plain_numbers(cells), errors="coerce").to_numpy(float)
+        return np.where(np.isfinite(values) & (values >= 0), values, np.nan)
+
+    def offsets_us(self, *keys: str) -> Values:
+        """From the earliest. Microseconds since 1970 leave a float no room for their decimals."""
+        rounded, cells = self.numbers(*keys), self.text(*keys)
+        if cells is None or np.isnan(rounded).all():
+            return rounded
+        origin, offsets = math.floor(np.nanmin(rounded)), rounded - math.floor(np.nanmin(rounded))
+        for row, cell in enumerate(self._sheet.plain_numbers(cells).tolist()):
+            whole, _point, decimals = cell.strip().partition(".")
+            if whole.isdecimal() and decimals.isdecimal():
+                offsets[row] = int(whole) - origin + float("." + decimals)
+        return offsets
+
+
+def read_launches(sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> tuple[Launches, list[str]]:
+    cells = _Cells(sheets, checkpoint)
+    is_timed = ~np.isnan(cells.numbers("task duration(us)", "duration(us)"))
+    untimed = int((cells.table[~is_timed] != "").any(axis=1).sum())
+    if not is_timed.any():
+        raise file_error(sheets[0].path, _("nothing was collected: it lists no launch with a duration"))
+    cells.table = cells.table[is_timed]
+
+    duration_us, names = cells.numbers("task duration(us)", "duration(us)"), cells.text("op name", "name")
+    assert names is not None
+    kernel, kernels = pd.factorize(names.str.strip(), sort=True)
+    is_doubtful = np.any([outlasts(cells.numbers(key), duration_us) for key in _CORE_TIMES], axis=0)
+    start_us = cells.offsets_us("task start time(us)", "start time(us)")
+    spelt = {key: name for sheet in sheets for key, name in zip(sheet.keys, sheet.names, strict=True) if key}
+    launches = Launches(
+        kernels=list(kernels),
+        kernel=kernel,
+        duration_us=duration_us,
+        ratios=_ratios(cells, is_doubtful),
+        span_us=None if np.isnan(start_us).all() else float(np.nanmax(start_us + duration_us) - np.nanmin(start_us)),
+        fields=[Field(name, Unit.TEXT, cells.table[key].to_numpy(object)) for key, name in spelt.items()],
+    )
+    return launches, _warnings(untimed, int(np.sum(is_doubtful)))
+
+
+def _ratios(cells: _Cells, is_doubtful: np.typing.NDArray[np.bool_]) -> dict[SidePipe, Values]:
+    """The ratios, not the times: with a block count of 0 every time is 0, and the ratios still hold."""
+    ratios = {
+        SidePipe(_SIDES[match[1]], _PIPES.get(match[2], match[2].upper())): cells.numbers(key)
+        for key in cells.table.columns
+        if (match := _RATIO.fullmatch(key))
+    }
+    # The side that a kernel does not use is written as 0.
+    was_used = {side: np.any([r > 0 for p, r in ratios.items() if p.side == side], axis=0) for side, _pipe in ratios}
+    return {pipe: np.where(was_used[pipe.side] & ~is_doubtful, values, np.nan) for pipe, values in ratios.items()}
+
+
+def _warnings(untimed: int, doubtful: int) -> list[str]:
+    counted = {
+        ngettext(
+            "{count:,} row was left out: it has no duration.",
+            "{count:,} rows were left out: they have no duration.",
+            untimed,
+        ): untimed,
+        ngettext(
+            "The counters of {count:,} launch contradict its duration. Its pipe ratios are left out.",
+            "The counters of {count:,} launches contradict their durations. Their pipe ratios are left out.",
+            doubtful,
+        ): doubtful,
+    }
+    return [message.format(count=count) for message, count in counted.items() if count]

@@ -1,0 +1,1 @@
+"""The output of `msprof op` on real hardware."""

@@ -1,0 +1,108 @@
+"""CSV files, as a tool wrote them or as a spreadsheet saved them again."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from insightlite.readers.input.byte_range import ByteRange
+from insightlite.readers.input.text import decode_text
+from insightlite.support.errors import file_error
+from insightlite.support.i18n import _
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_HEAD_BYTES = 32 * 1024
+_LINES_ABOVE_HEADER = 10
+_CHUNK_ROWS = 2000
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_GROUPED = r"\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*"
+_DECIMAL_COMMA = r"\s*-?\d+,\d+(?:[eE][-+]?\d+)?\s*"
+
+IsHeader = Callable[[Collection[str]], bool]
+
+
+def column_key(name: str) -> str:
+    return " ".join(name.lower().split())
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    names: list[str]  # as spelt
+    delimiter: str
+    lines_above: int  # titles and blank lines, and the header itself
+
+    @staticmethod
+    def sniff(path: Path, is_header: IsHeader) -> "Sheet | None":
+        """`is_header` is given the keys of each candidate line."""
+        lines = _clean(ByteRange.of_file(path).read(0, _HEAD_BYTES)).split("\n")[:_LINES_ABOVE_HEADER]
+        for index, line in enumerate(lines):
+            delimiter = max(",;\t|", key=line.count)
+            names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter), [])]
+            if is_header([column_key(name) for name in names]):
+                return Sheet(path, names, delimiter, index + 1)
+        return None
+
+    @property
+    def keys(self) -> list[str]:
+        return [column_key(name) for name in self.names]
+
+    def rows(self) -> Iterator[list[str]]:
+        """For small tables. Rows come as long or short as they are."""
+        commas, replacement = self._commas_in_numbers()
+        try:
+            for row in csv.reader(self._body(), delimiter=self.delimiter):
+                if any(map(str.strip, row)):
+                    yield [
+                        (c.replace(",", replacement) if "," in c and commas.fullmatch(c) else c).strip() for c in row
+                    ]
+        except csv.Error as error:
+            raise self._invalid(error) from error
+
+    def frames(self) -> "Iterator[pd.DataFrame]":
+        """For large tables: text cells, columns numbered as `names`, some thousand rows at a time."""
+        import pandas as pd  # slow to import, and most loads never come here
+
+        columns = range(len(self.names))
+        try:
+            with pd.read_csv(
+                self._body(),
+                sep=self.delimiter,
+                names=columns,
+                index_col=False,
+                usecols=columns,
+                dtype=object,
+                na_filter=False,
+                chunksize=_CHUNK_ROWS,
+            ) as chunks:
+                yield from chunks
+        except ValueError as error:
+            raise self._invalid(error) from error
+
+    def plain_numbers(self, cells: "pd.Series[str]") -> "pd.Series[str]":
+        """The cells without a spreadsheet's decimal or grouping commas."""
+        if "," not in "".join(cells.tolist()):
+            return cells
+        commas, replacement = self._commas_in_numbers()
+        return cells.mask(cells.str.fullmatch(commas.pattern), cells.str.replace(",", replacement))
+
+    def _commas_in_numbers(self) -> tuple[re.Pattern[str], str]:
+        return (re.compile(_GROUPED), "") if self.delimiter == "," else (re.compile(_DECIMAL_COMMA), ".")
+
+    def _body(self) -> io.StringIO:
+        return io.StringIO(
+            "".join(_clean(ByteRange.of_file(self.path).read()).split("\n", self.lines_above)[self.lines_above :])
+        )
+
+    def _invalid(self, error: Exception) -> Exception:
+        return file_error(self.path, _("not a valid CSV file ({cause})").format(cause=str(error).strip()))
+
+
+def _clean(data: bytes) -> str:
+    text = decode_text(data).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
