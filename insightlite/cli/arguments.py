@@ -9,6 +9,8 @@ from pathlib import Path
 from insightlite import __version__
 from insightlite.support.i18n import _
 
+_VIEWS = ("window", "timeline", "summary", "source", "hotspots", "details", "launches")
+_PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 
 
@@ -31,6 +33,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_loading(command("demo", _("open the window on a sample")))
     _add_profile(command("summary", _("print the pipe ratios")))
     _add_profile(command("lines", _("print your source lines, hottest first")))
+    _add_details(command("details", _("print the hardware counters of an on-board run")))
     _add_path(command("runs", _("list the runs under a path")))
     _add_screenshot(command("screenshot", _("save a picture of the window; needs no display")))
 
@@ -48,10 +51,24 @@ def _add_loading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help=_("neither read nor write the column cache"))
 
 
-def _add_profile(parser: argparse.ArgumentParser) -> None:
+def _add_run(parser: argparse.ArgumentParser) -> None:
     _add_path(parser)
     parser.add_argument("--run", type=Path, help=_("which run, as `insightlite runs` lists it (default: the newest)"))
     _add_loading(parser)
+
+
+def _add_block(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--block", type=int, metavar="N", help=_("memory paths and tables of one block, not of all"))
+
+
+def _add_details(parser: argparse.ArgumentParser) -> None:
+    _add_run(parser)
+    _add_block(parser)
+    parser.add_argument("--tables", action="store_true", help=_("print every table of counters too"))
+
+
+def _add_profile(parser: argparse.ArgumentParser) -> None:
+    _add_run(parser)
     selection = parser.add_argument_group(_("selection"))
     selection.add_argument("--core", action="append", default=[], help=_("such as core0.veccore0; repeatable"))
     selection.add_argument("--pipe", action="append", default=[], help=_("such as SCALAR; repeatable"))
@@ -64,7 +81,9 @@ def _add_screenshot(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help=_("a .png file, or .svg for the timeline")
     )
-    parser.add_argument("--view", choices=("window", "timeline", "summary", "source", "hotspots"), default="window")
+    parser.add_argument("--view", choices=_VIEWS, default="window")
+    parser.add_argument("--page", choices=_PAGES, help=_("of the details"))
+    _add_block(parser)
     parser.add_argument("--size", type=_size, metavar="WxH", help=_("of the picture at scale 1, such as 1920x1080"))
     parser.add_argument("--scale", type=int, choices=(1, 2, 3, 4), default=1, help=_("pixels per point"))
     parser.add_argument("--theme", choices=("light", "dark"), default="light")

@@ -4,13 +4,18 @@ import contextlib
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import cast
+
+import numpy as np
 
 from insightlite.analysis.attribution import LibraryRule
 from insightlite.cli import terminal
-from insightlite.model.profile import Profile, Run
+from insightlite.model.board import SubBlocks
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import Timeline
-from insightlite.readers.catalog import load
+from insightlite.readers.catalog import load, load_table
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import MAX_FOLDERS, Found, find_runs
 from insightlite.support.errors import InputError, file_error
@@ -27,13 +32,17 @@ def search(path: Path) -> Found:
     return found
 
 
-def open_profile(arguments: Namespace) -> Profile:
-    run = _choose_run(search(arguments.path), arguments.run)
+def open_profile(arguments: Namespace, found: Found | None = None) -> Profile:
+    run = _choose_run(found or search(arguments.path), arguments.run)
     with contextlib.closing(terminal.ProgressLine()) as progress:
         profile = load(run, LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache))
     for warning in profile.warnings:
         terminal.warn(warning)
     return profile.with_clock(arguments.clock_mhz) if arguments.clock_mhz else profile
+
+
+def table_of_runs(arguments: Namespace, found: Found) -> Profile | None:
+    return load_table(found.root, found.runs, LoadContext()) if len(found.runs) > 1 and not arguments.run else None
 
 
 def library_rule() -> LibraryRule:
@@ -53,19 +62,48 @@ def _choose_run(found: Found, wanted: Path | None) -> Run:
     raise file_error(wanted, _("not one of the runs that `insightlite runs` lists for {path}").format(path=found.root))
 
 
-def selection_of(arguments: Namespace, timeline: Timeline) -> Selection:
-    cores = _chosen(
-        arguments.core,
-        [group.name for group in timeline.groups],
-        lambda name, wanted: name == wanted or name.startswith(wanted + "."),
-        _("there is no core {name}. Cores: {choices}"),
-    )
-    pipes = _chosen(
-        arguments.pipe,
-        list(dict.fromkeys(lane.name for lane in timeline.lanes if timeline.groups[lane.group].name in cores)),
-        lambda name, wanted: name.upper() == wanted.upper(),
-        _("there is no pipe {name} here. Pipes: {choices}"),
-    )
+def has_range(arguments: Namespace) -> bool:
+    return arguments.from_us is not None or arguments.to_us is not None
+
+
+def has_selection(arguments: Namespace) -> bool:
+    return bool(arguments.core or arguments.pipe or has_range(arguments))
+
+
+def block_of(arguments: Namespace, profile: Profile) -> int | None:
+    if profile.board is None:
+        raise file_error(profile.run.path, _("it has no hardware counters. Those come from `msprof op` on a board"))
+    if arguments.block is not None and not 0 <= arguments.block < profile.board.blocks:
+        message = _("there is no block {block}. Blocks: 0 to {last}")
+        raise InputError(message.format(block=arguments.block, last=profile.board.blocks - 1))
+    return cast(int | None, arguments.block)
+
+
+def sub_blocks_of(arguments: Namespace, sub_blocks: SubBlocks) -> SubBlocks:
+    names = [sub_blocks.name(index) for index in range(len(sub_blocks))]
+    cores, pipes = _cores(arguments, names), _pipes(arguments, list(sub_blocks.pipes))
+    return sub_blocks.narrowed(np.array([name in cores for name in names], np.bool_), pipes)
+
+
+def _cores(arguments: Namespace, names: list[str]) -> set[str]:
+    complaint = _("there is no core {name}. Cores: {choices}")
+    return _chosen(arguments.core, names, lambda name, one: name == one or name.startswith(one + "."), complaint)
+
+
+def _pipes(arguments: Namespace, names: list[str]) -> set[str]:
+    complaint = _("there is no pipe {name} here. Pipes: {choices}")
+    return _chosen(arguments.pipe, names, lambda name, one: name.upper() == one.upper(), complaint)
+
+
+def selection_of(arguments: Namespace, profile: Profile) -> Selection:
+    timeline = profile.timeline
+    if timeline is None:
+        if has_selection(arguments):
+            raise file_error(profile.run.path, _("it has no timeline to select from"))
+        return EVERYTHING
+    cores = _cores(arguments, [group.name for group in timeline.groups])
+    names = (lane.name for lane in timeline.lanes if timeline.groups[lane.group].name in cores)
+    pipes = _pipes(arguments, list(dict.fromkeys(names)))
     lanes = frozenset(
         index
         for index, lane in enumerate(timeline.lanes)

@@ -1,47 +1,75 @@
 """The commands that need no Qt."""
 
 from argparse import Namespace
+from collections.abc import Iterable
+from itertools import chain
 
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.figures import figures_of
+from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.analysis.pipes import summarise
 from insightlite.cli import inputs, terminal
-from insightlite.output import documents, phrases, text
+from insightlite.model.profile import Profile
+from insightlite.output import board_documents, board_phrases, board_text, documents, launch_tables, phrases, text
 
 
 def summary(arguments: Namespace) -> int:
-    profile = inputs.open_profile(arguments)
-    assert profile.timeline
-    selection = inputs.selection_of(arguments, profile.timeline)
-    result = summarise(profile.timeline, selection)
-    if arguments.json:
-        terminal.show_json(documents.summary_document(profile, result))
+    found = inputs.search(arguments.path)
+    profile = inputs.open_profile(arguments, found)
+    if profile.board and not inputs.has_range(arguments) and not _names_traced_cores(arguments, profile):
+        sub_blocks = inputs.sub_blocks_of(arguments, profile.board.sub_blocks)
+        document = board_documents.summary_document(profile, sub_blocks)
+        shown = board_text.summary_text(profile.board, sub_blocks)
     else:
-        terminal.show(text.summary_text(profile, selection, result))
-    return 0
+        selection = inputs.selection_of(arguments, profile)
+        if profile.timeline:
+            result = summarise(profile.timeline, selection)
+            document, shown = documents.summary_document(profile, result), text.summary_text(profile, selection, result)
+        else:
+            document, shown = launch_tables.summary_document(profile), iter([profile.run.name])
+    table = profile if profile.launches else inputs.table_of_runs(arguments, found)
+    if table and table.launches:
+        document["launches"] = launch_tables.kernel_entries(table.launches)
+        shown = chain(shown, launch_tables.kernels_text(table.launches))
+    return _answer(arguments, document, shown)
+
+
+def _names_traced_cores(arguments: Namespace, profile: Profile) -> bool:
+    """An on-board run may have a timeline too, whose cores are named otherwise than its sub-blocks."""
+    return bool(profile.timeline) and any(not core.startswith("block") for core in arguments.core)
 
 
 def lines(arguments: Namespace) -> int:
     profile = inputs.open_profile(arguments)
-    assert profile.timeline
-    attribution = Attribution(profile.timeline, inputs.library_rule())
-    figures = figures_of(profile, attribution, inputs.selection_of(arguments, profile.timeline))
-    if not figures.lines.user_lines:
-        terminal.warn(phrases.why_no_lines(attribution))
-    if arguments.json:
-        terminal.show_json(documents.lines_document(profile, figures.lines))
-    else:
-        terminal.show(text.lines_text(profile, figures))
-    return 0
+    selection, rule = inputs.selection_of(arguments, profile), inputs.library_rule()
+    if profile.timeline and (profile.timeline.has_stacks or not profile.code.line_table):
+        figures = figures_of(profile, Attribution(profile.timeline, rule), selection)
+        if not figures.lines.user_lines:
+            terminal.warn(phrases.why_no_lines(figures.attribution))
+        return _answer(arguments, documents.lines_document(profile, figures.lines), text.lines_text(profile, figures))
+    if profile.code.line_table:
+        costs = line_costs_of_table(profile.code.line_table, rule)
+        return _answer(arguments, documents.lines_document(profile, costs), text.table_lines_text(profile, costs))
+    terminal.warn(board_phrases.how_to_get_lines())
+    return _answer(arguments, documents.lines_document(profile, LineCosts([], 0)), ())
+
+
+def details(arguments: Namespace) -> int:
+    profile = inputs.open_profile(arguments)
+    block = inputs.block_of(arguments, profile)
+    assert profile.board
+    shown = board_text.details_text(profile.board, block, arguments.tables)
+    return _answer(arguments, board_documents.details_document(profile, block), shown)
 
 
 def runs(arguments: Namespace) -> int:
     found = inputs.search(arguments.path).runs
-    if arguments.json:
-        terminal.show_json(documents.runs_document(found))
-    else:
-        terminal.show(text.runs_text(found))
+    return _answer(arguments, documents.runs_document(found), text.runs_text(found))
+
+
+def _answer(arguments: Namespace, document: documents.Document, shown: Iterable[str]) -> int:
+    terminal.show_json(document) if arguments.json else terminal.show(shown)
     return 0
 
 
-COMMANDS = {"summary": summary, "lines": lines, "runs": runs}
+COMMANDS = {"summary": summary, "lines": lines, "details": details, "runs": runs}

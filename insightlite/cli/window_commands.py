@@ -33,12 +33,15 @@ def screenshot(arguments: Namespace) -> int:
     output: Path = arguments.output
     if output.suffix.lower() != ".png" and (output.suffix.lower(), arguments.view) != (".svg", "timeline"):
         raise file_error(output, _("the name must end in .png, or in .svg with --view timeline"))
-    profile = inputs.open_profile(arguments)
-    assert profile.timeline
-    selection = inputs.selection_of(arguments, profile.timeline)
+    found = inputs.search(arguments.path)
+    table = inputs.table_of_runs(arguments, found) if arguments.view == "launches" else None
+    profile = table or inputs.open_profile(arguments, found)
+    selection = inputs.selection_of(arguments, profile)
+    wants_counters = arguments.page or arguments.block is not None
+    block = inputs.block_of(arguments, profile) if wants_counters or arguments.view == "details" else None
     with _loading_qt():
         from insightlite.gui.headless import Shot, take_screenshot
-    shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme)
+    shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme, arguments.page, block)
     frame = take_screenshot(profile, selection, inputs.library_rule(), shot)
     if arguments.json:
         file, line = frame or (None, None)

@@ -4,7 +4,8 @@ from typing import Any
 
 from insightlite.analysis.lines import LineCosts
 from insightlite.analysis.pipes import PipeFigures, Summary
-from insightlite.model.profile import Profile, Run
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
 from insightlite.model.timeline import PS_PER_US
 
 SCHEMA = 1
@@ -12,26 +13,37 @@ SCHEMA = 1
 Document = dict[str, Any]
 
 
-def summary_document(profile: Profile, summary: Summary) -> Document:
+def empty_summary(profile: Profile) -> Document:
+    """The keys that every kind of profile has."""
     return {
         "schema": SCHEMA,
         "kind": profile.run.kind,
         "name": profile.run.name,
-        "duration_us": _us(summary.duration_ps),
+        "duration_us": None,
         "clock_mhz": profile.clock.mhz if profile.clock else None,
-        "instructions": summary.instructions,
+        "instructions": None,
         "warnings": list(profile.warnings),
-        "pipes": [_pipe(pipe) for pipe in summary.pipes],
+        "pipes": [],
+        "cores": [],
+        "launches": [],
+    }
+
+
+def summary_document(profile: Profile, summary: Summary) -> Document:
+    return {
+        **empty_summary(profile),
+        "duration_us": _us(summary.duration_ps),
+        "instructions": summary.instructions,
+        "pipes": [_pipe(profile, pipe) for pipe in summary.pipes],
         "cores": [
             {
                 "name": core.name,
                 "span_us": _us(core.span_ps),
                 "stub": core.is_stub,
-                "pipes": [_pipe(pipe) for pipe in core.pipes],
+                "pipes": [_pipe(profile, pipe) for pipe in core.pipes],
             }
             for core in summary.cores
         ],
-        "launches": [],
     }
 
 
@@ -46,7 +58,7 @@ def lines_document(profile: Profile, costs: LineCosts) -> Document:
                 "instructions": line.instructions,
                 "cycles": line.cycles,
                 "time_us": _us(line.time_ps),
-                "wait_us": _us(line.wait_ps),
+                "wait_us": None if profile.lacks_waits else _us(line.wait_ps),
                 "inferred": line.inferred_ps > 0,
             }
             for line in costs.user_lines
@@ -61,12 +73,12 @@ def runs_document(runs: list[Run]) -> Document:
     }
 
 
-def _pipe(pipe: PipeFigures) -> Document:
+def _pipe(profile: Profile, pipe: PipeFigures) -> Document:
     return {
         "name": pipe.name,
         "instructions": pipe.instructions,
         "busy_us": _us(pipe.busy_ps),
-        "wait_us": _us(pipe.wait_ps),
+        "wait_us": None if profile.lacks_waits else _us(pipe.wait_ps),
         "ratio": pipe.ratio,
     }
 

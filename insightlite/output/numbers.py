@@ -1,5 +1,8 @@
 """Numbers for people. What is not known reads as a dash, never as 0."""
 
+import math
+
+from insightlite.model.fields import Unit, known
 from insightlite.model.profile import Clock, ClockSource
 from insightlite.model.timeline import PS_PER_US, Role
 from insightlite.support.i18n import _, ngettext
@@ -24,7 +27,9 @@ def duration_and_cycles(time_ps: int, clock: Clock | None) -> str:
         return duration(time_ps)
     cycles = clock.cycles(time_ps)
     text = ngettext("{time} ({cycles} cycle)", "{time} ({cycles} cycles)", cycles)
-    return text.format(time=duration(time_ps), cycles=_whole_cycles(time_ps / PS_PER_US * clock.mhz))
+    return text.format(
+        time=duration(time_ps) if time_ps else "0 ns", cycles=_whole_cycles(time_ps / PS_PER_US * clock.mhz)
+    )
 
 
 def _whole_cycles(cycles: float) -> str:
@@ -50,6 +55,65 @@ def percent(fraction: float | None) -> str:
 
 def size(count_bytes: float) -> str:
     return f"{count_bytes / 1e9:.2f} GB" if count_bytes >= 1e9 else f"{count_bytes / 1e6:.0f} MB"
+
+
+def microseconds(time_us: float | None) -> str:
+    time_us = known(time_us)
+    return duration(None if time_us is None else time_us * PS_PER_US)
+
+
+def plain(value: float | None) -> str:
+    """Four significant digits, and every whole one."""
+    if (value := known(value)) is None:
+        return MISSING
+    if abs(value) >= 1000 or value == round(value):
+        return f"{value:,.0f}"
+    return (
+        f"{value:.{min(6, 3 - math.floor(math.log10(abs(value))))}f}".rstrip("0").rstrip(".")
+        if abs(value) >= 5e-7
+        else f"{value:.1e}"
+    )
+
+
+def short(value: float) -> str:
+    """Three significant digits."""
+    return plain(float(f"{value:.3g}") if abs(value) < 1000 else value)
+
+
+def binary_size(count_bytes: float) -> str:
+    power = min(4, int(math.log(max(count_bytes, 1), 1024)))
+    return f"{short(count_bytes / 1024**power)} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
+
+
+def pipe_ratio(fraction: float | None) -> str:
+    """Real counters can pass 100%. That is shown as it is, marked."""
+    return percent(fraction) + ("!" if fraction and fraction > 1.0005 else "")
+
+
+def quantity(value: float | None, unit: Unit) -> str:
+    if (value := known(value)) is None:
+        return MISSING
+    if unit is Unit.GIB_PER_S:
+        return f"{short(value) if value >= 0.01 or not value else '<0.01'} GiB/s"
+    spell = {Unit.US: microseconds, Unit.FRACTION: percent, Unit.BYTES: binary_size}.get(unit, plain)
+    return spell(value)
+
+
+def unit_name(unit: Unit) -> str:
+    """For a table that gives the unit a column. Figures in it are multiplied by `unit_factor`."""
+    return {
+        Unit.COUNT: _("count"),
+        Unit.CYCLES: _("cycles"),
+        Unit.US: "µs",
+        Unit.FRACTION: "%",
+        Unit.BYTES: "B",
+        Unit.GIB_PER_S: "GiB/s",
+        Unit.OPERATIONS: _("ops"),
+    }.get(unit, "")
+
+
+def unit_factor(unit: Unit) -> int:
+    return 100 if unit is Unit.FRACTION else 1
 
 
 def clock(value: Clock | None) -> str:

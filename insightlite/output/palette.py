@@ -19,6 +19,7 @@ _PIPES = {
     "PUSHQ": "#7DBE5A",
     "RVECEX": "#009E73",
 }
+_SERIES = ("#2E8BD0", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#9B8BE0")
 _OTHERS = ("#4FB89B", "#8FB339", "#5E9FA3", "#B08968", "#7F9CCB", "#C98686")
 
 
@@ -28,3 +29,12 @@ def pipe_colour(pipe: str) -> str:
 
 def role_colour(role: Role) -> str:
     return _PIPES[{Role.COMPUTE: "VECTOR", Role.TRANSFER: "MTE2", Role.SCALAR: "SCALAR"}[role]]
+
+
+def part_colour(part: str) -> str:
+    """Of a sub-block."""
+    return {"cube0": _PIPES["CUBE"], "vector1": "#7FD1B9"}.get(part, _PIPES["VECTOR"])
+
+
+def series_colour(index: int) -> str:
+    return _SERIES[index % len(_SERIES)]

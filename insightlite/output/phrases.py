@@ -1,16 +1,39 @@
 """Wording that the window and the terminal share."""
 
+import re
+
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.analysis.pipes import Summary
+from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
+from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import NO_ADDRESS, Event, EventClass, Timeline
 from insightlite.output import numbers
 from insightlite.support.i18n import _, ngettext
 
 INFERRED_MARK = "~"
+_STAMPED_NAME = re.compile(r"OPPROF_\d{4}(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)_\w+")
 _LANES_NAMED = 3
+
+
+def folder_label(name: str) -> str:
+    """The collector's folder names differ only far to the right, where they are cut off."""
+    stamp = _STAMPED_NAME.fullmatch(name)
+    return "{}-{} {}:{}:{}".format(*stamp.groups()) if stamp else name
+
+
+def run_title(run: Run) -> str:
+    """A run that only the collector has named goes by the user's folder around it."""
+    if _STAMPED_NAME.fullmatch(run.name) and run.name in run.path.parts[1:]:
+        return f"{run.path.parts[run.path.parts.index(run.name) - 1]} {folder_label(run.name)}"
+    return run.name
+
+
+def code_of(profile: Profile, frame: Frame) -> str:
+    """The line's text on one line, if the profile embeds it."""
+    return " ".join("".join(profile.code.lines_of(frame.file)[max(0, frame.line - 1) : frame.line]).split())
 
 
 def scope(profile: Profile, selection: Selection) -> str:

@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from insightlite.analysis.figures import Figures
+from insightlite.analysis.lines import LineCosts
 from insightlite.analysis.pipes import PipeFigures, Summary
-from insightlite.model.profile import Profile, Run
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output import numbers, phrases
 from insightlite.support.i18n import _, ngettext
@@ -36,13 +38,21 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
         yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
 
 
+def bar(fraction: float | None) -> str:
+    return "#" * round(min(1, fraction or 0) * _BAR_WIDTH)
+
+
+def shortened(text: str, width: int = _CODE_WIDTH) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def summary_text(profile: Profile, selection: Selection, summary: Summary) -> Iterator[str]:
     assert profile.timeline
-    yield profile.run.name
+    yield phrases.run_title(profile.run)
     if selection != EVERYTHING:
         yield phrases.selection_text(profile.timeline, selection)
     yield _("{scope}: {duration}, {cores}, {instructions} instructions, clock {clock}").format(
@@ -52,17 +62,19 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
         instructions=numbers.count(summary.instructions),
         clock=numbers.clock(profile.clock),
     )
-    if summary.shares:
+    if summary.shares and not profile.lacks_waits:
         shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
         yield _("Pipe time: {shares}").format(shares=", ".join(shares))
 
     rows = [("", _("Instructions"), _("Busy"), _("Wait"), _("Idle"), _("Ratio"), "")]
     if len(summary.working_cores) > 1:
-        rows += _section(_("Sum of {count} working cores").format(count=len(summary.working_cores)), summary.pipes)
+        rows += _section(
+            _("Sum of {count} working cores").format(count=len(summary.working_cores)), summary.pipes, profile
+        )
     shown = sorted(summary.working_cores or summary.cores, key=lambda core: -core.busy_ps)[:_CORES_IN_FULL]
     for core in shown:
         title = _("{core}, stub, {span}") if core.is_stub else _("{core}, {span}")
-        rows += _section(title.format(core=core.name, span=numbers.duration(core.span_ps)), core.pipes)
+        rows += _section(title.format(core=core.name, span=numbers.duration(core.span_ps)), core.pipes, profile)
     if shown:
         yield ""
         yield from table(rows, "<>>>>><")
@@ -75,16 +87,16 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
         ).format(count=rest)
 
 
-def _section(title: str, pipes: list[PipeFigures]) -> list[tuple[str, str, str, str, str, str, str]]:
+def _section(title: str, pipes: list[PipeFigures], profile: Profile) -> list[tuple[str, str, str, str, str, str, str]]:
     return [(title, "", "", "", "", "", "")] + [
         (
             f"  {pipe.name}",
             numbers.count(pipe.instructions),
             numbers.duration(pipe.busy_ps),
-            numbers.duration(pipe.wait_ps),
-            numbers.duration(pipe.idle_ps),
+            numbers.duration(None if profile.lacks_waits else pipe.wait_ps),
+            numbers.duration(None if profile.lacks_waits else pipe.idle_ps),
             numbers.percent(pipe.ratio),
-            "#" * round((pipe.ratio or 0) * _BAR_WIDTH),
+            bar(pipe.ratio),
         )
         for pipe in sorted(pipes, key=lambda pipe: -(pipe.ratio or 0))
     ]
@@ -95,19 +107,17 @@ def lines_text(profile: Profile, figures: Figures) -> Iterator[str]:
     if not costs.user_lines:
         yield from _addresses_text(figures)
         return
-    sources = {file: profile.code.sources.get(file, "").split("\n") for file in costs.by_file}
-    all_waits_ps = int(figures.tally.wait_ps.sum())
     rows = [(_("Line"), _("Time"), _("Wait"), _("Cycles"), _("Instructions"), "")]
     for line in costs.user_lines:
-        code = " ".join("".join(sources[line.frame.file][line.frame.line - 1 : line.frame.line]).split())
+        code = phrases.code_of(profile, line.frame)
         rows.append(
             (
                 line.frame.short,
                 phrases.line_share(costs, line),
-                numbers.percent(line.wait_ps / all_waits_ps) if line.wait_ps else "",
+                numbers.percent(line.wait_ps / costs.wait_ps) if line.wait_ps else "",
                 phrases.line_cycles(line),
                 numbers.count(line.instructions),
-                code if len(code) <= _CODE_WIDTH else code[: _CODE_WIDTH - 3] + "...",
+                shortened(code),
             )
         )
     yield from table(rows, "<>>>><")
@@ -116,7 +126,26 @@ def lines_text(profile: Profile, figures: Figures) -> Iterator[str]:
     if any(line.inferred_ps for line in costs.user_lines):
         yield phrases.inferred_explanation()
     if not all(line.from_table for line in costs.user_lines):
-        yield _("≈ is estimated from the trace, not taken from the profile's line table.")
+        yield _(
+            "≈ is counted from the trace, which draws flags and barriers as one cycle. "
+            "For lines that have those, it is far below the profile's own table."
+        )
+
+
+def table_lines_text(profile: Profile, costs: LineCosts) -> Iterator[str]:
+    """For a profile with figures per line but no trace."""
+    assert costs.table
+    row_of, extras = {frame: row for row, frame in enumerate(costs.table.lines)}, costs.table.number_extras
+    rows = [
+        (
+            line.frame.short,
+            numbers.count(line.instructions),
+            *(numbers.quantity(extra.values[row_of[line.frame]], extra.unit) for extra in extras),
+            shortened(phrases.code_of(profile, line.frame)),
+        )
+        for line in costs.user_lines
+    ]
+    return table([(_("Line"), _("Instructions"), *(e.name for e in extras), ""), *rows], f"<>{'>' * len(extras)}<")
 
 
 def _addresses_text(figures: Figures) -> Iterator[str]:
