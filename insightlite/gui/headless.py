@@ -7,16 +7,20 @@ from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QMessageLogContext, QSize, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
 from insightlite.analysis.attribution import LibraryRule
 from insightlite.gui.application import application
-from insightlite.gui.pictures import save_png, save_svg
+from insightlite.gui.pane import Pane
+from insightlite.gui.pictures import pane_picture, picture_of, save_png, save_svg
+from insightlite.gui.shell.pane_catalog import panes_for
 from insightlite.gui.shell.window import MainWindow
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
+from insightlite.support.errors import file_error
+from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
 _WINDOW_SIZE = (1600, 900)
@@ -29,13 +33,20 @@ class Shot(NamedTuple):
     size: tuple[int, int] | None  # None leaves a pane the size it has in the window
     scale: int
     theme: str
+    page: str | None = None  # of the details
+    block: int | None = None
 
 
 def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, shot: Shot) -> Frame | None:
     """Returns where the source pane stands. The user's layout and recent items are neither read nor changed."""
     if sys.platform == "linux":  # elsewhere the native platform needs no display, and only it finds the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if shot.view not in ("window", *panes_for(profile)):
+        cause = _("it has nothing for the view {view}. Views: {views}")
+        views = ", ".join(name for name in panes_for(profile) if name not in ("profiles", "instruction", "launch"))
+        raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
     app = application()
+    handler = qInstallMessageHandler(_drop_offscreen_remarks)
     settings = SettingsFile(None)
     settings.update(theme=shot.theme, library_patterns=rule.patterns)
     window = MainWindow(settings)
@@ -53,6 +64,9 @@ def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, s
         window.workspace.docks["profiles"].hide()  # it would list nothing but this run
         state = window.session.shown
         assert state
+        if profile.board:
+            state.choose_block(shot.block)
+            window.workspace.pane("details").show_page(shot.page or "blocks")
         _settle(app, window)
         subject = _isolate(app, window, shot)
         if selection != EVERYTHING:
@@ -61,26 +75,37 @@ def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, s
                 state.lane_revealed.emit(min(selection.lanes))
             _settle(app, window)
         if shot.path.suffix.lower() == ".svg":
-            save_svg(window.workspace.timeline.view, shot.path)
+            save_svg(window.workspace.timeline.view, profile.warnings, shot.path)
         else:
-            save_png(subject, shot.scale, shot.path)
+            picture = (
+                pane_picture(subject, shot.scale) if isinstance(subject, Pane) else picture_of(subject, shot.scale)
+            )
+            save_png(picture, shot.path)
         if failures:
             raise failures[0]
-        return state.focused_line
+        return window.workspace.pane("source").place if "source" in window.workspace.active else None
     finally:
         sys.excepthook = hook
+        qInstallMessageHandler(handler)
         window.close()
         window.deleteLater()
+
+
+def _drop_offscreen_remarks(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
 
 
 def _isolate(app: QApplication, window: MainWindow, shot: Shot) -> QWidget:
     if shot.view == "window":
         return window
     pane: QWidget = window.workspace.panes[shot.view]
+    window.workspace.bring_up(shot.view)
+    _settle(app, window)
     if shot.size:
         window.workspace.show_only(shot.view)
         measured = window.workspace.timeline.view if shot.path.suffix.lower() == ".svg" else pane
-        for _ in range(2):  # the banner and scroll bars may take another size after the first try
+        for _try in range(2):  # the banner and scroll bars may take another size after the first try
             _settle(app, window)
             window.setFixedSize(window.size() + QSize(*shot.size) - measured.size())
         _settle(app, window)

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
 from insightlite.gui.jobs import Jobs
-from insightlite.model.profile import Run
-from insightlite.readers.catalog import load
+from insightlite.model.run import Run
+from insightlite.readers.catalog import load, load_table
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import find_runs
 from insightlite.support.errors import Cancelled, InputError
@@ -30,12 +30,13 @@ class _LoadThread(QThread):
             on_preview=lambda profile: self._report("previewed", profile),
         )
         try:
-            run = self._target
+            run, table = self._target, None
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint)
                 self._report("found", found)
                 run = found.newest
-            profile = load(run, context)
+                table = load_table(found.root, found.runs, context) if len(found.runs) > 1 else None
+            profile = table or load(run, context)
             if profile.timeline:
                 profile.timeline.prepare()
             self._report("loaded", profile)

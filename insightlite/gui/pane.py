@@ -1,6 +1,7 @@
 """What the panes that show a profile have in common."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QPalette
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
+from insightlite.gui.widgets.banner import Banner
 
 Connections = list[tuple[SignalInstance, Callable[..., None]]]
 
@@ -31,6 +33,19 @@ class Pane(QWidget):
         for signal, slot in self.connections(state) if state else ():
             signal.connect(slot)
         self.reset()
+
+    @contextlib.contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        """For a picture of this pane alone, which would lose the window's banner."""
+        banner = Banner()
+        self.column.insertWidget(0, banner)
+        banner.show_warnings(self.state.profile.warnings if self.state else (), self.services.theme)
+        self.column.activate()
+        try:
+            yield
+        finally:
+            banner.setParent(None)
+            banner.deleteLater()
 
     def connections(self, state: ProfileState) -> Connections:
         """The signals of the state that this pane follows."""

@@ -1,15 +1,20 @@
 """Widgets as pictures. The window's export and `insightlite screenshot` both come here."""
 
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF
+from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QDockWidget, QGraphicsView, QWidget
 
+from insightlite.gui.pane import Pane
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.files import write_atomically
 from insightlite.support.i18n import _
+
+_WRAP = Qt.TextFlag.TextWordWrap
 
 
 def picture_of(widget: QWidget, scale: int) -> QImage:
@@ -23,24 +28,52 @@ def picture_of(widget: QWidget, scale: int) -> QImage:
     return image
 
 
-def save_png(widget: QWidget, scale: int, path: Path) -> None:
+def window_picture(window: QWidget, scale: int) -> QImage:
+    """Floating panes are put below the window, so that none is lost."""
+    floating = [dock for dock in window.findChildren(QDockWidget) if dock.isFloating() and dock.isVisible()]
+    return _stacked([picture_of(widget, scale) for widget in (window, *floating)], window)
+
+
+def pane_picture(pane: Pane, scale: int) -> QImage:
+    with pane.showing_warnings():
+        return picture_of(pane, scale)
+
+
+def _stacked(images: list[QImage], window: QWidget) -> QImage:
+    if len(images) == 1:
+        return images[0]
+    whole = QImage(max(image.width() for image in images), sum(image.height() for image in images), images[0].format())
+    whole.fill(window.palette().window().color())
+    with QPainter(whole) as painter:
+        for image, bottom in zip(images, accumulate(image.height() for image in images), strict=True):
+            painter.drawImage(0, bottom - image.height(), image)
+    return whole
+
+
+def save_png(image: QImage, path: Path) -> None:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    picture_of(widget, scale).save(buffer, "PNG")  # type: ignore[call-overload]
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
     _save(buffer, path)
 
 
-def save_svg(view: QGraphicsView, path: Path) -> None:
+def save_svg(view: QGraphicsView, warnings: Sequence[str], path: Path) -> None:
     buffer, generator = QBuffer(), QSvgGenerator()
     area = QRect(0, 0, view.viewport().width(), view.viewport().height())
     generator.setOutputDevice(buffer)
-    generator.setSize(area.size())
-    generator.setViewBox(area)
+    text = "\n".join(warnings)
+    caveat = view.fontMetrics().boundingRect(area.adjusted(8, area.height() + 4, -8, area.height()), _WRAP, text)
+    whole = area.adjusted(0, 0, 0, caveat.height() + 8 if text else 0)
+    generator.setSize(whole.size())
+    generator.setViewBox(whole)
     generator.setResolution(view.logicalDpiX())
     generator.setTitle(_("Timeline"))
     generator.setDescription("insightlite")
     with QPainter(generator) as painter:
-        painter.fillRect(area, view.backgroundBrush())
+        painter.fillRect(whole, view.backgroundBrush())
+        painter.setFont(view.font())
+        painter.setPen(view.palette().text().color())
+        painter.drawText(caveat.adjusted(0, 0, 4, 0), _WRAP, text)
         view.scene().render(painter, QRectF(area), QRectF(area))
     _save(buffer, path)
 

@@ -1,21 +1,29 @@
 """What every pane of a window shares, whichever profile is open."""
 
-from PySide6.QtCore import QObject, Signal, Slot
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, Signal, Slot
 from PySide6.QtGui import QGuiApplication
 
 from insightlite.analysis.attribution import LibraryRule
 from insightlite.gui.jobs import Jobs
 from insightlite.gui.theme import apply_theme, theme_named
+from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
 
 class Services(QObject):
     appearance_changed = Signal()
+    # What a pane asks of the window.
+    run_requested = Signal(object)  # a Run, or a Path to search
+    action_requested = Signal(str)
+    said = Signal(str)
 
     def __init__(self, settings: SettingsFile, parent: QObject) -> None:
         super().__init__(parent)
         self.settings = settings
         self.jobs = Jobs(self)
+        self._export_folder: Path | None = None
         stored = settings.read()
         self.theme_choice = stored.theme
         self.theme = theme_named(stored.theme)
@@ -23,6 +31,15 @@ class Services(QObject):
         self.library_rule = LibraryRule(stored.library_patterns)
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_theme)
+
+    @property
+    def export_folder(self) -> Path:
+        documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        return self._export_folder or (documents if documents.is_dir() else Path.home())
+
+    def saved(self, path: Path) -> None:
+        self._export_folder = path.parent
+        self.said.emit(_("Saved {file}").format(file=path))
 
     def choose_theme(self, name: str) -> None:
         self.theme_choice = name

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.figures import Figures, figures_of
-from insightlite.analysis.highlight import Highlight, highlight_of
+from insightlite.analysis.highlight import Highlight, highlight_of, highlight_of_sites
+from insightlite.analysis.kernels import LaunchTotals
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.services import Services
 from insightlite.model.code import Frame
@@ -25,7 +29,18 @@ class TimelineViewpoint:
     collapsed: set[int] = field(default_factory=set)
 
 
+class LaunchChoice(NamedTuple):
+    """One launch, one kernel's, or all."""
+
+    title: str
+    totals: LaunchTotals
+    group: int
+    launch: int | None  # the longest of them
+
+
 class ProfileState(QObject):
+    block_changed = Signal()
+    launch_chosen = Signal()
     selection_changed = Signal()
     figures_changed = Signal()
     line_focused = Signal()
@@ -44,6 +59,9 @@ class ProfileState(QObject):
         self.highlight: Highlight | None = None
         self.picked: tuple[Track, int] | None = None
         self.viewpoint = TimelineViewpoint()
+        self.block: int | None = None  # None is all of them
+        self.launch: LaunchChoice | None = None
+        self.views: dict[str, Any] = {}  # what each pane needs to look the same when the user comes back
         self.local_sources: dict[str, LocalSource | None] = {}  # by recorded path; None was looked for in vain
         self.source_hints: list[Path] = []
         self._services = services
@@ -87,6 +105,22 @@ class ProfileState(QObject):
         else:
             jobs.cancel((self, "highlight"))
             self._set_highlight(None)
+
+    def highlight_sites(self, title: str, is_member: NDArray[np.bool_]) -> None:
+        if attribution := self.attribution:
+            self._services.jobs.start(
+                (self, "highlight"),
+                lambda check: highlight_of_sites(attribution, title, is_member, check),
+                self._set_highlight,
+            )
+
+    def choose_block(self, block: int | None) -> None:
+        self.block = block
+        self.block_changed.emit()
+
+    def choose_launch(self, choice: LaunchChoice) -> None:
+        self.launch = choice
+        self.launch_chosen.emit()
 
     def pick(self, event: tuple[Track, int] | None) -> None:
         self.picked = event

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -24,6 +26,7 @@ class Theme:
     on_accent: str
     selected: str  # a tint of the accent that text stays readable on
     heat: str
+    heat_ramp: tuple[str, ...]  # from none to full
     wait: str
     warning_surface: str
     warning_text: str
@@ -47,6 +50,7 @@ LIGHT = Theme(
     on_accent="#FFFFFF",
     selected="#D9E8FC",
     heat="#F0873C",
+    heat_ramp=("#FFF4E0", "#FBC879", "#F0873C", "#A8321A"),
     wait="#C3C9D2",
     warning_surface="#FFF3CF",
     warning_text="#5E4300",
@@ -69,6 +73,7 @@ DARK = Theme(
     on_accent="#0D1624",
     selected="#233D60",
     heat="#B5561A",
+    heat_ramp=("#33291F", "#7A4519", "#D0701F", "#FFC978"),
     wait="#4B5361",
     warning_surface="#45370F",
     warning_text="#FFE19A",
@@ -83,6 +88,11 @@ DARK = Theme(
 _STYLE_SHEET = """
 QMainWindow::separator {{ background: {border}; width: 3px; height: 3px; }}
 QMainWindow::separator:hover {{ background: {accent}; }}
+QDockWidget {{ titlebar-close-icon: url("{icons}/close.svg"); titlebar-normal-icon: url("{icons}/float.svg"); }}
+QDockWidget::close-button, QDockWidget::float-button {{ border: 0; background: transparent; icon-size: 12px; }}
+QTabBar::close-button {{ image: url("{icons}/close.svg"); }}
+QProgressBar {{ background: {border}; border: 0; border-radius: 4px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
 QDockWidget::title {{ background: {chrome}; padding: 3px 8px; }}
 QToolBar {{ background: {chrome}; border: 0; border-bottom: 1px solid {border}; padding: 1px 4px; spacing: 2px; }}
 QMenuBar {{ background: {chrome}; }}
@@ -142,7 +152,7 @@ def apply_theme(theme: Theme) -> None:
             palette.setColor(one, QColor(colour))
     for one in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, one, faded(theme.text, 0.4))
-    sheet = _STYLE_SHEET.format(**vars(theme))
+    sheet = _STYLE_SHEET.format(**vars(theme), icons=(resources_dir() / "icons").as_posix())
     if application.styleSheet() != sheet:
         # Widgets under a style sheet keep the palette that they were polished with.
         application.setStyleSheet("")
@@ -156,6 +166,17 @@ def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def heat_colours(theme: Theme, fractions: NDArray[np.float64]) -> NDArray[np.uint32]:
+    """As 0xFFRRGGBB. NaN gets a neutral colour, apart from that of 0."""
+    stops = np.array([QColor(colour).getRgb() for colour in theme.heat_ramp])
+    at = np.linspace(0, 1, len(stops))
+    red, green, blue = (
+        np.interp(np.nan_to_num(fractions), at, stops[:, i]).round().astype(np.uint32) for i in range(3)
+    )
+    colours = np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    return np.where(np.isnan(fractions), QColor(theme.chrome).rgb(), colours).astype(np.uint32)
 
 
 @cache

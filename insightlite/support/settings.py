@@ -24,7 +24,7 @@ class Settings(msgspec.Struct, frozen=True):
     folders: tuple[str, ...] = ()
     library_patterns: tuple[str, ...] | None = None  # None follows the built-in list
     window_geometry: str = ""  # base64, as Qt saves it
-    dock_layout: str = ""
+    dock_layouts: dict[str, str] = {}  # by the set of main panes
 
 
 class SettingsFile:

@@ -103,7 +103,7 @@ def box_select(window, path):
 def during_load(window, path, other):
     """The user keeps moving what is on screen: the open timeline, or the early source once that shows."""
     open_profile(window, other)
-    view, scroll_bar = window.workspace.timeline.view, window.workspace.source.editor.verticalScrollBar()
+    view, scroll_bar = window.workspace.timeline.view, window.workspace.pane("source").editor.verticalScrollBar()
     view.zoom(4)
     ColumnCache().clear()
     ends = [time.perf_counter()]
@@ -115,7 +115,7 @@ def during_load(window, path, other):
             view.viewport().repaint()
         else:
             scroll_bar.setValue(scroll_bar.value() + direction)
-            window.workspace.source.repaint()
+            window.workspace.pane("source").repaint()
         ends.append(time.perf_counter())
 
     window.session.open(Path(path))

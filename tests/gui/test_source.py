@@ -11,12 +11,12 @@ from tests.helpers.window import table_of
 
 def test_it_opens_on_the_hottest_user_line_with_its_figures(user):
     assert user.source_line == (20, "step20(); // <b>line</b> 20")
-    assert user.panes.source.editor.gutter.texts_of(20) == ["–", "1", "35.5%"]
-    assert user.panes.source.editor.gutter.texts_of(19) == []
+    assert user.panes.pane("source").editor.gutter.texts_of(20) == ["–", "1", "35.5%"]
+    assert user.panes.pane("source").editor.gutter.texts_of(19) == []
 
 
 def test_a_click_on_a_line_highlights_its_instructions(user):
-    editor = user.panes.source.editor
+    editor = user.panes.pane("source").editor
     user.click(editor.viewport(), editor.cursorRect().center() + QPoint(20, 0))
     picture = user.viewport.grab().toImage()
     assert picture.pixelColor(user.at("MTE2", 130)) == QColor(pipe_colour("MTE2"))
@@ -25,13 +25,13 @@ def test_a_click_on_a_line_highlights_its_instructions(user):
 
 
 def test_a_mark_beside_the_scroll_bar_leads_to_its_hot_line(user):
-    marks = user.panes.source.editor.marks
+    marks = user.panes.pane("source").editor.marks
     user.click(marks, QPoint(4, round(marks.y_of(150))))
     assert user.source_line[0] == 150
 
 
 def test_the_pickers_change_file_and_core(user):
-    pane = user.panes.source
+    pane = user.panes.pane("source")
     QTest.keyClick(pane.cores, Qt.Key.Key_Down)
     QTest.keyClick(pane.cores, Qt.Key.Key_Down)
     user.settle()
@@ -45,19 +45,19 @@ def test_a_file_beside_the_profile_stands_in_for_embedded_source(start, tmp_path
     write(tmp_path / "k.cpp", "one\ntwo")
     user = start().open(write_container(tmp_path / "run", "VECTOR 0 9 VADD /gone/k.cpp:2"))
     assert user.source_line == (2, "two")
-    assert "Read from disk" in user.panes.source.note.text()
+    assert "Read from disk" in user.panes.pane("source").note.text()
 
 
 def test_locate_finds_a_missing_file(start, tmp_path):
     user = start().open(write_container(tmp_path / "run", "VECTOR 0 9 VADD /gone/k.cpp:2"))
-    assert "k.cpp:2" in user.panes.source.notice.text()
-    user.click(user.panes.source.locate_button)
+    assert "k.cpp:2" in user.panes.pane("source").notice.text()
+    user.click(user.panes.pane("source").locate_button)
     user.name_file(write(tmp_path / "elsewhere" / "renamed.cpp", "one\ntwo"))
     assert user.source_line == (2, "two")
 
 
 def test_without_line_information_it_says_so_and_lists_addresses(start, tmp_path):
-    pane = start().open(write_container(tmp_path, "VECTOR 0 30 VADD \n SCALAR 0 10 ADD")).panes.source
+    pane = start().open(write_container(tmp_path, "VECTOR 0 30 VADD \n SCALAR 0 10 ADD")).panes.pane("source")
     assert pane.advice.isVisible()
     assert "-g" in pane.advice.text()
     assert [row[:2] for row in table_of(pane.addresses)] == [["0x1000   VADD", "75.0%"], ["0x1004   ADD", "25.0%"]]

@@ -28,12 +28,12 @@ def test_each_lane_of_add_printf_leads_to_its_line(start, cases):
     user = start()
     double_click_in_profiles(user, cases, "add-printf")
     core = user.canvas.timeline.groups[user.canvas.timeline.busiest_group].name
-    assert names_in(user.panes.summary.tree, "Whole kernel", core)[0] == "SCALAR"
+    assert names_in(user.panes.pane("summary").tree, "Whole kernel", core)[0] == "SCALAR"
     for pipe, number, code in (("MTE3", 57, "DataCopy"), ("MTE2", 37, "DataCopy"), ("SCALAR", 28, "printf")):
         user.drag_over(pipe)
         assert user.source_line[0] == number
         assert code in user.source_line[1]
-    assert int(user.panes.source.editor.gutter.texts_of(28)[0].strip("≈").replace(",", "")) > 1000
+    assert int(user.panes.pane("source").editor.gutter.texts_of(28)[0].strip("≈").replace(",", "")) > 1000
 
 
 def test_the_scalar_lane_of_matmul_leads_to_its_set_up(start, cases):
@@ -48,4 +48,4 @@ def test_a_printf_that_is_a_real_call_is_found_and_marked_as_inferred(start, tmp
     assert user.source_line[0] == 3
     user.drag(user.at("SCALAR", 300), user.at("SCALAR", 800))
     assert user.source_line == (2, 'printf("%d", i);')
-    assert user.panes.source.editor.gutter.texts_of(2)[2] == "~100.0%"
+    assert user.panes.pane("source").editor.gutter.texts_of(2)[2] == "~100.0%"

@@ -14,7 +14,7 @@ def click_header(user, tree, column):
 
 
 def test_the_summary_opens_on_the_busiest_core(user):
-    tree = user.panes.summary.tree
+    tree = user.panes.pane("summary").tree
     assert tree.isExpanded(row_index(tree, *CORE))
     assert table_of(tree, *CORE) == [
         ["MTE2", "50.0%", "500 ns", "0", "500 ns", "2"],
@@ -22,11 +22,11 @@ def test_the_summary_opens_on_the_busiest_core(user):
         ["VECTOR", "39.0%", "390 ns", "410 ns", "200 ns", "2"],
     ]
     assert names_in(tree, *CORE, "SCALAR") == ["ST", "ADD"]
-    assert user.panes.summary.facts.text() == "3 cores (1 stub)"
+    assert user.panes.pane("summary").facts.text() == "3 cores (1 stub)"
 
 
 def test_a_click_on_a_title_sorts_and_stubs_stay_last(user):
-    tree = user.panes.summary.tree
+    tree = user.panes.pane("summary").tree
     click_header(user, tree, 3)
     assert names_in(tree, *CORE)[0] == "VECTOR"
     click_header(user, tree, 3)
@@ -36,21 +36,21 @@ def test_a_click_on_a_title_sorts_and_stubs_stay_last(user):
 
 
 def test_a_line_row_jumps_to_its_line(user):
-    user.click_row(user.panes.hot_spots.lines, "other.h:2")
+    user.click_row(user.panes.pane("hotspots").lines, "other.h:2")
     assert user.source_line == (2, "Add();")
 
 
 def test_a_name_row_opens_to_its_lines_and_jumps_to_the_top_one(user):
-    pane = user.panes.hot_spots
+    pane = user.panes.pane("hotspots")
     user.click(pane.tabs, pane.tabs.tabRect(1).center())
     user.click_row(pane.names, "ST")
     assert pane.names.isExpanded(row_index(pane.names, "ST"))
-    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.3%", "1", "300 ns", "300 ns", "300 ns"]]
+    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.3%", "", "1", "300 ns", "300 ns", "300 ns"]]
     assert user.source_line[0] == 150
 
 
 def test_the_models_keep_qts_rules(user, qtmodeltester):
-    for tree in (user.panes.summary.tree, user.panes.hot_spots.names):
+    for tree in (user.panes.pane("summary").tree, user.panes.pane("hotspots").names):
         assert tree.model().rowCount()
         qtmodeltester.check(tree.model())
 
@@ -69,7 +69,7 @@ def test_millions_of_rows_cost_only_those_in_view(user):
             asked.add(row)
             return Cell(str(row))
 
-    tree = FigureTree(user.window.services, [Column("name", ""), Column("value", "", "888")], 1)
+    tree = FigureTree(user.window.services, [Column("name", ""), Column("value", "")], 1)
     tree.setParent(user.window, Qt.WindowType.Window)
     tree.show_rows(Many())
     tree.grab()

@@ -29,12 +29,12 @@ def test_work_waits_and_idle_time_look_different(user):
 def test_a_box_describes_what_is_in_it_and_escape_clears(user):
     user.drag(user.at("SCALAR", 200), user.at("MTE2", 450))
     assert user.state.figures.summary.duration_ps / NS == pytest.approx(250, abs=3)
-    assert names_in(user.panes.summary.tree, "Selection", "core0.veccore0") == ["MTE2", "SCALAR"]
-    assert names_in(user.panes.hot_spots.lines) == ["k.cpp:20", "k.cpp:150"]
-    assert user.panes.source.editor.gutter.texts_of(10) == []
+    assert names_in(user.panes.pane("summary").tree, "Selection", "core0.veccore0") == ["MTE2", "SCALAR"]
+    assert names_in(user.panes.pane("hotspots").lines) == ["k.cpp:20", "k.cpp:150"]
+    assert user.panes.pane("source").editor.gutter.texts_of(10) == []
     user.press(Key.Key_Escape)
     assert user.state.selection == EVERYTHING
-    assert user.panes.summary.duration.text() == "1.00 µs"
+    assert user.panes.pane("summary").duration.text() == "1.00 µs"
 
 
 def test_escape_drops_a_drag_that_is_under_way(user):
@@ -114,7 +114,7 @@ def test_hovering_shows_a_card(user):
 
 def test_a_click_shows_the_instruction_with_library_frames_folded(user):
     user.click(user.viewport, user.at("SCALAR", 250))
-    text = user.panes.instruction.text
+    text = user.panes.pane("instruction").text
     assert not text.viewport().visibleRegion().isEmpty()
     assert all(part in text.toPlainText() for part in ("ST", "300 ns", "0x1004", "XD:X1=0x40, <i>", "2 library frames"))
     assert "print.h" not in text.toPlainText()
@@ -129,5 +129,5 @@ def test_the_clock_can_be_set_and_the_axis_then_counts_cycles(user):
     QTest.keyClicks(user.dialog().focusWidget(), "2000\r")
     user.press(Key.Key_C)
     assert user.panes.timeline.view.axis.range == [0, 2000]
-    assert user.panes.source.editor.gutter.texts_of(20)[0] == "≈1,000"
-    assert table_of(user.panes.hot_spots.lines)[0][3] == "500 ns"
+    assert user.panes.pane("source").editor.gutter.texts_of(20)[0] == "≈1,000"
+    assert table_of(user.panes.pane("hotspots").lines)[0][4] == "500 ns"

@@ -29,7 +29,7 @@ class User:
     @property
     def source_line(self):
         """The number and text of the line that the source pane stands on."""
-        editor = self.panes.source.editor
+        editor = self.panes.pane("source").editor
         assert editor.isVisible()
         assert editor.current_line in [line.number for line in editor.visible_lines()]
         return editor.current_line, editor.document().findBlockByNumber(editor.current_line - 1).text()

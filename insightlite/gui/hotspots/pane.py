@@ -51,6 +51,9 @@ class HotSpotsPane(Pane):
 
     def reset(self) -> None:
         self._is_fresh = True
+        if self.state:
+            self.lines.remember_in(self.state.views, "hot lines")
+            self.names.remember_in(self.state.views, "hot names")
         self._show_figures()
 
     def _show_figures(self) -> None:
@@ -58,7 +61,9 @@ class HotSpotsPane(Pane):
         self.names.forget_opened()
         self.lines.show_rows(LineRanking(figures, figures.by_line) if figures else NoRows())
         self.names.show_rows(NameRanking(figures, figures.by_name) if figures else NoRows())
-        self._scope.setText(phrases.scope(self.state.profile, figures.selection) if self.state and figures else "")
+        scope = phrases.scope(figures.profile, figures.selection) if figures else ""
+        has_stubs = figures and 0 < len(figures.summary.working_cores) < len(figures.summary.cores)
+        self._scope.setText(_("{scope}, stubs included").format(scope=scope) if has_stubs else scope)
         if figures and self._is_fresh:
             self._is_fresh = False
             self.tabs.setCurrentIndex(BY_LINE if figures.attribution.is_user.any() else BY_NAME)
@@ -77,6 +82,12 @@ class HotSpotsPane(Pane):
         self._pages.setCurrentWidget(self._notice if notice else (self.lines, self.names)[self.tabs.currentIndex()])
 
     def _jump(self, rows: Ranking, row: int) -> None:
-        if self.state and (frame := rows.top_line(row)):
+        if self.state is None:
+            return
+        if frame := rows.top_line(row):
             self.state.focus_line(frame)
+        if isinstance(rows, NameRanking):
+            sites, name = rows.figures.attribution.timeline.sites, int(rows.totals.key[row])
+            self.state.highlight_sites(sites.names[name], sites.name == name)
+        else:
             self.state.highlight_line(frame)

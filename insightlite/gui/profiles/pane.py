@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QTreeWidget, QTreeWidgetItem, QTreeWidgetItemIterator
 
@@ -14,7 +14,7 @@ from insightlite.gui.state import ProfileState
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import empty_notice, tooltip
 from insightlite.gui.widgets.prompts import choose_folder
-from insightlite.model.profile import Run
+from insightlite.model.run import Run
 from insightlite.readers.discovery import MAX_FOLDERS, Found, find_runs
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -34,8 +34,6 @@ class _RunList(QTreeWidget):
 
 
 class ProfilesPane(Pane):
-    run_chosen = Signal(object)
-
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._roots: dict[Path, Found | str] = {}  # the runs, or why there are none yet
@@ -146,7 +144,7 @@ class ProfilesPane(Pane):
         item.setToolTip(0, tooltip(str(node.run.path if node.run else node.path)))
         if node.run:
             self._runs[str(node.run.path)] = node.run
-            item.setData(0, _PATH_ROLE, str(node.run.path))
+        item.setData(0, _PATH_ROLE, str(node.run.path if node.run else node.path))
         item.addChildren([self._item(child) for child in node.children])
         return item
 
@@ -156,13 +154,16 @@ class ProfilesPane(Pane):
         remark.setToolTip(0, tooltip(text))
 
     def _open(self, item: QTreeWidgetItem) -> None:
-        if run := self._runs.get(item.data(0, _PATH_ROLE)):
-            self.run_chosen.emit(run)
+        if not item.childCount() and (run := self._runs.get(item.data(0, _PATH_ROLE))):
+            self.services.run_requested.emit(run)
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if item := self.tree.itemAt(position):
+            if item.childCount() > 1:
+                folder = Path(item.data(0, _PATH_ROLE))
+                menu.addAction(_("Open as a table of launches"), lambda: self.services.run_requested.emit(folder))
             while parent := item.parent():
                 item = parent
             root = list(self._roots)[self.tree.indexOfTopLevelItem(item)]

@@ -54,6 +54,7 @@ MENUS: dict[str, list[Spec | str]] = {
         RECENT,
         Spec("open-sample", N_("Open the sample"), commands.open_sample),
         Spec("add-folder", N_("Add a folder to Profiles…"), lambda w: w.workspace.profiles.ask_for_folder()),
+        Spec("reload", N_("Read it again"), lambda w: w.session.reload(), ("F5",), Needs.PROFILE),
         Spec("close", N_("Close profile"), lambda w: w.session.close_profile(), ("Ctrl+W",), Needs.PROFILE),
         SEPARATOR,
         Spec("screenshot", N_("Export a screenshot…"), export_dialog.ask, ("Ctrl+E",), Needs.PROFILE,
@@ -79,6 +80,8 @@ MENUS: dict[str, list[Spec | str]] = {
              ("C",), Needs.CLOCK, is_checked=lambda w: w.services.prefers_cycles),
     ],
     N_("&View"): [
+        Spec("next-profile", N_("Next open profile"), lambda w: w.session.step(1), ("Ctrl+Tab",), Needs.PROFILE),
+        SEPARATOR,
         PANES,
         Spec("reset-layout", N_("Reset the layout"), lambda w: w.workspace.reset_layout()),
         SEPARATOR,

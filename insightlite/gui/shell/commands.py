@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from insightlite.gui.pictures import picture_of
+from insightlite.gui.pictures import window_picture
 from insightlite.gui.widgets.prompts import choose_file, choose_folder
 from insightlite.output import numbers
 from insightlite.readers.columns.cache import ColumnCache
@@ -22,7 +22,7 @@ def open_folder(window: "MainWindow") -> None:
 
 
 def open_file(window: "MainWindow") -> None:
-    filters = [_("Profiles (*.bin *.json)"), _("All files (*)")]
+    filters = [_("Profiles (*.bin *.json *.csv)"), _("All files (*)")]
     choose_file(window, _("Open a profile"), window.session.open, _last_folder(window), filters)
 
 
@@ -52,7 +52,7 @@ def clear(window: "MainWindow") -> None:
 def copy_window(window: "MainWindow") -> None:
     window.workspace.timeline.gestures.end_hover()
     window.say("")
-    QGuiApplication.clipboard().setImage(picture_of(window, max(1, round(window.devicePixelRatioF()))))
+    QGuiApplication.clipboard().setImage(window_picture(window, max(1, round(window.devicePixelRatioF()))))
     window.say(_("Copied to the clipboard"))
 
 

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QWidget
 
-from insightlite.gui.pictures import picture_of, save_png, save_svg
+from insightlite.gui.pane import Pane
+from insightlite.gui.pictures import pane_picture, save_png, save_svg, window_picture
 from insightlite.gui.shell.dialogs import SimpleDialog
 from insightlite.gui.widgets.prompts import choose_target, open_dialog, show_problem
+from insightlite.output.phrases import run_title
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
@@ -56,6 +57,10 @@ class ExportDialog(SimpleDialog):
         workspace.docks[name].raise_()  # a pane behind a tab has no size yet
         return workspace.panes[name]
 
+    def _picture(self) -> QImage:
+        widget, scale = self._widget(), self.format.currentData()
+        return pane_picture(widget, scale) if isinstance(widget, Pane) else window_picture(widget, scale)
+
     def _list_formats(self) -> None:
         scale, size = self.format.currentData() or 2, self._widget().size()
         self.format.clear()
@@ -70,30 +75,32 @@ class ExportDialog(SimpleDialog):
         self.copy_button.setEnabled(self.format.currentData() != _SVG)
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setImage(picture_of(self._widget(), self.format.currentData()))
+        QGuiApplication.clipboard().setImage(self._picture())
         self._window.say(_("Copied to the clipboard"))
         self.accept()
 
     def _ask_for_file(self) -> None:
         window = self._window
-        pictures = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
-        folder = window.export_folder or (pictures if pictures.is_dir() else Path.home())
-        name = re.sub(r"[^\w.-]+", "-", window.session.shown.profile.run.name if window.session.shown else "profile")
+        folder = window.services.export_folder
+        name = re.sub(
+            r"[^\w.-]+", "-", run_title(window.session.shown.profile.run) if window.session.shown else "profile"
+        )
         suffix = "svg" if self.format.currentData() == _SVG else "png"
         choose_target(
             self, _("Save the screenshot"), self._save, folder / f"{name}-{self.subject.currentData()}.{suffix}"
         )
 
     def _save(self, path: Path) -> None:
-        window, scale, widget = self._window, self.format.currentData(), self._widget()
-        is_svg = scale == _SVG
+        window, is_svg = self._window, self.format.currentData() == _SVG
         try:
             if path.suffix.lower() != (suffix := ".svg" if is_svg else ".png"):
                 raise InputError(_("{file}: the name must end in {suffix}").format(file=path, suffix=suffix))
-            save_svg(window.workspace.timeline.view, path) if is_svg else save_png(widget, scale, path)
+            if is_svg and window.session.shown:
+                save_svg(window.workspace.timeline.view, window.session.shown.profile.warnings, path)
+            else:
+                save_png(self._picture(), path)
         except InputError as error:
             show_problem(self, _("Cannot save the screenshot"), str(error))
             return
-        window.export_folder = path.parent
-        window.say(_("Saved {file}").format(file=path))
+        window.services.saved(path)
         self.accept()

@@ -1,4 +1,4 @@
-"""Which profile the window shows. A load that fails or is cancelled leaves the open one as it was."""
+"""Which profiles are open, and which is shown. A load that fails or is cancelled leaves them as they were."""
 
 from pathlib import Path
 
@@ -7,13 +7,16 @@ from PySide6.QtCore import QObject, Signal
 from insightlite.gui.loader import Loader
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.model.profile import Profile, Run
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
+from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import Found
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
 _MAX_RECENT = 10
+_MAX_OPEN = 8  # beyond that, the one that was looked at longest ago is closed
 
 
 class Session(QObject):
@@ -26,6 +29,8 @@ class Session(QObject):
     def __init__(self, services: Services, context: LoadContext, parent: QObject) -> None:
         super().__init__(parent)
         self._services = services
+        self.states: list[ProfileState] = []
+        self._by_use: list[ProfileState] = []  # the current one last
         self.opened: ProfileState | None = None
         self._preview: ProfileState | None = None
         self._clock_mhz: float | None = None
@@ -44,7 +49,26 @@ class Session(QObject):
         self._drop_preview()
         self._clock_mhz, self._remark = clock_mhz, ""
         self.loader.start(target)
-        self.load_started.emit(target.name)
+        self.load_started.emit(run_title(target) if isinstance(target, Run) else "/".join(target.parts[-2:]))
+
+    def go_to(self, target: Path | Run) -> None:
+        """Opens it, unless it is open already."""
+        if isinstance(target, Run) and (state := self._state_of(target)):
+            self.switch_to(state)
+        else:
+            self.open(target)
+
+    def reload(self) -> None:
+        if self.opened:
+            self.open(self.opened.profile.run.path)
+
+    def switch_to(self, state: ProfileState | None) -> None:
+        self.cancel()
+        self._make_current(state)
+
+    def step(self, direction: int) -> None:
+        if self.opened:
+            self.switch_to(self.states[(self.states.index(self.opened) + direction) % len(self.states)])
 
     def cancel(self) -> None:
         if self.loader.is_loading:
@@ -52,20 +76,33 @@ class Session(QObject):
             self._drop_preview()
             self.load_ended.emit(_("Cancelled"))
 
-    def show(self, profile: Profile | None) -> None:
-        before, preview = self.opened, self._preview
-        self.opened = ProfileState(profile, self._services) if profile else None
+    def show(self, profile: Profile) -> None:
+        state, replaced = ProfileState(profile, self._services), self._state_of(profile.run)
+        state.clock_changed.connect(self.clock_changed)
+        state.focused_line = self._preview.focused_line if self._preview else None
         self._preview = None
-        if self.opened:
-            self.opened.clock_changed.connect(self.clock_changed)
-            self.opened.focused_line = preview.focused_line if preview else None
-        self.shown_changed.emit()
-        if before:
-            before.close()
+        self.states.insert(self.states.index(replaced) if replaced else len(self.states), state)
+        if dropped := replaced or (self._by_use[0] if len(self.states) > _MAX_OPEN else None):
+            self._forget(dropped)
+        self._make_current(state)
 
-    def close_profile(self) -> None:
-        self.cancel()
-        self.show(None)
+    def close_profile(self, state: ProfileState | None = None) -> None:
+        if state := state or self.opened:
+            self._forget(state)
+        self.switch_to(self._by_use[-1] if self._by_use else None)
+
+    def _state_of(self, run: Run) -> ProfileState | None:
+        return next((s for s in self.states if (s.profile.run.path, s.profile.run.kind) == (run.path, run.kind)), None)
+
+    def _make_current(self, state: ProfileState | None) -> None:
+        self.opened = state
+        self._by_use = [other for other in self._by_use if other is not state] + ([state] if state else [])
+        self.shown_changed.emit()
+
+    def _forget(self, state: ProfileState) -> None:
+        self.states.remove(state)
+        self._by_use.remove(state)
+        state.close()
 
     def _note_choice(self, found: Found) -> None:
         if len(found.runs) > 1:
@@ -89,7 +126,7 @@ class Session(QObject):
         self.show(profile)
         if self._clock_mhz and self.opened:
             self.opened.set_clock(self._clock_mhz)
-        self.load_ended.emit(self._remark)
+        self.load_ended.emit("" if profile.launches and profile.launches.runs else self._remark)
 
     def _fail(self, error: Exception) -> None:
         self._drop_preview()

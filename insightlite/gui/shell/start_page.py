@@ -33,8 +33,8 @@ class StartPage(QWidget):
         self.title.setFont(resized(self.font(), 1.8, bold=True))
         hint = plain_label(
             _(
-                "An OPPROF_* folder from msprof op simulator, or any folder above or inside it;\n"
-                "a visualize_data.bin; or a trace.json."
+                "An OPPROF_* folder from msprof op or msprof op simulator, or any folder above or inside it;\n"
+                "a visualize_data.bin, a trace.json, or an application's op_summary CSV."
             ),
             muted=True,
             wrap=True,

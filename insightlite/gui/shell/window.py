@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QVBoxLa
 
 from insightlite.gui.services import Services
 from insightlite.gui.shell.actions import build_actions, update_actions
-from insightlite.gui.shell.bars import Banner, LoadBar
+from insightlite.gui.shell.load_bar import LoadBar
+from insightlite.gui.shell.profile_tabs import ProfileTabs
 from insightlite.gui.shell.session import Session
 from insightlite.gui.shell.start_page import StartPage
 from insightlite.gui.shell.workspace import Workspace
 from insightlite.gui.theme import icon
+from insightlite.gui.widgets.banner import Banner
 from insightlite.gui.widgets.labels import ElidedLabel, menu_text
 from insightlite.gui.widgets.prompts import show_problem
+from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
@@ -34,7 +37,7 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace = Workspace(self.services, self.start_page)
         self.banner, self.load_bar, self._location = Banner(), LoadBar(), ElidedLabel()
         self.recent_menu = QMenu(_("Open recent"), self)
-        self.export_folder: Path | None = None
+        self.tabs = ProfileTabs(self.session)
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
@@ -67,6 +70,7 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
+        column.addWidget(self.tabs)
         column.addWidget(self.banner)
         column.addWidget(self.workspace, 1)
         self.setCentralWidget(body)
@@ -84,9 +88,10 @@ class MainWindow(QMainWindow):
         session.loader.progressed.connect(self.load_bar.advance)
         session.loader.found.connect(profiles.list_found)
         self.load_bar.cancel_button.clicked.connect(session.cancel)
-        profiles.run_chosen.connect(session.open)
+        self.services.run_requested.connect(session.go_to)
+        self.services.said.connect(self.say)
         self.start_page.path_chosen.connect(session.open)
-        self.workspace.summary.clock_clicked.connect(self.action["clock"].trigger)
+        self.services.action_requested.connect(lambda name: self.action[name].trigger())
         self.services.appearance_changed.connect(self._update_chrome)
         self.recent_menu.triggered.connect(self._open_recent)
         self.recent_menu.aboutToShow.connect(self._list_recent)
@@ -119,7 +124,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.services.settings.update(
             window_geometry=bytes(self.saveGeometry().toBase64().data()).decode(),
-            dock_layout=self.workspace.layout_to_store(),
+            dock_layouts=self.workspace.layouts_to_store(),
         )
         self.shut_down()
         super().closeEvent(event)
@@ -132,10 +137,12 @@ class MainWindow(QMainWindow):
         state = self.session.shown
         self.workspace.bind(state)
         # Qt would take "[*]" in a title for its own placeholder.
-        self.setWindowTitle(f"{state.profile.run.name.replace('[*]', '')} – insightlite" if state else "insightlite")
+        self.setWindowTitle(
+            f"{run_title(state.profile.run).replace('[*]', '')} – insightlite" if state else "insightlite"
+        )
         self._location.setText(str(state.profile.run.path) if state else "")
         if state:
-            self.workspace.timeline.setFocus()
+            self.workspace.pane(self.workspace.active[1]).setFocus()
         self._update_chrome()
 
     def _update_chrome(self) -> None:

@@ -1,28 +1,25 @@
-"""The docks: their default arrangement, and remembering the user's."""
+"""The docks: their default arrangement, and remembering the user's for each set of panes."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from insightlite.gui.hotspots.pane import HotSpotsPane
-from insightlite.gui.instruction.pane import InstructionPane
 from insightlite.gui.pane import Pane
-from insightlite.gui.profiles.pane import ProfilesPane
 from insightlite.gui.services import Services
-from insightlite.gui.source.pane import SourcePane
+from insightlite.gui.shell.pane_catalog import PANES, Place, panes_for
 from insightlite.gui.state import ProfileState
-from insightlite.gui.summary.pane import SummaryPane
 from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _
 
 if TYPE_CHECKING:
+    from insightlite.gui.profiles.pane import ProfilesPane
     from insightlite.gui.timeline.pane import TimelinePane
 
 # Qt ignores a stored layout of another version. A new dock needs no new version.
 _LAYOUT_VERSION = 1
 _SIDE_CHARACTERS, _PROFILES_CHARACTERS = 64, 21
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Workspace(QMainWindow):
@@ -36,126 +33,139 @@ class Workspace(QMainWindow):
         self.setDocumentMode(True)
         self.setCentralWidget(start_page)
         self._services, self._start_page = services, start_page
-        self.profiles = ProfilesPane(services)
-        self.summary = SummaryPane(services)
-        self.source = SourcePane(services)
-        self.hot_spots = HotSpotsPane(services)
-        self.instruction = InstructionPane(services)
         self.panes: dict[str, Pane] = {}
-        self.docks: dict[str, QDockWidget] = {}
-        for name, title, pane in (
-            ("profiles", _("Profiles"), self.profiles),
-            ("timeline", _("Timeline"), None),
-            ("summary", _("Summary"), self.summary),
-            ("source", _("Source"), self.source),
-            ("hotspots", _("Hot spots"), self.hot_spots),
-            ("instruction", _("Instruction"), self.instruction),
-        ):
-            self.docks[name] = QDockWidget(title, self)
-            self.docks[name].setObjectName(name)
-            if pane:
-                self._fill(name, pane)
+        self.docks = {name: QDockWidget(_(spec.title), self) for name, spec in PANES.items()}
+        for name, dock in self.docks.items():
+            dock.setObjectName(name)
+        self.active = panes_for(None)
         self._state: ProfileState | None = None
-        self._layout = services.settings.read().dock_layout
-        self._arrange_for_start()
+        self._layouts = dict(services.settings.read().dock_layouts)
+        self._arrange()
 
-    @cached_property
-    def timeline(self) -> "TimelinePane":
-        """Made on first use: importing pyqtgraph would hold the first window back by a quarter."""
-        from insightlite.gui.timeline.pane import TimelinePane
+    def pane(self, name: str) -> Any:
+        if name not in self.panes:
+            self.panes[name] = PANES[name].make(self._services)
+            self.docks[name].setWidget(self.panes[name])
+        return self.panes[name]
 
-        self._fill("timeline", pane := TimelinePane(self._services))
+    @property
+    def profiles(self) -> "ProfilesPane":
+        pane: ProfilesPane = self.pane("profiles")
         return pane
 
-    def _fill(self, name: str, pane: Pane) -> None:
-        self.panes[name] = pane
-        self.docks[name].setWidget(pane)
+    @property
+    def timeline(self) -> "TimelinePane":
+        pane: TimelinePane = self.pane("timeline")
+        return pane
 
     def bind(self, state: ProfileState | None) -> None:
-        before, self._state = self._state, state
-        if before:
+        if before := self._state:
             before.event_picked.disconnect(self._raise_instruction)
             before.selection_changed.disconnect(self._raise_hot_spots)
+        wanted = panes_for(state.profile if state else None)
+        if wanted != self.active:
+            self._note_layout()
+        self._state = state
         if state:
             state.event_picked.connect(self._raise_instruction)
             state.selection_changed.connect(self._raise_hot_spots)
-        for pane in dict.fromkeys([self.timeline, *self.panes.values()]) if state or before else ():
-            pane.bind(state)
-        if before and not state:
-            self._layout = self._current_layout()
-            self._arrange_for_start()
-        elif state and not before:
-            self._arrange_for_profile()
-        if state:
-            self._raise_instruction()
+        for name in dict.fromkeys([*self.active, *wanted]):
+            self.pane(name).bind(state if name in wanted else None)
+        if wanted != self.active:
+            self.active = wanted
+            self._arrange()
 
-    def layout_to_store(self) -> str:
-        return self._current_layout() if self._state else self._layout
+    def layouts_to_store(self) -> dict[str, str]:
+        self._note_layout()
+        return self._layouts
 
     def reset_layout(self) -> None:
-        self._layout = ""
-        self._arrange_for_profile() if self._state else self._arrange_for_start()
+        self._layouts.pop(self._layout_key, None)
+        self._arrange()
 
     def show_only(self, name: str) -> None:
         for other, dock in self.docks.items():
             dock.setVisible(other == name)
 
-    def _current_layout(self) -> str:
-        return bytes(self.saveState(_LAYOUT_VERSION).toBase64().data()).decode()
+    def bring_up(self, name: str) -> None:
+        self.docks[name].show()
+        self.docks[name].raise_()
 
-    def _arrange_for_start(self) -> None:
-        self._place_docks()
-        for name, dock in self.docks.items():
-            dock.setVisible(name == "profiles")
-            dock.toggleViewAction().setEnabled(name == "profiles")
-        self._start_page.show()
-        width = self.fontMetrics().horizontalAdvance("8") * (_PROFILES_CHARACTERS + 10)
-        self.resizeDocks([self.docks["profiles"]], [width], Qt.Orientation.Horizontal)
+    def floating_docks(self) -> list[QDockWidget]:
+        return [dock for dock in self.docks.values() if dock.isFloating() and dock.isVisible()]
 
-    def _arrange_for_profile(self) -> None:
-        self._start_page.hide()
+    @property
+    def _layout_key(self) -> str:
+        """By the main panes only, so that a later release may add others."""
+        return "+".join(n for n in self.active if PANES[n].place in (Place.MAIN, Place.BELOW))
+
+    def _note_layout(self) -> None:
+        if self._state:
+            self._layouts[self._layout_key] = bytes(self.saveState(_LAYOUT_VERSION).toBase64().data()).decode()
+
+    def _arrange(self) -> None:
+        self._start_page.setVisible(self._state is None)
         self._place_docks()
-        for dock in self.docks.values():
-            dock.show()
-            dock.toggleViewAction().setEnabled(True)
-        if not self.restoreState(QByteArray.fromBase64(self._layout.encode()), _LAYOUT_VERSION):
-            self.docks["hotspots"].raise_()
+        stored = QByteArray.fromBase64(self._layouts.get(self._layout_key, "").encode())
+        if not self.restoreState(stored, _LAYOUT_VERSION):
             self._size_docks()
             QTimer.singleShot(0, self, self._size_docks)  # again, once the layout has settled
+        for name, dock in self.docks.items():
+            dock.toggleViewAction().setVisible(name in self.active)
+            if name not in self.active:
+                dock.hide()
+
+    def _leaders(self) -> dict[Place, QDockWidget]:
+        """The first dock of each place that has any."""
+        return {PANES[name].place: self.docks[name] for name in reversed(self.active)}
 
     def _place_docks(self) -> None:
-        """profiles | timeline | summary
-        ------ source -------| hot spots, instruction"""
-        docks, across, down = self.docks, Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        for dock in docks.values():
+        for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks["profiles"])
-        self.splitDockWidget(docks["profiles"], docks["summary"], across)
-        self.splitDockWidget(docks["profiles"], docks["source"], down)
-        self.splitDockWidget(docks["profiles"], docks["timeline"], across)
-        self.splitDockWidget(docks["summary"], docks["hotspots"], down)
-        self.tabifyDockWidget(docks["hotspots"], docks["instruction"])
+        leaders = self._leaders()
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, leaders[Place.LEFT])
+        for beside, place, orientation in (
+            (Place.LEFT, Place.SIDE, _ACROSS),
+            (Place.LEFT, Place.BELOW, _DOWN),
+            (Place.LEFT, Place.MAIN, _ACROSS),
+            (Place.SIDE, Place.SIDE_BELOW, _DOWN),
+        ):
+            if place in leaders:
+                self.splitDockWidget(leaders[beside], leaders[place], orientation)
+        for name in self.active:
+            self.pane(name)
+            if (leader := leaders[PANES[name].place]) is not self.docks[name]:
+                self.tabifyDockWidget(leader, self.docks[name])
+            self.docks[name].show()
+        for leader in leaders.values():
+            leader.raise_()
 
     def _size_docks(self) -> None:
-        character_px = self.fontMetrics().horizontalAdvance("8")
-        side = min(max(_SIDE_CHARACTERS * character_px, self.width() * 3 // 10), self.width() * 45 // 100)
-        profiles = max(_PROFILES_CHARACTERS * character_px, self.width() // 9)
-        top = self.height() * 48 // 100
+        character_px, width, height = self.fontMetrics().horizontalAdvance("8"), self.width(), self.height()
+        is_traced = "timeline" in self.active
+        side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
+        side = side * 3 // 4 if "launches" in self.active else side
+        left = max((_PROFILES_CHARACTERS + 10 * (self._state is None)) * character_px, width // 9)
+        top = height * (48 if is_traced and "details" not in self.active else 64) // 100
+        leaders = self._leaders()
         for orientation, sizes in (
-            (Qt.Orientation.Horizontal, {"source": self.width() - side, "summary": side}),
-            (Qt.Orientation.Horizontal, {"profiles": profiles, "timeline": self.width() - side - profiles}),
-            (Qt.Orientation.Horizontal, {"source": self.width() - side, "summary": side}),
-            (Qt.Orientation.Vertical, {"timeline": top, "source": self.height() - top}),
-            (Qt.Orientation.Vertical, {"summary": top, "hotspots": self.height() - top}),
+            (_ACROSS, {Place.BELOW: width - side, Place.SIDE: side}),
+            (_ACROSS, {Place.LEFT: left, Place.MAIN: width - side - left, Place.SIDE: side}),
+            (_DOWN, {Place.MAIN: top, Place.BELOW: height - top}),
+            (_DOWN, {Place.SIDE: height * 48 // 100, Place.SIDE_BELOW: height * 52 // 100}),
         ):
-            self.resizeDocks([self.docks[name] for name in sizes], list(sizes.values()), orientation)
+            present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
+            if present:
+                self.resizeDocks(list(present), list(present.values()), orientation)
 
     def _raise_instruction(self) -> None:
         if self._state and self._state.picked:
             self.docks["instruction"].raise_()
-        elif self.docks["hotspots"] in self.tabifiedDockWidgets(self.docks["instruction"]):
-            self.docks["hotspots"].raise_()
+        elif not self.docks["instruction"].visibleRegion().isEmpty():
+            neighbours = self.tabifiedDockWidgets(self.docks["instruction"])
+            for dock in neighbours[:1]:
+                dock.raise_()
 
     def _raise_hot_spots(self) -> None:
         if self._state and self._state.selection != EVERYTHING:

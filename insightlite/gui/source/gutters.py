@@ -11,11 +11,20 @@ from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.gui.services import Services
 from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import tooltip
+from insightlite.model.code import Frame
+from insightlite.model.fields import Field, known
 from insightlite.output import numbers, phrases
-from insightlite.support.i18n import _
+from insightlite.support.i18n import N_, _
 
 _PADDING_PX = 6
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SHORT_TITLES = {
+    "Process Bytes": N_("Bytes"),
+    "L2Cache Hit Rate": N_("L2 hits"),
+    "GPR Count": N_("Regs"),
+    "Stall Sampling(All Samples)": N_("Samples"),
+    "Stall Sampling(Not Issue)": N_("Stalled"),
+}
 _MIN_MARKED = 0.02  # of the hottest line's time
 
 
@@ -29,7 +38,7 @@ class _Column(NamedTuple):
     title: str
     definition: str
     text: Callable[[LineCost], str]
-    value: Callable[[LineCost], int | None]
+    value: Callable[[LineCost], float | None]
     opacity: float
 
 
@@ -44,7 +53,7 @@ def _columns(costs: LineCosts) -> list[_Column]:
             return phrases.line_share(costs, line)
         return _("waits") if line.wait_ps else ""
 
-    return [
+    columns = [
         _Column(
             _("Cycles"),
             _(
@@ -71,6 +80,23 @@ def _columns(costs: LineCosts) -> list[_Column]:
             0.9,
         ),
     ]
+    if costs.table and costs.table.cycles is None:
+        row_of = {frame: row for row, frame in enumerate(costs.table.lines)}
+        return [
+            columns[1]._replace(opacity=0.9),
+            *(_extra_column(field, row_of) for field in costs.table.number_extras),
+        ]
+    return columns
+
+
+def _extra_column(field: Field, row_of: dict[Frame, int]) -> _Column:
+    return _Column(
+        _(_SHORT_TITLES[field.name]) if field.name in _SHORT_TITLES else field.name,
+        f"{field.name}\n{field.meaning}",
+        lambda line: numbers.quantity(field.values[row_of[line.frame]], field.unit),
+        lambda line: known(field.values[row_of[line.frame]]),
+        0.3,
+    )
 
 
 class Gutter(QWidget):
@@ -90,7 +116,7 @@ class Gutter(QWidget):
         metrics, right = self.fontMetrics(), 0
         for column in self._columns:
             largest = max(self._lines.values(), key=lambda line: column.value(line) or 0, default=None)
-            widest = "≈" + numbers.count(column.value(largest)) if largest and column.opacity < 0.5 else "~100.0%"
+            widest = max(map(column.text, self._lines.values()), key=len, default="") + "8"
             right += max(metrics.horizontalAdvance(widest), metrics.horizontalAdvance(column.title)) + 2 * _PADDING_PX
             self._largest.append((column.value(largest) or 0) if largest else 0)
             self._rights.append(right)
@@ -167,7 +193,9 @@ class HotMarks(QWidget):
     def set_costs(self, costs: FileCosts | None, line_count: int) -> None:
         lines = costs.lines.items() if costs else ()
         weights = {
-            n: (line.cycles if line.time_ps is None else line.time_ps) or 0 for n, line in lines if 0 < n <= line_count
+            n: (line.cycles or line.instructions) if line.time_ps is None else line.time_ps
+            for n, line in lines
+            if 0 < n <= line_count
         }
         hottest = max(weights.values(), default=0)
         self.heat = {n: weight / hottest for n, weight in weights.items() if weight > _MIN_MARKED * hottest}

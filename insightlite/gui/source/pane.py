@@ -1,11 +1,13 @@
 """Which file and which core's figures the source pane shows, and what it says when it has no source."""
 
 from pathlib import Path
+from statistics import median_low
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from insightlite.analysis.figures import line_costs_of_core
+from insightlite.analysis.figures import Figures, line_costs_of_core
 from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
@@ -13,13 +15,14 @@ from insightlite.gui.source.editor import SourceEditor
 from insightlite.gui.source.gutters import FileCosts
 from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
+from insightlite.gui.widgets.instruction_rows import InstructionRows, instruction_columns
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, tooltip
 from insightlite.gui.widgets.prompts import choose_file, show_problem
 from insightlite.gui.widgets.ranking import TIME, AddressRanking, ranking_columns
 from insightlite.gui.widgets.rows import NoRows
 from insightlite.model.code import Frame, base_name
 from insightlite.model.selection import EVERYTHING
-from insightlite.output import phrases
+from insightlite.output import board_phrases, phrases
 from insightlite.readers.local_sources import LocalSource, find_source, read_source
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -82,8 +85,13 @@ class SourcePane(Pane):
         for index, group in enumerate(timeline.groups if timeline else ()):
             self.cores.addItem(group.name, index)
         self.cores.setVisible(self.cores.count() > 2)
+        self.cores.setCurrentIndex(self.state.views.get("source core", 0) if self.state else 0)
         self._show_figures()
         self._show_focused_line()
+
+    @property
+    def place(self) -> Frame | None:
+        return self.state.focused_line if self.state else None
 
     def restyle(self) -> None:
         self.editor.restyle()
@@ -94,13 +102,15 @@ class SourcePane(Pane):
     def _show_figures(self) -> None:
         state, group = self.state, self.cores.currentData()
         figures = state.figures if state else None
+        if state:
+            state.views["source core"] = self.cores.currentIndex()
         self.services.jobs.cancel((self, "core"))
         if state and figures and group is not None:
             profile = state.profile
             self.services.jobs.start(
                 (self, "core"), lambda checkpoint: line_costs_of_core(profile, figures, group), self._set_costs
             )
-        elif figures:
+        elif figures and (figures.attribution.frames or not figures.profile.board):
             self._set_costs(figures.lines)
         else:
             table = state.profile.code.line_table if state else None
@@ -109,22 +119,43 @@ class SourcePane(Pane):
     def _set_costs(self, costs: LineCosts | None) -> None:
         self._costs = costs
         figures = self.state.figures if self.state else None
-        has_no_lines = figures is not None and not figures.attribution.is_user.any()
-        self.addresses.show_rows(AddressRanking(figures, figures.by_site) if figures and has_no_lines else NoRows())
+        advice = self._list_addresses(figures) if not (costs and costs.table) else ""
         self._list_files()
         self._bar.setVisible(self.files.count() > 0)
-        if figures and has_no_lines and not (self.state and self.state.focused_line):
-            self.advice.setText(phrases.why_no_lines(figures.attribution))
+        if advice and not (self.state and self.state.focused_line):
+            self.advice.setText(advice)
             self._show_page(self._address_page)
         elif self.file is None and costs and costs.top:
             self._show_file(costs.top.file)
-            if figures is None:
-                self.editor.go_to(costs.top.line)
+            if costs.table and self.state and not self.state.focused_line:
+                self._show_first_look(self.state, costs, costs.top)
         elif self.file is None:
             self.notice.setText(_("The source appears when the trace has been read."))
             self._show_page(self.notice)
         else:
             self._show_file(self.file)
+
+    def _list_addresses(self, figures: Figures | None) -> str:
+        """If there are no lines to show, fills the table of addresses and says why."""
+        table = self.state.profile.code.instruction_table if self.state and self.state.profile.board else None
+        if table and not (figures and figures.attribution.is_user.any()):
+            self.addresses.set_columns(instruction_columns(table))
+            self.addresses.show_rows(InstructionRows(table, np.arange(len(table.address))))
+            return board_phrases.how_to_get_lines()
+        self.addresses.set_columns(ranking_columns(_("Hottest addresses")))
+        if figures and not figures.attribution.is_user.any():
+            self.addresses.show_rows(AddressRanking(figures, figures.by_site))
+            return phrases.why_no_lines(figures.attribution)
+        self.addresses.show_rows(NoRows())
+        return ""
+
+    def _show_first_look(self, state: ProfileState, costs: LineCosts, top: Frame) -> None:
+        """The table's figures are inclusive, so its top line is a caller. With a trace to come, no line is marked."""
+        if state.profile.board:
+            state.focus_line(top)
+        else:
+            self.editor.go_to(median_low(costs.by_file[top.file]))
+            self.editor.go_to(0)
 
     def _list_files(self) -> None:
         """The user's files first, hottest on top."""
@@ -193,12 +224,14 @@ class SourcePane(Pane):
 
     def _notes(self, state: ProfileState, shows_source: bool) -> list[str]:
         notes, figures, frame = [], state.figures, state.focused_line
-        if figures is None:
+        if state.profile.board and self._costs and self._costs.table:
+            notes.append(_("A board counts executions, not time. A line includes those that it calls"))
+        elif figures is None:
             notes.append(_("From the profile's line table; line time follows"))
         elif not figures.lines.user_lines:
             notes.append(_("No line of yours in the selection") if figures.selection != EVERYTHING else "")
         elif figures.selection != EVERYTHING:
-            notes.append(_("Figures are for the selection"))
+            notes.append(phrases.selection_text(figures.attribution.timeline, figures.selection))
         if shows_source and frame and frame.file == self.file and not 0 < frame.line <= self.editor.blockCount():
             notes.append(_("This file has no line {line}").format(line=frame.line))
         if shows_source and self.file and state.local_sources.get(self.file):

@@ -2,35 +2,36 @@
 
 import html
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
+from insightlite.analysis.board import spread_of
+from insightlite.analysis.figures import Figures
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
-from insightlite.gui.state import ProfileState
-from insightlite.gui.summary.rows import BUSY, ROOT_KEY, SummaryRows, columns
+from insightlite.gui.state import LaunchChoice, ProfileState
+from insightlite.gui.summary.board_rows import SubBlockRows, board_columns, launch_columns, launch_rows
+from insightlite.gui.summary.rows import BUSY, RATIO, ROOT_KEY, SummaryRows, columns
 from insightlite.gui.summary.share_bar import ShareBar
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, tooltip
-from insightlite.gui.widgets.rows import NoRows
+from insightlite.gui.widgets.rows import NoRows, Rows
+from insightlite.model.board import Board
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import numbers, phrases
 from insightlite.support.i18n import _
 
 
 class SummaryPane(Pane):
-    clock_clicked = Signal()
-
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.duration = plain_label()
         self.duration.setFont(resized(self.font(), 1.5, bold=True))
-        self.duration.setToolTip(tooltip(_("From the first instruction's start to the last one's end.")))
         self.facts = ElidedLabel()
         self.clock = QLabel()
         self.clock.setTextFormat(Qt.TextFormat.RichText)
         self.clock.setToolTip(tooltip(_("No file states the clock; it is recovered from the times. Click to set it.")))
-        self.clock.linkActivated.connect(self.clock_clicked)
+        self.clock.linkActivated.connect(services.action_requested)
         self.share_bar = ShareBar(services)
         self.tree = FigureTree(services, columns(), BUSY)
         self.tree.row_chosen.connect(self._reveal)
@@ -52,40 +53,84 @@ class SummaryPane(Pane):
         self.column.addWidget(self._notice, 1)
 
     def connections(self, state: ProfileState) -> Connections:
-        return [(state.figures_changed, self._show_figures)]
+        signals = (state.figures_changed, state.launch_chosen, state.clock_changed)
+        return [(signal, self.reset) for signal in signals]
 
     def reset(self) -> None:
-        self.tree.forget_opened()
-        self._show_figures()
+        state = self.state
+        is_selected = bool(state and state.figures and state.figures.selection != EVERYTHING)
+        notice = ""
+        self.share_bar.set_shares({})
+        self._show_clock()
+        if state and state.profile.board and not is_selected:
+            self._show_board(state, state.profile.board)
+        elif state and state.figures:
+            self._show_figures(state, state.figures)
+        elif state and state.launch:
+            self._show_launches(state, state.launch)
+            notice = "" if self.tree.tree_model.rowCount() else _("No pipe ratios were collected for this.")
+        else:
+            self.tree.show_rows(NoRows())
+            notice = (
+                "" if state and state.profile.launches else _("The pipe ratios appear when the trace has been read.")
+            )
+        self._head.setVisible(bool(state and (state.profile.board or state.figures or state.launch)))
+        self._notice.setText(notice)
+        self._notice.setVisible(bool(notice))
+        self.tree.setVisible(not notice)
 
     def restyle(self) -> None:
         self._show_clock()
 
-    def _show_figures(self) -> None:
-        figures = self.state.figures if self.state else None
-        self._head.setVisible(figures is not None)
-        self.tree.setVisible(figures is not None)
-        self._notice.setVisible(figures is None)
-        if self.state is None or figures is None:
-            self._notice.setText(_("The pipe ratios appear when the trace has been read."))
-            self.tree.show_rows(NoRows())
-            return
-        summary, scope = figures.summary, phrases.scope(self.state.profile, figures.selection)
-        self.duration.setText(numbers.duration(summary.duration_ps))
-        is_whole = figures.selection == EVERYTHING and not self.state.profile.is_partial
-        self.facts.setText(phrases.cores_text(summary) if is_whole else f"{scope} · {phrases.cores_text(summary)}")
-        self._show_clock()
-        self.share_bar.set_shares(summary.shares)
+    def _show_figures(self, state: ProfileState, figures: Figures) -> None:
+        summary, scope = figures.summary, phrases.scope(state.profile, figures.selection)
+        is_whole = figures.selection == EVERYTHING and not state.profile.is_partial
+        self._headline(
+            numbers.duration(summary.duration_ps),
+            _("From the first instruction's start to the last one's end."),
+            phrases.cores_text(summary) if is_whole else f"{scope} · {phrases.cores_text(summary)}",
+        )
+        self.share_bar.set_shares({} if state.profile.lacks_waits else summary.shares)
         busiest = max(summary.working_cores or summary.cores, key=lambda core: core.busy_ps, default=None)
+        self.tree.set_columns(columns())
+        self.tree.remember_in(state.views, "summary of trace", BUSY)
         self.tree.show_rows(SummaryRows.top(figures, scope), [(ROOT_KEY,), (ROOT_KEY, busiest and busiest.group)])
+
+    def _show_board(self, state: ProfileState, board: Board) -> None:
+        rows, longest = SubBlockRows(board.sub_blocks), spread_of(board.sub_blocks.time_us[board.sub_blocks.counts])
+        self._headline(
+            numbers.microseconds(board.facts.duration_us),
+            _("The task's duration. It includes the launch, and further waves if there are more blocks than cores."),
+            _("slowest sub-block {time}").format(time=numbers.microseconds(longest.high)) if longest else "",
+        )
+        self.tree.set_columns(board_columns())
+        self.tree.remember_in(state.views, "summary of board", RATIO)
+        self.tree.show_rows(rows, [(side,) for side, _chosen in rows.sides])
+
+    def _show_launches(self, state: ProfileState, choice: LaunchChoice) -> None:
+        self._headline(
+            numbers.microseconds(choice.totals.total_us[choice.group]), _("The durations added up."), choice.title
+        )
+        self.tree.set_columns(launch_columns())
+        self.tree.remember_in(state.views, "summary of launches", RATIO)
+        rows = launch_rows(choice.totals.ratios_of(choice.group))
+        self.tree.show_rows(rows, [(row,) for row in range(len(rows))])
+
+    def _headline(self, duration: str, meaning: str, facts: str) -> None:
+        self.duration.setText(duration)
+        self.duration.setToolTip(tooltip(meaning))
+        self.facts.setText(facts)
 
     def _show_clock(self) -> None:
         clock = self.state.profile.clock if self.state else None
+        self.clock.setVisible(bool(self.state and self.state.profile.timeline))
         text = html.escape(numbers.clock(clock) if clock else _("Clock unknown: set it…"))
         self.clock.setText(
             f'<a href="clock" style="color: {self.services.theme.accent}; text-decoration: none">{text}</a>'
         )
 
-    def _reveal(self, rows: SummaryRows, row: int) -> None:
-        if self.state and len(lanes := rows.lines[row].lanes) == 1:
+    def _reveal(self, rows: Rows, row: int) -> None:
+        if self.state and isinstance(rows, SubBlockRows):
+            self.state.choose_block(rows.block(row))
+        elif self.state and isinstance(rows, SummaryRows) and len(lanes := rows.lines[row].lanes) == 1:
             self.state.lane_revealed.emit(lanes[0])

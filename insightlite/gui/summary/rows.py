@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.pipes import CoreFigures, PipeFigures
+from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.rows import Cell, Column, Rows
 from insightlite.output import numbers
 from insightlite.output.palette import pipe_colour
@@ -12,18 +13,20 @@ from insightlite.readers.input.folder import natural_key
 from insightlite.support.i18n import _
 
 NAME, RATIO, BUSY, WAIT, IDLE, INSTRUCTIONS = range(6)
+_ANY_PIPE = "#8A94A3"
 ROOT_KEY, ALL_CORES_KEY = "root", "all cores"
 
 
 def columns() -> list[Column]:
-    time = "888.8 ms"
     return [
         Column(_("Core / pipe"), _("A pipe opens to its instruction names.")),
-        Column(_("Ratio"), _("Busy time over the core's span. A core shows its busiest pipe."), "100.0% ▮▮"),
-        Column(_("Busy"), _("Time with work running, overlaps counted once. For a core: on any pipe."), time),
-        Column(_("Wait"), _("Time blocked on a flag with no work running."), time),
-        Column(_("Idle"), _("The rest of the core's span."), time),
-        Column(_("Instr."), _("Instructions executed: work, waits and synchronisation."), "8,888,888"),
+        Column(_("Ratio"), _("Busy time over the core's span."), "%"),
+        Column(_("Busy"), _("Time with work running, overlaps counted once. For a core: on any of its pipes."), "µs"),
+        Column(
+            _("Wait"), _("Time blocked on a flag with no work running. A name's includes the time under work."), "µs"
+        ),
+        Column(_("Idle"), _("The rest of the core's span."), "µs"),
+        Column(_("Instr."), _("Instructions executed: work, waits and synchronisation.")),
     ]
 
 
@@ -37,7 +40,7 @@ class Line(NamedTuple):
     wait_ps: int | None
     idle_ps: int | None
     instructions: int
-    pipe: str = ""  # whose ratio it is
+    pipe: str = ""  # none for a core, whose ratio is of any pipe
     below: Any = None
     lanes: tuple[int, ...] = ()
     tier: int = 1
@@ -51,7 +54,11 @@ class SummaryRows(Rows):
     @staticmethod
     def top(figures: Figures, title: str) -> "SummaryRows":
         summary = figures.summary
-        line = Line(ROOT_KEY, title, None, None, None, None, summary.instructions, below=summary.cores or None)
+        cores = summary.working_cores or summary.cores
+        busy_ps, span_ps = sum(core.busy_ps for core in cores), sum(core.span_ps for core in cores)
+        times = (busy_ps / span_ps if span_ps else None, busy_ps, None, span_ps - busy_ps)
+        tip = _("Times are summed over the working cores. Stubs are left out.")
+        line = Line(ROOT_KEY, title, *times, summary.instructions, below=summary.cores or None, tip=tip)
         return SummaryRows(figures, [line], is_bold=True)
 
     def __len__(self) -> int:
@@ -77,10 +84,11 @@ class SummaryRows(Rows):
         if value is None:
             return Cell("")
         if column == RATIO:
-            tip = _("{pipe}: {ratio} of the span").format(pipe=line.pipe, ratio=numbers.percent(value))
-            return Cell(numbers.percent(value), value, pipe_colour(line.pipe), tip, is_stub)
-        text = numbers.count(int(value)) if column == INSTRUCTIONS else numbers.duration(value)
-        return Cell(text, is_muted=is_stub or not value)
+            return cells.share(value, pipe_colour(line.pipe) if line.pipe else _ANY_PIPE)._replace(is_muted=is_stub)
+        if column in (WAIT, IDLE) and self._figures.profile.lacks_waits:
+            value = None
+        cell = cells.count(value) if column == INSTRUCTIONS else cells.duration(value)
+        return cell._replace(is_muted=is_stub or not value)
 
     def has_children(self, row: int) -> bool:
         return self.lines[row].below is not None
@@ -98,13 +106,10 @@ class SummaryRows(Rows):
         cores = summary.working_cores
         if len(cores) < 2:
             return []
-        top = max(summary.pipes, key=lambda pipe: pipe.ratio or 0)
-        name = _("All {count} cores").format(count=len(cores))
-        tip = _("Times are summed over the working cores. Stubs are left out.")
+        name = _("{count} working cores").format(count=len(cores))
+        tip = _("Each pipe, summed over the working cores.")
         instructions = sum(core.instructions for core in cores)
-        return [
-            Line(ALL_CORES_KEY, name, top.ratio, None, None, None, instructions, top.name, summary.pipes, (), 0, tip)
-        ]
+        return [Line(ALL_CORES_KEY, name, None, None, None, None, instructions, "", summary.pipes, (), 0, tip)]
 
     def _names(self, pipe: PipeFigures) -> list[Line]:
         totals, names = (self._figures.names_of_lanes(pipe.lanes), self._figures.attribution.timeline.sites.names)
@@ -128,17 +133,15 @@ def _pipe_line(pipe: PipeFigures) -> Line:
 
 
 def _core_line(core: CoreFigures) -> Line:
-    top = max(core.pipes, key=lambda pipe: pipe.busy_ps)
     tip = _("{core}: ran start-up code only, for {span}") if core.is_stub else _("{core}: span {span}")
     return Line(
         key=core.group,
         name=core.name,
-        ratio=top.ratio,
+        ratio=core.busy_ps / core.span_ps if core.span_ps else None,
         busy_ps=core.busy_ps,
         wait_ps=None,
-        idle_ps=None,
+        idle_ps=core.span_ps - core.busy_ps,
         instructions=core.instructions,
-        pipe=top.name,
         below=core.pipes,
         lanes=core.pipes[0].lanes,
         tier=2 if core.is_stub else 1,

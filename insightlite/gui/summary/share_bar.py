@@ -20,7 +20,9 @@ class ShareBar(QWidget):
         self._services = services
         self.shares: dict[Role | None, float] = {}
         self.setFixedHeight(_BAR_PX + _GAP_PX + self.fontMetrics().height())
-        self.setToolTip(tooltip(_("Shares of the busy and wait time of all pipes, added up. Stubs are left out.")))
+        self.setToolTip(
+            tooltip(_("Compute, transfer, scalar and waiting, as shares of all pipes' time. Stubs are left out."))
+        )
 
     def set_shares(self, shares: dict[Role | None, float]) -> None:
         self.shares = shares
@@ -34,6 +36,9 @@ class ShareBar(QWidget):
             for role, share in self.shares.items()
         ]
         widths = [_CHIP_PX + _GAP_PX + metrics.horizontalAdvance(label) for label in labels]
+        if sum(widths) + len(widths) * _GAP_PX > self.width():  # too narrow for the names; the tooltip has them
+            labels = [label.rpartition(" ")[2] for label in labels]
+            widths = [_CHIP_PX + _GAP_PX + metrics.horizontalAdvance(label) for label in labels]
         title = _("Pipe time")
         has_room = metrics.horizontalAdvance(title) + sum(widths) + len(widths) * _GAP_PX <= self.width()
         title_px = metrics.horizontalAdvance(title) if has_room else 0

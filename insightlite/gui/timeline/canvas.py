@@ -55,18 +55,16 @@ class Canvas(pg.GraphicsObject):
             self.names_px, self.axis_px, max(1, width - self.names_px - _RIGHT_MARGIN_PX), max(1, height - self.axis_px)
         )
         self.rows = RowLayout(self.timeline, self.state.viewpoint.collapsed, self.line_px, int(self.plot.height()))
-
-    @property
-    def max_scroll_px(self) -> int:
-        return max(0, self.rows.height - int(self.plot.height()))
+        # Far enough for a heading, not half a core, to lie at the top.
+        least = max(0, self.rows.height - int(self.plot.height()))
+        self.max_scroll_px = next((row.top for row in self.rows.headings if row.top >= least), least)
+        busiest = self.rows.find(self.timeline.busiest_group, None)
+        self._first_scroll_px = busiest.top if busiest else 0
 
     @property
     def scroll_px(self) -> int:
         wanted = self.state.viewpoint.scroll_px
-        if wanted is None:
-            busiest = self.rows.find(self.timeline.busiest_group, None)
-            wanted = busiest.top if busiest else 0
-        return max(0, min(wanted, self.max_scroll_px))
+        return max(0, min(self._first_scroll_px if wanted is None else wanted, self.max_scroll_px))
 
     def time_scale(self, density: int = 1) -> Scale:
         viewpoint = self.state.viewpoint

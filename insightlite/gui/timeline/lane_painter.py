@@ -12,7 +12,7 @@ from insightlite.gui.timeline.track_picture import Labeller, TrackPicture
 from insightlite.model.timeline import EventClass, Timeline, Track
 from insightlite.output.palette import NOTE_COLOUR, pipe_colour
 
-_BACK_TO_FRONT = (EventClass.WAIT, EventClass.WORK, EventClass.NOTE, EventClass.SYNC)
+_BACK_TO_FRONT = (EventClass.SYNC, EventClass.WAIT, EventClass.WORK, EventClass.NOTE)
 _TICK_PX = 3
 _DIMMED = 0.22
 
@@ -36,9 +36,9 @@ def band(event_class: EventClass, lane: QRectF, is_note_lane: bool = False) -> Q
     """Work fills the lane; a wait is a thin band in its middle; sync ticks its foot and notes its head."""
     full = lane.adjusted(0, 2, 0, -2)
     if event_class == EventClass.WORK:
-        return full
+        return full.adjusted(0, 0, 0, -1)
     if event_class == EventClass.SYNC:
-        return QRectF(full.left(), full.bottom() - _TICK_PX + 1, full.width(), _TICK_PX)
+        return QRectF(full.left(), full.bottom() - 1, full.width(), _TICK_PX)
     if event_class == EventClass.NOTE and not is_note_lane:
         return QRectF(full.left(), full.top() - 1, full.width(), _TICK_PX)
     inset = round(full.height() * 0.25)
@@ -83,9 +83,7 @@ class LanePainter:
         if picture is None:
             return
         picture.strip.draw(painter, band(event_class, area, not lane.instructions), as_shapes)
-        if event_class == EventClass.SYNC and (strip := picture.boxes_only()):
-            strip.draw(painter, band(EventClass.WORK, area), as_shapes)
         if labelled and picture.labels and (event_class != EventClass.NOTE or not lane.instructions):
-            is_filled = event_class in (EventClass.WORK, EventClass.SYNC)
+            is_filled = event_class == EventClass.WORK
             painter.setPen(QColor(text_colour_on(colour) if is_filled else style.theme.text))
             picture.draw_labels(painter, area.left(), round(area.center().y() - self._labeller.height_px / 2))

@@ -101,7 +101,7 @@ class TimelinePane(Pane):
         if highlight := state.highlight:
             count = highlight.instructions
             text = ngettext("{count:,} instruction of {line}", "{count:,} instructions of {line}", count)
-            text = text.format(count=count, line=highlight.frame.short)
+            text = text.format(count=count, line=highlight.title)
         elif state.selection != EVERYTHING:
             text = phrases.selection_text(state.profile.timeline, state.selection)
         else:

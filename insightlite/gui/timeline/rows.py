@@ -35,6 +35,7 @@ class RowLayout:
             for lane in [None, *([] if group in collapsed else timeline.lanes_of_group[group])]:
                 self.rows.append(Row(self.height, line_px if lane is None else lane_px, group, lane))
                 self.height = self.rows[-1].bottom
+        self.headings = [row for row in self.rows if row.lane is None]
         self._tops = [row.top for row in self.rows]
 
     def at(self, y: float) -> Row | None:

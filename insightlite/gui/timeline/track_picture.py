@@ -14,8 +14,9 @@ from insightlite.model.timeline import EventClass, Sites, Track
 
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _LEVELS = 32
-_FAINTEST = 0.22  # a pixel that holds anything at all must be seen
+_FAINTEST = 0.14  # a pixel that holds anything at all must be seen
 _MARK_LEVEL = 18  # the least for what would be missed when faint: a lone pixel, sync and notes
+_FEW_MARKS = 0.04  # of the pixels; more would make a nearly idle lane look busy
 _EDGE_LEVEL = 9
 _MIN_LABEL_PX = 30
 _LABEL_STEP_PX = 8
@@ -94,7 +95,8 @@ class TrackPicture:
         is_mark = levels > 0
         if track.event_class in (EventClass.WORK, EventClass.WAIT):
             is_mark[1:-1] &= (levels[:-2] | levels[2:]) == 0
-        np.maximum(levels, _MARK_LEVEL, out=levels, where=is_mark)
+        if np.count_nonzero(is_mark) < _FEW_MARKS * scale.width_px:
+            np.maximum(levels, _MARK_LEVEL, out=levels, where=is_mark)
         found = boxes(track, scale) if track.longest_ps >= (MIN_BOX_PX - 1) * scale.ps_per_px else NO_BOXES
         self.labels: list[Label] = []
         if len(found.index):
@@ -104,16 +106,6 @@ class TrackPicture:
             levels[edges] = np.minimum(levels[edges], _EDGE_LEVEL)
             self.labels = labeller.labels(track, found, density)
         self.strip = Strip(levels, colour)
-        self._levels, self._found, self._colour = levels, found, colour
-
-    def boxes_only(self) -> Strip | None:
-        """The strip without the events that are too thin to be told apart."""
-        if not len(self._found.index):
-            return None
-        depth = np.zeros(len(self._levels) + 1, np.intp)
-        depth[self._found.left_px] += 1
-        depth[self._found.right_px] -= 1
-        return Strip(self._levels * (np.cumsum(depth[:-1]) > 0), self._colour)
 
     def draw_labels(self, painter: QPainter, left: float, top: float) -> None:
         for label in self.labels:

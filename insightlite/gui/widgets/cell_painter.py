@@ -6,15 +6,17 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from insightlite.gui.services import Services
 from insightlite.gui.theme import faded
+from insightlite.gui.widgets.rows import Cell
 from insightlite.gui.widgets.tree_model import Index, TreeModel
 
 PADDING_PX = 4
+_MIN_BAR_PX = 64
 _BAR_OPACITY = {"light": 0.6, "dark": 0.55}
 # Qt's flags are slow to combine in Python, and a table paints hundreds of cells.
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _SELECTED = QStyle.StateFlag.State_Selected
-_ELIDE = Qt.TextElideMode.ElideMiddle
+_ELIDE = {False: Qt.TextElideMode.ElideMiddle, True: Qt.TextElideMode.ElideRight}
 
 
 class CellPainter(QStyledItemDelegate):
@@ -30,10 +32,14 @@ class CellPainter(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         cell = self._model.cell(index)
-        return QSize(self._fonts[cell.is_bold][1].horizontalAdvance(cell.text) + 2 * PADDING_PX, self._height_px)
+        return QSize(self.width_of(cell), self._height_px)
+
+    def width_of(self, cell: Cell) -> int:
+        text_px = self._fonts[cell.is_bold][1].horizontalAdvance(cell.text) + 2 * PADDING_PX + 4
+        return text_px if cell.bar is None else max(text_px, _MIN_BAR_PX)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, theme, area, is_first = self._model.cell(index), self._services.theme, option.rect, not index.column()
+        cell, theme, area = self._model.cell(index), self._services.theme, option.rect
         if _SELECTED in option.state:
             painter.fillRect(area, faded(theme.selected, 1))
         if cell.bar is not None:
@@ -44,7 +50,11 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(trough, fill)
         if cell.text:
             font, metrics = self._fonts[cell.is_bold]
-            area = area.adjusted(8 if is_first and not self._tree.rootIsDecorated() else 2, 0, -PADDING_PX, 0)
+            area = area.adjusted(self._indent_px(index.column()), 0, -PADDING_PX, 0)
             painter.setFont(font)
             painter.setPen(faded(theme.muted if cell.is_muted else theme.text, 1))
-            painter.drawText(area, _LEFT if is_first else _RIGHT, metrics.elidedText(cell.text, _ELIDE, area.width()))
+            text = metrics.elidedText(cell.text, _ELIDE[cell.elides_end], area.width())
+            painter.drawText(area, _LEFT if self._model.is_left(index.column()) else _RIGHT, text)
+
+    def _indent_px(self, column: int) -> int:
+        return PADDING_PX if column else 2 if self._tree.rootIsDecorated() else 8

@@ -1,57 +1,151 @@
 """A sortable tree of numbers, with bars behind the shares."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt, Signal, Slot
-from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QTreeView
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal, Slot
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
 from insightlite.gui.services import Services
 from insightlite.gui.widgets.cell_painter import PADDING_PX, CellPainter
-from insightlite.gui.widgets.rows import Column, Rows
-from insightlite.gui.widgets.tree_model import ROOT, Index, TreeModel
+from insightlite.gui.widgets.rows import Column, NoRows, Rows
+from insightlite.gui.widgets.table_export import copy_rows, export_rows
+from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
+from insightlite.support.i18n import _
 
-_MIN_NAME_PX = 110
+_MIN_NAME_PX, _MAX_SLACK_PX, _MAX_COLUMN_PX = 110, 120, 420
+_ROWS_MEASURED = 24
+
+
+@dataclass
+class _Viewpoint:
+    """What a tree keeps while its rows change, and while another profile is shown."""
+
+    sort: tuple[int, Qt.SortOrder]
+    opened: dict[tuple[Hashable, ...], bool] = field(default_factory=dict)  # by the user, by path of keys
+    top_row: int = 0
 
 
 class FigureTree(QTreeView):
     row_chosen = Signal(object, int)  # the level's Rows and the row, by mouse or keyboard
+    row_opened = Signal(QModelIndex)  # by a double-click or Enter
 
-    def __init__(self, services: Services, columns: Sequence[Column], sort_column: int) -> None:
+    def __init__(self, services: Services, columns: Sequence[Column], sort_column: int | None) -> None:
         super().__init__()
+        self._services = services
         self.tree_model = TreeModel(columns, self)
-        self._opened: dict[tuple[Hashable, ...], bool] = {}  # what the user opened or closed, by path of keys
+        self._painter = CellPainter(services, self, self.tree_model)
+        self._default_sort = (-1 if sort_column is None else sort_column, Qt.SortOrder.DescendingOrder)
+        self._viewpoint = _Viewpoint(self._default_sort)
         self._is_restoring = False
+        self._name_px = _MIN_NAME_PX
+        self._scroll_to: int | None = None
         self.setModel(self.tree_model)
-        self.setItemDelegate(CellPainter(services, self, self.tree_model))
+        self.setItemDelegate(self._painter)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setUniformRowHeights(True)
         self.setIndentation(12)
         self.setAllColumnsShowFocus(True)
+        self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
         header = self.header()
         header.setStretchLastSection(False)
         header.setSectionsMovable(False)
-        header.setSortIndicator(sort_column, Qt.SortOrder.DescendingOrder)
+        header.setMinimumSectionSize(16)
+        header.setSortIndicator(*self._default_sort)
         self.setSortingEnabled(True)
         header.setSortIndicatorShown(False)
-        self._sort_column = sort_column
         header.sortIndicatorChanged.connect(self._sort_largest_first)
-        for index, column in enumerate(columns[1:], 1):
-            widths = (self.fontMetrics().horizontalAdvance(text) for text in (column.sample, f"▾ {column.title}"))
-            header.resizeSection(index, max(widths) + 2 * PADDING_PX + 2)
         self.expanded.connect(self._note_opened)
         self.collapsed.connect(self._note_opened)
+        self.doubleClicked.connect(self.row_opened)
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        if columns != self.tree_model.columns:
+            self.tree_model.set_rows(NoRows(), columns)
+
+    def remember_in(self, views: dict[str, Any], key: str, sort_column: int | None = None) -> None:
+        """Keeps the sorting, the opened rows and the scroll position in a profile's `views`."""
+        default = self._default_sort if sort_column is None else (sort_column, Qt.SortOrder.DescendingOrder)
+        if (viewpoint := views.setdefault(key, _Viewpoint(default))) is not self._viewpoint:
+            self._viewpoint, self._scroll_to = viewpoint, viewpoint.top_row
+            self.tree_model.set_rows(NoRows())
+            self.sortByColumn(*viewpoint.sort)
 
     def show_rows(self, rows: Rows, open_by_default: Sequence[tuple[Hashable, ...]] = ()) -> None:
-        self.tree_model.set_rows(rows)
-        wanted = {path for path, is_open in {**dict.fromkeys(open_by_default, True), **self._opened}.items() if is_open}
         self._is_restoring = True
+        self.tree_model.set_rows(rows)
+        opened = {**dict.fromkeys(open_by_default, True), **self._viewpoint.opened}
+        wanted = {path for path, is_open in opened.items() if is_open}
         for index in self._find(wanted, ROOT, ()) if wanted else ():
             self.expand(index)
+        self._fit_columns()
+        if len(rows):
+            if self._scroll_to:
+                self.doItemsLayout()
+                self.verticalScrollBar().setValue(self._scroll_to)
+            self._viewpoint.top_row, self._scroll_to = self._scroll_to or 0, None
         self._is_restoring = False
 
     def forget_opened(self) -> None:
-        self._opened.clear()
+        self._viewpoint.opened.clear()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if self.tree_model.rowCount() and not self._is_restoring:
+            self._viewpoint.top_row = self.verticalScrollBar().value()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._copy(whole=False)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.row_opened.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu, model = QMenu(self), self.tree_model
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(_("Copy"), lambda: self._copy(whole=False)).setEnabled(self.selectionModel().hasSelection())
+        menu.addAction(_("Copy the table"), lambda: self._copy(whole=True))
+        menu.addAction(
+            _("Export as CSV…"),
+            lambda: export_rows(self._services, self, model.columns, [model.snapshot(self.isExpanded)]),
+        )
+        menu.popup(event.globalPos())
+
+    def _copy(self, whole: bool) -> None:
+        model = self.tree_model
+        chosen = sorted(self.selectionModel().selectedRows(), key=lambda index: self.visualRect(index).top())
+        parts = [Snapshot(rows, np.array([row]), {}) for rows, row in map(model.locate, [] if whole else chosen)]
+        copy_rows(self._services, model.columns, parts or [model.snapshot(self.isExpanded)])
+
+    def _fit_columns(self, grow_only: bool = False) -> None:
+        """To the titles and the first rows."""
+        model, metrics = self.tree_model, self.fontMetrics()
+        widths = [metrics.horizontalAdvance(f"▾ {column.title}") + 2 * PADDING_PX + 2 for column in model.columns]
+        index = self.indexAt(QPoint(0, 0)) if grow_only else model.index(0, 0)
+        for _row in range(_ROWS_MEASURED):
+            if not index.isValid():
+                break
+            for column in range(len(widths)):
+                indent = 0 if column else self.visualRect(index).left() + 8
+                widths[column] = max(
+                    widths[column], indent + self._painter.width_of(model.cell(index.siblingAtColumn(column)))
+                )
+            index = self.indexBelow(index)
+        for column, width in enumerate(widths[1:], 1):
+            self.setColumnWidth(column, max(min(width, _MAX_COLUMN_PX), self.columnWidth(column) * grow_only))
+        if widths:
+            self._name_px = max(widths[0], self._name_px * grow_only)
+            self._fit_name()
+
+    def _fit_name(self) -> None:
+        """The name takes the room that is left, but not so much that its figures drift away from it."""
+        room = self.viewport().width() - (self.header().length() - self.columnWidth(0))
+        self.setColumnWidth(0, max(min(self._name_px, _MIN_NAME_PX), min(room, self._name_px + _MAX_SLACK_PX)))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -68,14 +162,15 @@ class FigureTree(QTreeView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        others = self.header().length() - self.columnWidth(0)
-        self.setColumnWidth(0, max(_MIN_NAME_PX, self.viewport().width() - others))
+        self._fit_name()
 
     @Slot(int, Qt.SortOrder)
     def _sort_largest_first(self, column: int, order: Qt.SortOrder) -> None:
-        is_new, self._sort_column = column != self._sort_column, column
-        if is_new and column and order == Qt.SortOrder.AscendingOrder:
+        is_new, self._viewpoint.sort = column != self._viewpoint.sort[0], (column, order)
+        is_number = 0 <= column < self.tree_model.columnCount() and not self.tree_model.is_left(column)
+        if is_new and is_number and order == Qt.SortOrder.AscendingOrder:
             self.sortByColumn(column, Qt.SortOrder.DescendingOrder)
+        self._fit_columns(grow_only=True)
 
     def _find(
         self, paths: set[tuple[Hashable, ...]], parent: Index, above: tuple[Hashable, ...]
@@ -98,4 +193,5 @@ class FigureTree(QTreeView):
         while step.isValid():
             rows, row = self.tree_model.locate(step)
             path, step = (rows.key(row), *path), step.parent()
-        self._opened[path] = self.isExpanded(index)
+        self._viewpoint.opened[path] = self.isExpanded(index)
+        self._fit_columns(grow_only=True)

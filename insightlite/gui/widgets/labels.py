@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QWidget
 
 
 def tooltip(text: str) -> str:
@@ -31,6 +31,18 @@ def plain_label(text: str = "", muted: bool = False, wrap: bool = False) -> QLab
     if muted:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
+
+
+def heading(text: str) -> QLabel:
+    label = plain_label(text)
+    label.setFont(resized(label.font(), 1, bold=True))
+    return label
+
+
+def filter_field(purpose: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=purpose, clearButtonEnabled=True)
+    field.setAccessibleName(purpose)
+    return field
 
 
 def empty_notice() -> QLabel:

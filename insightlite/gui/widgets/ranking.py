@@ -9,23 +9,24 @@ from numpy.typing import NDArray
 from insightlite.analysis.attribution import NO_LINE
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.tally import Totals
+from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.rows import Cell, Column, Rows
 from insightlite.model.code import Frame
-from insightlite.output import numbers, phrases
+from insightlite.output import phrases
 from insightlite.support.i18n import _
 
-NAME, TIME, COUNT, TOTAL, MEAN, MAX = range(6)
+NAME, TIME, WAIT, COUNT, TOTAL, MEAN, MAX = range(7)
 
 
 def ranking_columns(first_title: str) -> list[Column]:
-    time = "888.8 ms"
     return [
         Column(first_title, ""),
-        Column(_("Time"), _("Share of the work's own time: overlaps count once, and waits do not count."), "~100.0% ▮"),
-        Column(_("Count"), _("Instructions executed."), "8,888,888"),
-        Column(_("Total"), _("Summed durations, waits included. Overlapping instructions each count in full."), time),
-        Column(_("Mean"), _("Total over count."), time),
-        Column(_("Max"), _("The longest execution."), time),
+        Column(_("Work"), _("Line time: its share of all work. Overlaps count once, and waits do not count."), "%"),
+        Column(_("Wait"), _("Its share of all waiting."), "%"),
+        Column(_("Count"), _("Instructions executed.")),
+        Column(_("Total"), _("Summed durations, waits included. Overlapping instructions each count in full."), "µs"),
+        Column(_("Mean"), _("Total over count."), "µs"),
+        Column(_("Max"), _("The longest execution."), "µs"),
     ]
 
 
@@ -50,7 +51,13 @@ class Ranking(Rows):
         totals = self.totals
         if column == MEAN:
             return totals.total_ps / totals.instructions
-        by_column = {NAME: totals.key, TIME: totals.time_ps, COUNT: totals.instructions, TOTAL: totals.total_ps}
+        by_column = {
+            NAME: totals.key,
+            TIME: totals.time_ps,
+            WAIT: totals.wait_ps,
+            COUNT: totals.instructions,
+            TOTAL: totals.total_ps,
+        }
         return by_column.get(column, totals.longest_ps)  # names and frames are numbered in sorted order
 
     def cell(self, row: int, column: int) -> Cell:
@@ -58,18 +65,19 @@ class Ranking(Rows):
         if column == NAME:
             return self.name_cell(int(totals.key[row]))
         if column == TIME:
-            return self._time_cell(row)
+            work_ps = self.figures.lines.work_ps
+            return cells.share(int(totals.time_ps[row]) / work_ps) if totals.time_ps[row] else cells.EMPTY
+        if column == WAIT:
+            share = (
+                cells.share(int(totals.wait_ps[row]) / self.figures.lines.wait_ps)
+                if totals.wait_ps[row]
+                else cells.EMPTY
+            )
+            return share._replace(bar=None)
         if column == COUNT:
-            return Cell(numbers.count(int(totals.instructions[row])))
+            return cells.count(int(totals.instructions[row]))
         time_ps = int(totals.longest_ps[row] if column == MAX else totals.total_ps[row])
-        return Cell(numbers.duration(time_ps / int(totals.instructions[row]) if column == MEAN else time_ps))
-
-    def _time_cell(self, row: int) -> Cell:
-        totals, work_ps = self.totals, self.figures.lines.work_ps
-        if totals.wait_ps[row] and not totals.time_ps[row]:
-            return Cell(_("waits"), tip=_("It only waits, which is not work."), is_muted=True)
-        share = int(totals.time_ps[row]) / work_ps if work_ps else None
-        return Cell(numbers.percent(share), share)
+        return cells.duration(time_ps / int(totals.instructions[row]) if column == MEAN else time_ps)
 
 
 class LineRanking(Ranking):
@@ -77,11 +85,14 @@ class LineRanking(Ranking):
         if key == NO_LINE:
             return Cell(_("No line of yours"), tip=_("Start-up code, or code built without -g."), is_muted=True)
         frame = self.figures.attribution.frames[key]
-        return Cell(frame.short, tip=str(frame))
+        code = phrases.code_of(self.figures.profile, frame)
+        if code and len(self.figures.attribution.user_files) == 1:
+            return Cell(f"{frame.line}  {code}", tip=f"{frame}\n{code}", elides_end=True)
+        return Cell(frame.short, tip=f"{frame}\n{code}".strip())
 
     def cell(self, row: int, column: int) -> Cell:
         cell = super().cell(row, column)
-        if column == TIME and self.totals.inferred_ps[row]:
+        if column == TIME and cell.text and self.totals.inferred_ps[row]:
             return cell._replace(text=phrases.INFERRED_MARK + cell.text, tip=phrases.inferred_explanation())
         return cell
 

@@ -3,13 +3,15 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 
 class Column(NamedTuple):
     title: str
     definition: str
-    sample: str = ""  # the widest usual text; none for the first column, which takes what is left
+    unit: str = ""  # of the cells' values
+    is_text: bool = False  # aligned left
 
 
 class Cell(NamedTuple):
@@ -19,6 +21,8 @@ class Cell(NamedTuple):
     tip: str = ""
     is_muted: bool = False
     is_bold: bool = False
+    value: float | None = None  # unrounded, in the column's unit
+    elides_end: bool = False  # else the middle, which keeps the ends of names and paths
 
 
 class Rows:
@@ -31,7 +35,7 @@ class Rows:
         raise NotImplementedError
 
     def sort_keys(self, column: int) -> Sequence[Any] | NDArray[Any]:
-        """Numbers, or for the first column anything that sorts."""
+        """An array of numbers, in which NaN goes last, or a list of anything that sorts."""
         raise NotImplementedError
 
     def key(self, row: int) -> Hashable:
@@ -55,3 +59,28 @@ class NoRows(Rows):
 
     def sort_keys(self, column: int) -> Sequence[Any]:
         return ()
+
+
+class ListedRows(Rows):
+    """For a few rows, whose cells are made beforehand."""
+
+    def __init__(self, rows: Sequence[Sequence[Cell]], below: Sequence[Rows] = ()) -> None:
+        self._rows, self._below = rows, below
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def cell(self, row: int, column: int) -> Cell:
+        return self._rows[row][column]
+
+    def sort_keys(self, column: int) -> Sequence[Any] | NDArray[Any]:
+        cells = [row[column] for row in self._rows]
+        if any(cell.value is not None for cell in cells):
+            return np.array([cell.value for cell in cells], float)
+        return [cell.text for cell in cells]
+
+    def has_children(self, row: int) -> bool:
+        return bool(self._below)
+
+    def children(self, row: int) -> Rows:
+        return self._below[row]

@@ -3,9 +3,9 @@
 It sorts an index array, hands rows to the view a page at a time, and builds a level when it is opened.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,20 +36,41 @@ class _Level:
     position: int = 0  # of the parent row
 
 
+class Snapshot(NamedTuple):
+    """Some rows in their order, safe to read on another thread."""
+
+    rows: Rows
+    order: NDArray[np.intp]
+    children: dict[int, "Snapshot"]  # by row
+
+
 class TreeModel(QAbstractItemModel):
     def __init__(self, columns: Sequence[Column], parent: QObject) -> None:
         super().__init__(parent)
-        self._columns = columns
+        self.columns = columns
         self._sort: tuple[int, bool] | None = None  # column, descending
         self._levels: list[_Level] = []
         self.set_rows(NoRows())
 
-    def set_rows(self, rows: Rows) -> None:
+    def set_rows(self, rows: Rows, columns: Sequence[Column] | None = None) -> None:
         self.beginResetModel()
+        self.columns = columns or self.columns
+        if self._sort and self._sort[0] >= len(self.columns):
+            self._sort = None
         self._levels = []
         self._cells: dict[tuple[int, int, int], Cell] = {}
         self._add_level(rows, None, 0)
         self.endResetModel()
+
+    def snapshot(self, is_open: Callable[[QModelIndex], bool], level: _Level | None = None) -> Snapshot:
+        level = level or self._levels[0]
+        position_of = {row: at for at, row in enumerate(level.order[: level.shown].tolist())}
+        opened = (
+            row
+            for row in level.children
+            if row in position_of and is_open(self.createIndex(position_of[row], 0, level.id))
+        )
+        return Snapshot(level.rows, level.order, {row: self.snapshot(is_open, level.children[row]) for row in opened})
 
     def locate(self, index: Index) -> tuple[Rows, int]:
         level = self._levels[index.internalId()]
@@ -66,7 +87,7 @@ class TreeModel(QAbstractItemModel):
 
     def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
         level = self._level_under(parent)
-        if level is None or not (0 <= row < level.shown and 0 <= column < len(self._columns)):
+        if level is None or not (0 <= row < level.shown and 0 <= column < len(self.columns)):
             return QModelIndex()
         return self.createIndex(row, column, level.id)
 
@@ -79,7 +100,7 @@ class TreeModel(QAbstractItemModel):
         return level.shown if level else 0
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self._columns)
+        return len(self.columns)
 
     def hasChildren(self, parent: Index = ROOT) -> bool:
         if not parent.isValid():
@@ -105,17 +126,17 @@ class TreeModel(QAbstractItemModel):
             return self.cell(index).text
         if role == _Role.ToolTipRole:
             cell = self.cell(index)
-            return tooltip(cell.tip or (self._columns[index.column()].definition if index.column() else cell.text))
+            return tooltip(cell.tip or (self.columns[index.column()].definition if index.column() else cell.text))
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self._columns):
+        if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self.columns):
             return None
         if role == _Role.DisplayRole:
             return self._title(section)
         if role == _Role.ToolTipRole:
-            return tooltip(self._columns[section].definition)
-        return (_RIGHT if section else _LEFT) if role == _Role.TextAlignmentRole else None
+            return tooltip(self.columns[section].definition)
+        return (_LEFT if self.is_left(section) else _RIGHT) if role == _Role.TextAlignmentRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.layoutAboutToBeChanged.emit()
@@ -141,13 +162,16 @@ class TreeModel(QAbstractItemModel):
         self.changePersistentIndexList(before, after)
         self.layoutChanged.emit()
 
+    def is_left(self, column: int) -> bool:
+        return column == 0 or self.columns[column].is_text
+
     def _title(self, section: int) -> str:
         """Qt's own sort arrow would lie on top of a right-aligned title."""
-        title = self._columns[section].title
+        title = self.columns[section].title
         if self._sort is None or self._sort[0] != section:
             return title
         arrow = "▾" if self._sort[1] else "▴"
-        return f"{arrow} {title}" if section else f"{title} {arrow}"
+        return f"{title} {arrow}" if self.is_left(section) else f"{arrow} {title}"
 
     def _level_under(self, parent: Index) -> _Level | None:
         if not parent.isValid():
@@ -167,7 +191,7 @@ class TreeModel(QAbstractItemModel):
 
     def _order_of(self, rows: Rows) -> NDArray[np.intp]:
         order = np.arange(len(rows))
-        if self._sort:
+        if self._sort and len(rows):
             column, descending = self._sort
             keys = rows.sort_keys(column)
             if isinstance(keys, np.ndarray):

@@ -1,0 +1,124 @@
+"""The basic facts, above one page of counters."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QStackedWidget, QTabBar, QVBoxLayout
+
+from insightlite.gui.details.blocks_page import BlocksPage
+from insightlite.gui.details.cache_page import CachePage
+from insightlite.gui.details.counters_page import CountersPage
+from insightlite.gui.details.memory_page import MemoryPage
+from insightlite.gui.details.page import Page
+from insightlite.gui.details.roofline_page import RooflinePage
+from insightlite.gui.details.stalls_page import StallsPage
+from insightlite.gui.pane import Connections, Pane
+from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, tooltip
+from insightlite.model.board import Board
+from insightlite.output import board_phrases
+from insightlite.support.i18n import N_, _
+
+_ALL_BLOCKS = -1
+
+
+class _PageSpec(NamedTuple):
+    title: str
+    make: Callable[[Services], Page]
+    has_data: Callable[[Board], object]
+    metrics: str  # the collector's option that fills it
+    is_usual: bool = True  # the others have no tab while they have no data
+
+
+PAGES = {
+    "blocks": _PageSpec(N_("Blocks"), BlocksPage, lambda board: len(board.sub_blocks), "Default"),
+    "memory": _PageSpec(N_("Memory"), MemoryPage, lambda board: board.transfers, "Default"),
+    "roofline": _PageSpec(N_("Roofline"), RooflinePage, lambda board: board.rooflines, "Roofline"),
+    "counters": _PageSpec(N_("Counters"), CountersPage, lambda board: board.tables, "Default"),
+    "cache": _PageSpec(N_("L2 map"), CachePage, lambda board: board.cache_map, "MemoryDetail", False),
+    "stalls": _PageSpec(N_("Stalls"), StallsPage, lambda board: board.stalls, "PcSampling", False),
+}
+
+
+class DetailsPane(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.name, self.facts = ElidedLabel(muted=False), plain_label(muted=True, wrap=True)
+        self.name.setFont(resized(self.font(), 1.15, bold=True))
+        self.tabs = QTabBar()
+        self.tabs.setDrawBase(False)
+        self.tabs.setUsesScrollButtons(False)
+        for spec in PAGES.values():
+            self.tabs.addTab(_(spec.title))
+        self.block = QSpinBox(prefix=_("Block") + " ", minimum=_ALL_BLOCKS)
+        self.block.setSpecialValueText(_("All blocks"))
+        self.block.setToolTip(tooltip(_("Whose figures the page shows. A click in the heat map picks a block too.")))
+        policy = self.block.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.block.setSizePolicy(policy)
+        self.pages: dict[str, Page] = {}  # each is made when it is first shown
+        self.notice = empty_notice()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.notice)
+
+        head = QVBoxLayout()
+        head.setContentsMargins(8, 4, 8, 2)
+        head.setSpacing(1)
+        head.addWidget(self.name)
+        head.addWidget(self.facts)
+        choices = QHBoxLayout()
+        choices.setContentsMargins(0, 0, 8, 0)
+        choices.addWidget(self.tabs)
+        choices.addStretch()
+        choices.addWidget(self.block)
+        self.column.addLayout(head)
+        self.column.addLayout(choices)
+        self.column.addWidget(self._stack, 1)
+        self.tabs.currentChanged.connect(lambda index: self.show_page(list(PAGES)[index]))
+        self.block.valueChanged.connect(self._choose_block)
+
+    def connections(self, state: ProfileState) -> Connections:
+        return [(state.block_changed, self.reset)]
+
+    def show_page(self, name: str) -> None:
+        if self.state:
+            self.state.views["details page"] = name
+            self.reset()
+
+    def restyle(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        state = self.state
+        if state is None or (board := state.profile.board) is None:
+            return
+        name = state.views.get("details page", "blocks")
+        self.name.setText(state.profile.run.name)
+        self.facts.setText(board_phrases.facts_text(board.facts))
+        for widget in (self.tabs, self.block):
+            widget.blockSignals(True)
+        for index, (key, spec) in enumerate(PAGES.items()):
+            self.tabs.setTabVisible(index, spec.is_usual or key == name or bool(spec.has_data(board)))
+        self.tabs.setCurrentIndex(list(PAGES).index(name))
+        self.block.setMaximum(board.blocks - 1)
+        self.block.setValue(_ALL_BLOCKS if state.block is None else state.block)
+        for widget in (self.tabs, self.block):
+            widget.blockSignals(False)
+
+        page = self._page(name) if PAGES[name].has_data(board) else None
+        if page:
+            page.show_board(state, board)
+        self.notice.setText(board_phrases.how_to_collect(PAGES[name].metrics))
+        self._stack.setCurrentWidget(page or self.notice)
+        self.block.setVisible(bool(page and page.follows_block and board.blocks > 1))
+
+    def _page(self, name: str) -> Page:
+        if name not in self.pages:
+            self.pages[name] = PAGES[name].make(self.services)
+            self._stack.addWidget(self.pages[name])
+        return self.pages[name]
+
+    def _choose_block(self, block: int) -> None:
+        if self.state:
+            self.state.choose_block(None if block == _ALL_BLOCKS else block)

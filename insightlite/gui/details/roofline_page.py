@@ -1,0 +1,119 @@
+"""The roofline. The plot's units are the logarithms; its axes are labelled with the figures."""
+
+import math
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QComboBox, QLabel
+
+from insightlite.analysis.roofline import is_above_roof, ridge, roofline_verdict, share_of_roof
+from insightlite.gui.details.page import Page
+from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
+from insightlite.gui.widgets.labels import ElidedLabel, plain_label
+from insightlite.gui.widgets.plots import Plot
+from insightlite.model.board import Board, RoofPoint
+from insightlite.output import board_phrases, numbers
+from insightlite.output.palette import series_colour
+from insightlite.support.i18n import _
+
+_MARGIN_DECADES = 0.6
+_REACH_PX = 14
+_SYMBOLS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★"}
+
+
+class RooflinePage(Page):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._state: ProfileState | None = None
+        self.points: list[RoofPoint] = []
+        self.verdict, self.charts, self._note = plain_label(wrap=True), QComboBox(), ElidedLabel()
+        self.charts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._note.setText(_("Roofs are for the whole chip, however few cores the kernel uses"))
+        self.plot, self._legend = Plot(), QLabel()
+        self.plot.tip_at = self.tip_at
+        self.plot.showGrid(True, True, 0.6)
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self._legend.setWordWrap(True)
+        self.column.addWidget(self.verdict)
+        self.add_row(self.charts, self._note, stretched=1)
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self._legend)
+        self.charts.activated.connect(self._choose_chart)
+
+    def show_board(self, state: ProfileState, board: Board) -> None:
+        self._state, theme, verdict = state, self.services.theme, roofline_verdict(board)
+        self.verdict.setText(board_phrases.verdict_text(verdict))
+        self.charts.clear()
+        self.charts.addItems([chart.title for chart in board.rooflines])
+        self.charts.setCurrentIndex(state.views.get("roofline chart", verdict.chart if verdict else 0))
+        self.points = board.rooflines[self.charts.currentIndex()].points
+
+        plot = self.plot
+        plot.clear()
+        plot.restyle(theme)
+        left, right = _limits([x for point in self.points for x in (point.ops_per_byte, ridge(point))])
+        bottom, top = _limits([y for point in self.points for y in (point.tops, point.peak_tops)])
+        legend = []
+        for index, point in enumerate(self.points):
+            colour, (symbol, sign) = series_colour(index), list(_SYMBOLS.items())[index % len(_SYMBOLS)]
+            knee, roof = math.log10(ridge(point)), math.log10(point.peak_tops)
+            plot.plot(
+                [left, knee, right], [roof - (knee - left), roof, roof], pen=pg.mkPen(colour, width=2), antialias=True
+            )
+            spot = pg.ScatterPlotItem(*np.log10([[point.ops_per_byte], [point.tops]]), symbol=symbol, size=12)
+            spot.setBrush(colour)
+            spot.setPen(theme.surface)
+            spot.setZValue(1)
+            plot.addItem(spot)
+            text = escape(f"{point.path}: {_share_text(point)}").replace(" ", "&nbsp;")
+            legend.append(f'<span style="color: {colour}">{sign}</span>&nbsp;{text}')
+        self._legend.setText(" &nbsp; &nbsp; ".join(legend))
+        plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+        for side, low, high, title in (
+            ("bottom", left, right, _("Operations per byte")),
+            ("left", bottom, top, _("Tera-operations per second")),
+        ):
+            plot.getAxis(side).setTicks([_ticks(low, high)])
+            plot.setLabel(side, escape(title), color=theme.muted)
+
+    def tip_at(self, position: QPointF) -> str:
+        """Every point that is near, because several often coincide."""
+        x_per_px, y_per_px = self.plot.getViewBox().viewPixelSize()
+        tips = []
+        for point in self.points:
+            away = (
+                (math.log10(point.ops_per_byte) - position.x()) / x_per_px,
+                (math.log10(point.tops) - position.y()) / y_per_px,
+            )
+            if math.hypot(*away) < _REACH_PX:
+                text = _("{path}: {share}\n{tops} Top/s at {intensity} op/B\nRoofs: {slope} TB/s, {peak} Top/s\n{mix}")
+                figures = map(numbers.short, (point.tops, point.ops_per_byte, point.tb_per_s, point.peak_tops))
+                named = dict(zip(("tops", "intensity", "slope", "peak"), figures, strict=True))
+                tips.append(text.format(path=point.path, share=_share_text(point), mix=point.peak_name, **named))
+        return "\n\n".join(tips)
+
+    def _choose_chart(self, index: int) -> None:
+        if self._state and self._state.profile.board:
+            self._state.views["roofline chart"] = index
+            self.show_board(self._state, self._state.profile.board)
+
+
+def _share_text(point: RoofPoint) -> str:
+    return (
+        _("above its roof")
+        if is_above_roof(point)
+        else _("{share} of its roof").format(share=numbers.percent(share_of_roof(point)))
+    )
+
+
+def _limits(values: list[float]) -> tuple[float, float]:
+    return math.log10(min(values)) - _MARGIN_DECADES, math.log10(max(values)) + _MARGIN_DECADES
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    factors = (1, 2, 5) if high - low < 4 else (1,)
+    values = (factor * 10.0**power for power in range(math.floor(low), math.ceil(high) + 1) for factor in factors)
+    return [(math.log10(value), numbers.short(value)) for value in values if low < math.log10(value) < high]

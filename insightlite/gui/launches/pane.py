@@ -1,0 +1,84 @@
+"""The filterable table of kernels. A row's pipe ratios go to the summary; a double-click opens its run."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QHBoxLayout
+
+from insightlite.gui.launches.rows import SHARE, LaunchFigures, LaunchRows, columns
+from insightlite.gui.pane import Connections, Pane
+from insightlite.gui.services import Services
+from insightlite.gui.state import LaunchChoice, ProfileState
+from insightlite.gui.widgets.figure_tree import FigureTree
+from insightlite.gui.widgets.labels import filter_field, plain_label
+from insightlite.gui.widgets.rows import NoRows
+from insightlite.output.launch_tables import counts_text
+from insightlite.support.i18n import _
+
+
+class LaunchesPane(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.filter, self.counts = filter_field(_("Filter by kernel name")), plain_label(muted=True)
+        self.tree = FigureTree(services, columns(), SHARE)
+        self.tree.setExpandsOnDoubleClick(False)
+        head = QHBoxLayout()
+        head.setContentsMargins(6, 4, 8, 4)
+        head.setSpacing(10)
+        head.addWidget(self.filter, 1)
+        head.addWidget(self.counts)
+        self.column.addLayout(head)
+        self.column.addWidget(self.tree, 1)
+        self.setFocusProxy(self.filter)
+        self.filter.textEdited.connect(self._show_rows)
+        self.tree.row_chosen.connect(self._choose)
+        self.tree.row_opened.connect(self._open)
+
+    def connections(self, state: ProfileState) -> Connections:
+        return []
+
+    def reset(self) -> None:
+        state = self.state
+        self.services.jobs.cancel((self, "totals"))
+        self.tree.show_rows(NoRows())
+        if state is None or (launches := state.profile.launches) is None:
+            return
+        self.filter.setText(state.views.get("launch filter", ""))
+        self.tree.remember_in(state.views, "launch tree")
+
+        def done(figures: LaunchFigures) -> None:
+            state.views["launch figures"] = figures
+            state.choose_launch(LaunchChoice(_("All launches"), figures.whole, 0, None))
+            self._show_rows()
+
+        if "launch figures" in state.views:
+            self._show_rows()
+        else:
+            self.services.jobs.start((self, "totals"), lambda checkpoint: LaunchFigures.of(launches), done)
+
+    def _show_rows(self) -> None:
+        if self.state is None or (figures := self.state.views.get("launch figures")) is None:
+            return
+        self.state.views["launch filter"] = self.filter.text()
+        wanted = self.filter.text().strip().lower()
+        chosen = np.flatnonzero([wanted in name for name in figures.searched])
+        counts = counts_text(int(figures.kernels.count[chosen].sum()), len(chosen))
+        self.counts.setText(
+            _("{counts} · double-click to open").format(counts=counts) if figures.launches.runs else counts
+        )
+        self.tree.show_rows(
+            LaunchRows(figures, chosen, are_kernels=True), [(int(chosen[0]),)] if len(chosen) == 1 else ()
+        )
+
+    def _choose(self, rows: LaunchRows, row: int) -> None:
+        if self.state:
+            launches = rows.launches_of(row)
+            longest = int(launches[np.nan_to_num(rows.figures.launches.duration_us[launches]).argmax()])
+            self.state.choose_launch(LaunchChoice(rows.name(row), rows.totals, int(rows.chosen[row]), longest))
+
+    def _open(self, index: QModelIndex) -> None:
+        rows, row = self.tree.tree_model.locate(index)
+        assert isinstance(rows, LaunchRows)
+        if rows.has_children(row):
+            self.tree.setExpanded(index.siblingAtColumn(0), not self.tree.isExpanded(index.siblingAtColumn(0)))
+        elif runs := rows.figures.launches.runs:
+            self.services.run_requested.emit(runs[int(rows.launches_of(row)[0])])

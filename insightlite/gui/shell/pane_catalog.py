@@ -1,0 +1,68 @@
+"""The list of panes: where each goes, and for which profiles. A pane with nothing to show steps aside."""
+
+import importlib
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from insightlite.gui.pane import Pane
+from insightlite.gui.services import Services
+from insightlite.model.profile import Profile
+from insightlite.support.i18n import N_
+
+
+class Place(Enum):
+    """
+    LEFT | MAIN | SIDE
+    --- BELOW --| SIDE_BELOW
+    """
+
+    LEFT = auto()
+    MAIN = auto()
+    BELOW = auto()
+    SIDE = auto()
+    SIDE_BELOW = auto()
+
+
+class PaneSpec(NamedTuple):
+    title: str
+    maker: str  # imported on first use: pyqtgraph alone would hold the first window back by a quarter
+    place: Place
+    applies: Callable[[Profile], object]
+
+    def make(self, services: Services) -> Pane:
+        module, _dot, name = self.maker.rpartition(".")
+        pane: Pane = getattr(importlib.import_module(f"insightlite.gui.{module}"), name)(services)
+        return pane
+
+
+def _is_traced(profile: Profile) -> bool:
+    """Also while the trace is still being read."""
+    return bool(profile.timeline or not (profile.board or profile.launches))
+
+
+def _has_code(profile: Profile) -> bool:
+    if profile.board:
+        code = profile.code
+        return bool(code.line_table or code.instruction_table or (profile.timeline and profile.timeline.has_stacks))
+    return _is_traced(profile)
+
+
+# Panes of one place share it as tabs, the first on top.
+PANES = {
+    "profiles": PaneSpec(N_("Profiles"), "profiles.pane.ProfilesPane", Place.LEFT, lambda profile: True),
+    "details": PaneSpec(N_("Details"), "details.pane.DetailsPane", Place.MAIN, lambda profile: profile.board),
+    "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.MAIN, lambda profile: profile.launches),
+    "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", Place.MAIN, _is_traced),
+    "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", Place.SIDE, lambda profile: True),
+    "source": PaneSpec(N_("Source"), "source.pane.SourcePane", Place.BELOW, _has_code),
+    "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", Place.SIDE_BELOW, _is_traced),
+    "instruction": PaneSpec(N_("Instruction"), "instruction.pane.InstructionPane", Place.SIDE_BELOW, _is_traced),
+    "launch": PaneSpec(
+        N_("Launch"), "launches.record_pane.RecordPane", Place.SIDE_BELOW, lambda p: p.launches and p.launches.fields
+    ),
+}
+
+
+def panes_for(profile: Profile | None) -> tuple[str, ...]:
+    return tuple(name for name, spec in PANES.items() if spec.applies(profile)) if profile else ("profiles",)

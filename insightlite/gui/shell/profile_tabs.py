@@ -1,0 +1,36 @@
+"""One tab for each open profile. With a single profile there are none."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QTabBar
+
+from insightlite.gui.shell.session import Session
+from insightlite.gui.widgets.labels import menu_text, tooltip
+from insightlite.output.phrases import run_title
+
+_MAX_TITLE_PX = 240
+
+
+class ProfileTabs(QTabBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(tabsClosable=True, expanding=False, drawBase=False, elideMode=Qt.TextElideMode.ElideMiddle)
+        self._session = session
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.currentChanged.connect(lambda index: session.switch_to(session.states[index]))
+        self.tabCloseRequested.connect(lambda index: session.close_profile(session.states[index]))
+        session.shown_changed.connect(self._list)
+        self.hide()
+
+    def _list(self) -> None:
+        states = self._session.states
+        with QSignalBlocker(self):
+            while self.count() > len(states):
+                self.removeTab(0)
+            while self.count() < len(states):
+                self.addTab("")
+            for index, state in enumerate(states):
+                title = self.fontMetrics().elidedText(run_title(state.profile.run), self.elideMode(), _MAX_TITLE_PX)
+                self.setTabText(index, menu_text(title))
+                self.setTabToolTip(index, tooltip(str(state.profile.run.path)))
+                if state is self._session.opened:
+                    self.setCurrentIndex(index)
+        self.setVisible(len(states) > 1)
