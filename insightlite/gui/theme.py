@@ -89,7 +89,7 @@ _STYLE_SHEET = """
 QMainWindow::separator {{ background: {border}; width: 3px; height: 3px; }}
 QMainWindow::separator:hover {{ background: {accent}; }}
 QDockWidget {{ titlebar-close-icon: url("{icons}/close.svg"); titlebar-normal-icon: url("{icons}/float.svg"); }}
-QDockWidget::close-button, QDockWidget::float-button {{ border: 0; background: transparent; icon-size: 12px; }}
+QDockWidget::close-button, QDockWidget::float-button {{ border: 0; background: transparent; icon-size: 16px; }}
 QTabBar::close-button {{ image: url("{icons}/close.svg"); }}
 QProgressBar {{ background: {border}; border: 0; border-radius: 4px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
@@ -99,6 +99,9 @@ QMenuBar {{ background: {chrome}; }}
 QMenuBar::item:selected {{ background: {selected}; }}
 QStatusBar {{ background: {chrome}; border-top: 1px solid {border}; }}
 QStatusBar::item {{ border: 0; }}
+QLineEdit {{ background: {surface}; border: 1px solid {wait}; border-radius: 3px; padding: 2px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QHeaderView {{ background: {surface}; }}
 QHeaderView::section {{ background: {surface}; color: {muted}; border: 0; border-bottom: 1px solid {border};
     padding: 2px 4px; }}
 QHeaderView::section:first {{ padding-left: 8px; }}

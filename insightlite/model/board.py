@@ -108,6 +108,7 @@ class Loads:
     time_us: Values
     moved_bytes: Values
     l2_hit_rate: Values
+    block_l2_hit_rate: Values  # of its whole block, which is all that a mix kernel's container has
 
     def name(self, index: int) -> str:
         return f"{'core' if self.is_by_core else 'block'}{self.place[index]}.{self.part[index]}"

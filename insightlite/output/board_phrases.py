@@ -1,5 +1,9 @@
 """Wording about hardware counters that the window and the terminal share."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from insightlite.analysis.board import Flow, Spread, load_spreads
 from insightlite.analysis.roofline import Bound, RooflineVerdict, share_of_roof
 from insightlite.model.board import Board, Facts, Loads, Topic, Transfer
@@ -54,12 +58,15 @@ def range_text(spread: Spread) -> str:
 
 
 def load_fields(loads: Loads) -> list[Field]:
+    hits = Field(_("L2 hit rate"), Unit.FRACTION, loads.l2_hit_rate, _("Hits over all its accesses to L2."))
+    if np.isnan(hits.values).all() and not np.isnan(loads.block_l2_hit_rate).all():
+        hits = replace(hits, name=_("L2 hit rate of the whole block"), values=loads.block_l2_hit_rate)
     return [
         Field(_("Time"), Unit.US, loads.time_us, _("How long each ran.")),
         Field(
             _("Bytes moved"), Unit.BYTES, loads.moved_bytes, _("Read and written outside the core, L2 hits included.")
         ),
-        Field(_("L2 hit rate"), Unit.FRACTION, loads.l2_hit_rate, _("Hits over all its accesses to L2.")),
+        hits,
     ]
 
 
@@ -69,9 +76,11 @@ def load_texts(loads: Loads, field: Field) -> list[str]:
     texts = []
     for side, spread in spreads.items():
         low, high = (numbers.quantity(value, field.unit) for value in (spread.low, spread.high))
-        text = low if low == high else _("{low} to {high}").format(low=low, high=high)
+        if low.partition(" ")[2] == high.partition(" ")[2] and low != high:
+            low = low.partition(" ")[0]
+        text = low if low == high else f"{low}–{high}"
         if low != high and field.unit is not Unit.FRACTION:
-            text = _("{range}, {spread} apart").format(range=text, spread=numbers.percent(spread.relative))
+            text = _("{range}, spread {spread}").format(range=text, spread=numbers.percent(spread.relative))
         texts.append(f"{side_name(side)}: {text}" if len(spreads) > 1 else text)
     return texts or [_("not collected")]
 

@@ -50,7 +50,7 @@ def test_the_heat_map_shows_all_blocks_and_a_click_picks_one(start, board):
     row = next(index for index, row in enumerate(grid.rows) if row.pipe and row.pipe.pipe == "MTE2")
     corner = grid.cell_area(row, 1).topLeft().toPoint() + QPoint(4, 4)
     assert grid.grab().toImage().pixelColor(corner) == QColor(int(heat_colours(LIGHT, np.array([0.4]))[0]))
-    assert page(user, "blocks").charts[0].spread.text() == "60.00 µs to 100.0 µs, 40.0% apart"
+    assert page(user, "blocks").charts[0].spread.text() == "60.00–100.0 µs, spread 40.0%"
     user.click(grid, corner)
     assert user.panes.pane("details").block.value() == 1
 

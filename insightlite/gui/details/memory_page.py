@@ -8,13 +8,15 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QComboBox, QToolTip, QWidget
 
-from insightlite.analysis.board import flows_of, is_doubtful
+from insightlite.analysis.board import Flow, flows_of, is_doubtful
 from insightlite.gui.details.page import Page
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.gui.theme import faded, heat_colours
+from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.heat_scale import HeatScale
 from insightlite.gui.widgets.labels import ElidedLabel, plain_label, resized, tooltip
+from insightlite.gui.widgets.rows import Cell, Column, ListedRows
 from insightlite.model.board import Board
 from insightlite.output import board_phrases
 from insightlite.output.memory_layout import Arrow, Box, Diagram, memory_diagram
@@ -22,6 +24,7 @@ from insightlite.output.palette import pipe_colour
 from insightlite.support.i18n import _
 
 _MAX_ROW_LINES = 3  # a grid row is at most this many lines of text high
+_FEW_PATHS = 8  # their diagram leaves room for a table
 _ARROW_PX, _HEAD_PX = 6, 11
 _COMPUTING = {"Cube": "CUBE", "Vector": "VECTOR"}
 
@@ -131,11 +134,18 @@ class MemoryPage(Page):
         for name, title in board_phrases.flow_titles().items():
             self.figures.addItem(title, name)
         self.picture, self._note = MemoryDiagram(services), plain_label(muted=True, wrap=True)
+        units = ("GiB/s", "B", "", "%")
+        titles = (
+            Column(title, "", unit) for title, unit in zip(board_phrases.flow_titles().values(), units, strict=True)
+        )
+        self.paths = FigureTree(services, [Column(_("Path"), ""), *titles], None)
+        self.paths.setRootIsDecorated(False)
         key = ElidedLabel()
         key.setText(_("Share of one core's peak; grey where none is known"))
         key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.add_row(self.figures, key, HeatScale(services), stretched=1)
         self.column.addWidget(self.picture, 1)
+        self.column.addWidget(self.paths, 1)
         self.column.addWidget(self._note)
         self.figures.activated.connect(self._choose_figure)
 
@@ -149,8 +159,18 @@ class MemoryPage(Page):
             board_phrases.has_two_vectors(board),
         )
         picture.update()
+        self.paths.setVisible(len(flows) <= _FEW_PATHS)
+        self.paths.show_rows(ListedRows([self._row(flow) for flow in flows]))
         self.figures.setCurrentIndex(self.figures.findData(picture.figure))
         self._note.setText(board_phrases.flow_explanation(state.block))
+
+    def _row(self, flow: Flow) -> list[Cell]:
+        name = board_phrases.path_name(flow.transfer, self.picture.has_two_vectors)
+        values = (flow.gib_per_s, flow.moved_bytes, flow.requests, flow.peak_share and flow.peak_share * 100)
+        texts = (
+            board_phrases.DOUBT_MARK * self.picture.is_doubtful + t for t in board_phrases.flow_figures(flow).values()
+        )
+        return [Cell(name, tip=flow.transfer.remark), *(Cell(t, value=v) for t, v in zip(texts, values, strict=True))]
 
     def _choose_figure(self) -> None:
         if self._state and self._state.profile.board:

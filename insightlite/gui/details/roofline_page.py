@@ -3,7 +3,6 @@
 import math
 from html import escape
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QLabel
@@ -63,7 +62,9 @@ class RooflinePage(Page):
             plot.plot(
                 [left, knee, right], [roof - (knee - left), roof, roof], pen=pg.mkPen(colour, width=2), antialias=True
             )
-            spot = pg.ScatterPlotItem(*np.log10([[point.ops_per_byte], [point.tops]]), symbol=symbol, size=12)
+            x, y = math.log10(point.ops_per_byte), math.log10(point.tops)
+            plot.plot([x, x], [y, min(roof, roof - (knee - x))], pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
+            spot = pg.ScatterPlotItem([x], [y], symbol=symbol, size=12)
             spot.setBrush(colour)
             spot.setPen(theme.surface)
             spot.setZValue(1)

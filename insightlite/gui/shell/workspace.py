@@ -145,7 +145,7 @@ class Workspace(QMainWindow):
         character_px, width, height = self.fontMetrics().horizontalAdvance("8"), self.width(), self.height()
         is_traced = "timeline" in self.active
         side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
-        side = side * 3 // 4 if "launches" in self.active else side
+        side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10
         left = max((_PROFILES_CHARACTERS + 10 * (self._state is None)) * character_px, width // 9)
         top = height * (48 if is_traced and "details" not in self.active else 64) // 100
         leaders = self._leaders()

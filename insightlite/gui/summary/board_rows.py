@@ -22,7 +22,7 @@ def board_columns() -> list[Column]:
     return [
         Column(_("Sub-block / pipe"), _("A sub-block is one block's part on one cube or vector core.")),
         Column(_("Ratio"), _("Busy time over the sub-block's own time. ! is above 100%, as the counter has it."), "%"),
-        Column(_("Range"), _("The lowest and highest ratio among the working sub-blocks.")),
+        Column(_("Range"), _("The lowest and highest ratio among the working sub-blocks. For one, its busiest pipe.")),
         Column(_("Time"), _("A pipe's busy time, a sub-block's own time. For several, the mean."), "µs"),
         Column(_("Wait"), _("Time blocked on a flag. On a board it can overlap the busy time."), "µs"),
         Column(_("Instr."), _("Instructions executed. For several sub-blocks, the mean.")),
@@ -92,7 +92,7 @@ class SubBlockRows(Rows):
         sub_blocks = self._sub_blocks
         keys: NDArray[Any] = sub_blocks.time_us if column == _TIME else np.arange(len(sub_blocks))
         if column == _RATIO and sub_blocks.pipes:
-            keys = np.zeros(len(sub_blocks))  # only pipes have a ratio; the sub-blocks keep their order
+            keys = np.fmax.reduce([counters.ratio for counters in sub_blocks.pipes.values()])
         return np.append(np.zeros(len(self.sides)), keys)
 
     def cell(self, row: int, column: int) -> Cell:
@@ -115,7 +115,16 @@ class SubBlockRows(Rows):
                 if sub_blocks.is_doubtful[index]
                 else time._replace(is_muted=bool(sub_blocks.is_idle[index]))
             )
-        return Cell(_("idle"), is_muted=True) if column == _RATIO and sub_blocks.is_idle[index] else cells.EMPTY
+        if sub_blocks.is_idle[index]:
+            return Cell(_("idle"), is_muted=True) if column == _RATIO else cells.EMPTY
+        busiest = max(pipes_of(sub_blocks, index), key=lambda pipe: pipe.ratio.mean, default=None)
+        if busiest is None or column not in (_RATIO, _RANGE) or sub_blocks.is_doubtful[index]:
+            return cells.EMPTY
+        return (
+            cells.share(busiest.ratio.mean, pipe_colour(busiest.pipe))
+            if column == _RATIO
+            else Cell(busiest.pipe, is_muted=True)
+        )
 
     def has_children(self, row: int) -> bool:
         return bool(self._sub_blocks.pipes)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from insightlite.gui.services import Services
 from insightlite.gui.theme import heat_colours, text_colour_on
-from insightlite.gui.widgets.labels import tooltip
+from insightlite.gui.widgets.labels import resized, tooltip
 from insightlite.model.fields import Values
 
 _MIN_RULED_PX = 7
@@ -56,6 +56,9 @@ class HeatGrid(QWidget):
                 ys = (round(self.cell_area(row, 0).top()) for row in range(1, rows))
                 painter.drawLines([QLineF(area.left(), y, area.right(), y) for y in ys])
             if self.text_of and first.width() >= self.fontMetrics().horizontalAdvance("88") + 4:
+                painter.setFont(
+                    resized(self.font(), 0.85 if first.width() < self.fontMetrics().horizontalAdvance("8888") else 1)
+                )
                 for (row, column), pixel in np.ndenumerate(pixels):
                     painter.setPen(QColor(text_colour_on(f"#{pixel & 0xFFFFFF:06X}")))
                     painter.drawText(
@@ -68,6 +71,7 @@ class HeatGrid(QWidget):
                 painter.drawRect(
                     box.united(self.cell_area(rows - 1, column)) if marked_row is None else box.adjusted(-1, -1, 1, 1)
                 )
+            painter.setFont(self.font())
             self.paint_margins(painter)
 
     def paint_margins(self, painter: QPainter) -> None:

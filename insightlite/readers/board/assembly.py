@@ -138,7 +138,15 @@ def _loads(readings: Readings, sub_blocks: SubBlocks, mhz: float) -> Loads:
         entries = [readings.sub_blocks[place] for place in places]
         time_us, numbers = sub_blocks.time_us[counted], sub_blocks.block[counted]
     parts = np.array([part for _, part in places], np.str_)
-    return Loads(bool(readings.cores), numbers, parts, time_us, _column(entries, "bytes"), _column(entries, "hit_rate"))
+    return Loads(
+        bool(readings.cores),
+        numbers,
+        parts,
+        time_us,
+        _column(entries, "bytes"),
+        _column(entries, "hit_rate"),
+        _column(entries, "block_hit_rate"),
+    )
 
 
 def _tables(readings: Readings, blocks: int) -> list[CounterTable]:

@@ -17,6 +17,7 @@ Json = dict[str, Any]
 _COUNT_UNITS = {0: Unit.US, 1: Unit.COUNT, 2: Unit.OPERATIONS, 3: Unit.FRACTION, 4: Unit.OPERATIONS}
 _ALL_ACTIVE = re.compile(r"(?:(cube|vector) )?all[ _]active\d?", re.IGNORECASE)
 _UNITS_OF_BLOCK = (("Cube", "cube0", "CUBE"), ("Vector", "vector0", "VECTOR"), ("Vector1", "vector1", "VECTOR"))
+_MIX_PARTS = ("cube0", "vector0", "vector1")
 _MAIN_MEMORY_REQUEST_BYTES = 128
 
 
@@ -41,7 +42,7 @@ def read_basic_info(content: Json, into: Readings) -> None:
         has_id, times = head[0] == "Block ID", [index for index, name in enumerate(head) if "Duration" in name]
         cells = (row["value"] for row in detail["row"])
         rows = [(row[0] if has_id else 0, [row[index] for index in times if index < len(row)]) for row in cells]
-    parts = ("cube0", "vector0", "vector1") if kind == "mix" else (part_named(kind),)
+    parts = _MIX_PARTS if kind == "mix" else (part_named(kind),)
     for block_id, times_us in rows:
         for part, time_us in zip(parts, map(number, times_us), strict=False):
             if not math.isnan(time_us):
@@ -102,8 +103,11 @@ def read_memory_paths(content: Json, into: Readings) -> None:
                 figures.offer("cycles", cycles)
                 figures.offer(("busy_cycles", pipe), number(unit.get("cycle")))
         cache = entry.get("L2cache") or {}
-        if kind != "mix" and number(cache.get("total_request")) > 0:
-            into.sub_blocks[block, part_named(kind)].offer("hit_rate", number(cache.get("hit_ratio")) * percent)
+        if number(cache.get("total_request")) > 0:
+            for part in _MIX_PARTS if kind == "mix" else (part_named(kind),):
+                if kind != "mix" or (block, part) in into.sub_blocks:
+                    key = "block_hit_rate" if kind == "mix" else "hit_rate"
+                    into.sub_blocks[block, part].offer(key, number(cache.get("hit_ratio")) * percent)
         for path in entry["memory_unit"]:
             if number(path.get("display")) != 0:
                 figures = into.paths[int(path["memory_path"])][block]
