@@ -74,6 +74,19 @@ class Attribution:
         since_ps, lines = self._scalar_lines[group]
         return lines[since_ps.searchsorted(start_ps, side="right")]
 
+    def lines_of(self, rows: NDArray[np.intp]) -> NDArray[np.int32]:
+        """The user lines of some rows of the timeline, stated or inferred."""
+        columns = self.timeline.columns
+        lines = self.stated_line[columns.site[rows]]
+        if self.infers:
+            orphans = np.flatnonzero(self.needs_inference[columns.site[rows]])
+            lanes = self.timeline.lane_of(rows[orphans])
+            for lane in np.unique(lanes).tolist():
+                lines[orphans[lanes == lane]] = self.inferred_lines(
+                    lane, columns.start_ps[rows[orphans[lanes == lane]]]
+                )
+        return lines
+
     def user_line(self, track: Track, index: int) -> tuple[Frame | None, bool]:
         """One event's user line, and whether it is inferred."""
         line = int(self._site_line[track.site[index]])

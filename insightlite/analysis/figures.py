@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from insightlite.analysis.attribution import Attribution
+from insightlite.analysis.critical.path import CriticalPath
 from insightlite.analysis.lines import LineCosts, line_costs
 from insightlite.analysis.pipes import Summary, summarise
 from insightlite.analysis.tally import Tally, Totals, tally
@@ -38,14 +39,32 @@ class Figures:
 def figures_of(
     profile: Profile, attribution: Attribution, selection: Selection, checkpoint: Callable[[], None] = never_cancel
 ) -> Figures:
-    counted = tally(attribution, selection, checkpoint)
+    summary = summarise(attribution.timeline, selection, checkpoint)
+    return _regrouped(profile, attribution, selection, summary, tally(attribution, selection, checkpoint), None)
+
+
+def with_critical_time(figures: Figures, path: CriticalPath) -> Figures:
+    selection = figures.selection
+    path_ps = int(np.diff(path.edges_ps[[0, -1]].clip(selection.from_ps, selection.to_ps))[0])
+    counted = figures.tally.with_path(path, selection)
+    return _regrouped(figures.profile, figures.attribution, selection, figures.summary, counted, path_ps)
+
+
+def _regrouped(
+    profile: Profile,
+    attribution: Attribution,
+    selection: Selection,
+    summary: Summary,
+    counted: Tally,
+    path_ps: int | None,
+) -> Figures:
     return Figures(
         profile=profile,
         selection=selection,
         attribution=attribution,
-        summary=summarise(attribution.timeline, selection, checkpoint),
+        summary=summary,
         tally=counted,
-        lines=line_costs(profile, attribution, selection, counted),
+        lines=line_costs(profile, attribution, selection, counted, path_ps),
         by_line=counted.by(counted.line),
         by_name=counted.by(attribution.timeline.sites.name[counted.site]),
         by_site=counted.by(counted.site),
@@ -56,4 +75,10 @@ def line_costs_of_core(profile: Profile, figures: Figures, group: int) -> LineCo
     selection = figures.selection
     lanes = [lane for lane in figures.attribution.timeline.lanes_of_group[group] if selection.has_lane(lane)]
     narrowed = Selection(frozenset(lanes), selection.from_ps, selection.to_ps)
-    return line_costs(profile, figures.attribution, narrowed, figures.tally.where(np.isin(figures.tally.lane, lanes)))
+    return line_costs(
+        profile,
+        figures.attribution,
+        narrowed,
+        figures.tally.where(np.isin(figures.tally.lane, lanes)),
+        figures.lines.path_ps,
+    )

@@ -26,6 +26,7 @@ class LineCost(NamedTuple):
     time_ps: int | None  # None for a library line, and before the trace is read
     wait_ps: int | None
     inferred_ps: int
+    critical_ps: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class LineCosts:
     lines: list[LineCost]  # hottest first, user lines before library lines
     work_ps: int  # own time of all the work, with or without a line: what line time is a share of
     wait_ps: int = 0  # likewise of the waits
+    path_ps: int | None = None  # the critical path's length in the selection, once it is known
     table: LineTable | None = None  # set if the figures are all the table's
 
     @property
@@ -57,7 +59,9 @@ class LineCosts:
         return line.time_ps / self.work_ps if line.time_ps is not None and self.work_ps else None
 
 
-def line_costs(profile: Profile, attribution: Attribution, selection: Selection, tally: Tally) -> LineCosts:
+def line_costs(
+    profile: Profile, attribution: Attribution, selection: Selection, tally: Tally, path_ps: int | None
+) -> LineCosts:
     timeline, frames = attribution.timeline, attribution.frames
     stack = timeline.sites.stack[tally.site]
 
@@ -66,9 +70,9 @@ def line_costs(profile: Profile, attribution: Attribution, selection: Selection,
         return np.bincount(attribution.member_frame, by_stack[attribution.member_stack], len(frames)).astype(float)
 
     has_line = tally.line != NO_LINE
-    own_count, time, wait, inferred = (
+    own_count, time, wait, inferred, critical = (
         np.bincount(tally.line[has_line], column[has_line], len(frames)).astype(np.int64)
-        for column in (tally.instructions, tally.time_ps, tally.wait_ps, tally.inferred_ps)
+        for column in (tally.instructions, tally.time_ps, tally.wait_ps, tally.inferred_ps, tally.critical_ps)
     )
     count, total_ps = inclusive(tally.instructions), inclusive(tally.total_ps)
     cycles = np.rint(total_ps * (profile.clock.mhz / PS_PER_US)) if profile.clock else None
@@ -77,12 +81,12 @@ def line_costs(profile: Profile, attribution: Attribution, selection: Selection,
     stated = _table_figures(table, [timeline.groups[g].name for g in groups]) if table and groups else {}
     order = np.lexsort((-own_count, -wait, -time, ~attribution.is_user))
     lines = []
-    for index in order[(count + own_count)[order] > 0].tolist():
+    for index in order[(count + own_count + critical)[order] > 0].tolist():
         frame, is_user = frames[index], bool(attribution.is_user[index])
         figures = stated.get(frame) or (int(count[index]), None if cycles is None else int(cycles[index]), False, False)
         time_ps, wait_ps = (int(time[index]), int(wait[index])) if is_user else (None, None)
-        lines.append(LineCost(frame, is_user, *figures, time_ps, wait_ps, int(inferred[index])))
-    return LineCosts(lines, int(tally.time_ps.sum()), int(tally.wait_ps.sum()))
+        lines.append(LineCost(frame, is_user, *figures, time_ps, wait_ps, int(inferred[index]), int(critical[index])))
+    return LineCosts(lines, int(tally.time_ps.sum()), int(tally.wait_ps.sum()), path_ps)
 
 
 def line_costs_of_table(table: LineTable, rule: LibraryRule) -> LineCosts:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.analysis.attribution import NO_LINE, Attribution
+from insightlite.analysis.critical.path import UNEXPLAINED, CriticalPath
 from insightlite.analysis.selected import Block, blocks_of, instruction_tracks
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import EventClass
@@ -26,6 +27,7 @@ class Totals(NamedTuple):
     time_ps: Numbers  # own time of work
     wait_ps: Numbers  # own time of waits
     inferred_ps: Numbers  # the part of both whose user line is inferred
+    critical_ps: Numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,27 @@ class Tally:
     time_ps: Numbers
     wait_ps: Numbers
     inferred_ps: Numbers
+    critical_ps: Numbers
+
+    def with_path(self, path: CriticalPath, selection: Selection) -> "Tally":
+        """Adds entries that have critical time, and nothing else."""
+        first, last = path.edges_ps.searchsorted([selection.from_ps, selection.to_ps])
+        steps = slice(max(0, first - 1), last)
+        time_ps = np.diff(path.edges_ps[steps.start : last + 1].clip(selection.from_ps, selection.to_ps))
+        lane, site, line = path.lane[steps], path.site[steps], path.line[steps]
+        chosen = lane != UNEXPLAINED if selection.lanes is None else np.isin(lane, list(selection.lanes))
+        added = np.zeros((len(fields(self)), 0), np.int64)
+        if chosen.any():
+            ids = np.stack((lane[chosen], site[chosen], line[chosen] - NO_LINE))
+            sizes = ids.max(axis=1) + 1
+            key, slot = _slots(np.ravel_multi_index(tuple(ids), sizes))
+            times = _sum(slot, time_ps[chosen], len(key))
+            added = np.zeros((len(added), np.count_nonzero(times)), np.int64)
+            added[:3], added[-1] = np.unravel_index(key[times > 0], sizes), times[times > 0]
+            added[2] += NO_LINE
+        return Tally(
+            *(np.append(getattr(self, column.name), more) for column, more in zip(fields(self), added, strict=True))
+        )
 
     def where(self, mask: NDArray[np.bool_]) -> "Tally":
         return Tally(*(getattr(self, column.name)[mask] for column in fields(self)))
@@ -48,14 +71,21 @@ class Tally:
     def by(self, keys: NDArray[Any]) -> Totals:
         """Ranked by time, then wait, then count."""
         key, slot = _slots(keys)
-        count, total, time, wait, inferred = (
+        count, total, time, wait, inferred, critical = (
             _sum(slot, column, len(key))
-            for column in (self.instructions, self.total_ps, self.time_ps, self.wait_ps, self.inferred_ps)
+            for column in (
+                self.instructions,
+                self.total_ps,
+                self.time_ps,
+                self.wait_ps,
+                self.inferred_ps,
+                self.critical_ps,
+            )
         )
         longest = _largest(slot, self.longest_ps, len(key))
         order = np.lexsort((-count, -wait, -time))
-        order = order[count[order] > 0]
-        return Totals(*(column[order] for column in (key, count, total, longest, time, wait, inferred)))
+        order = order[(count + critical)[order] > 0]
+        return Totals(*(column[order] for column in (key, count, total, longest, time, wait, inferred, critical)))
 
 
 def tally(attribution: Attribution, selection: Selection, checkpoint: Callable[[], None] = never_cancel) -> Tally:
@@ -103,6 +133,7 @@ def _tally_block(attribution: Attribution, selection: Selection, block: Block) -
             own * (track.event_class == EventClass.WORK),
             own * (track.event_class == EventClass.WAIT),
             own * is_inferred,
+            np.zeros(len(used), np.int64),
         ]
     )
 

@@ -60,6 +60,9 @@ class SubBlocks:
     conflict_ratio: Values  # stalls of the vector unit on UB banks and other resources, over the own time
     icache_miss_rate: Values
     cross_core_wait_ratio: Values
+    read_bytes: Values
+    written_bytes: Values
+    scalar_accesses: Values  # reads and writes of UB by the scalar unit
     is_idle: NDArray[np.bool_]  # launched, but given no work
     is_doubtful: NDArray[np.bool_]  # its counters contradict the task's duration
 

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from insightlite.model.fields import Field, Unit
 
+_MAX_LINE = 1000  # characters that are quoted of a line
+
 
 class Frame(NamedTuple):
     """A source line. The path is that of the machine that built the kernel; line 0 is "somewhere"."""
@@ -68,7 +70,8 @@ class Code:
     instruction_table: InstructionTable | None = None
     _lines: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
-    def lines_of(self, file: str) -> list[str]:
-        if file not in self._lines:
-            self._lines[file] = self.sources.get(file, "").split("\n")
-        return self._lines[file]
+    def line(self, frame: Frame) -> str:
+        """Its text with single blanks; empty if the profile does not embed it."""
+        if frame.file not in self._lines:
+            self._lines[frame.file] = self.sources.get(frame.file, "").split("\n")
+        return " ".join("".join(self._lines[frame.file][max(0, frame.line - 1) : frame.line])[:_MAX_LINE].split())

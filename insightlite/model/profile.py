@@ -5,6 +5,7 @@ from enum import Enum
 
 from insightlite.model.board import Board
 from insightlite.model.code import Code
+from insightlite.model.instruction_set import InstructionSet
 from insightlite.model.launches import Launches
 from insightlite.model.run import Run
 from insightlite.model.timeline import PS_PER_US, Timeline
@@ -34,6 +35,7 @@ class Profile:
     board: Board | None = None
     launches: Launches | None = None
     code: Code = field(default_factory=Code)
+    instruction_set: InstructionSet | None = None
     clock: Clock | None = None
     warnings: tuple[str, ...] = ()
     is_partial: bool = False  # cores are missing, so totals do not describe the kernel

@@ -2,10 +2,11 @@
 
 import json
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from insightlite.model.intervals import Intervals, Times
 
 PS_PER_US = 1_000_000
 NO_ADDRESS = -1
+_COMPARED_BYTES = 64
+_HASH_FACTORS = np.arange(1, 2 * _COMPARED_BYTES // 8, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
 
 class EventClass(IntEnum):
@@ -89,6 +92,28 @@ class Operands:
             size *= 8
         spelt = raw.partition(b"\0")[0].decode(errors="replace")
         return str(json.loads(spelt, strict=False)) if spelt.startswith('"') else spelt
+
+    def distinct(
+        self, offsets: NDArray[np.int64], checkpoint: Callable[[], None]
+    ) -> tuple[NDArray[np.intp], list[str]]:
+        """The different texts, and which each offset has. Only their beginnings are compared."""
+        hashes, part_of = (
+            np.zeros(len(offsets), np.uint64),
+            np.searchsorted(self.part_offsets, offsets, side="right") - 1,
+        )
+        order = np.argsort(part_of, kind="stable")
+        for chosen in np.split(order, np.flatnonzero(np.diff(part_of[order])) + 1) if len(order) else ():
+            checkpoint()
+            part, at = int(part_of[chosen[0]]), offsets[chosen] - self.part_offsets[part_of[chosen[0]]]
+            padded = np.append(
+                self.parts[part][at.min() : at.max() + _COMPARED_BYTES], np.zeros(_COMPARED_BYTES, np.uint8)
+            )
+            heads = np.lib.stride_tricks.sliding_window_view(padded, _COMPARED_BYTES)[at - at.min()]
+            heads *= np.logical_and.accumulate(heads != 0, axis=1)
+            words = heads.view(np.uint64) * _HASH_FACTORS
+            hashes[chosen] = (words ^ words >> np.uint64(29)).sum(axis=1)
+        _values, first, which = np.unique(hashes, return_index=True, return_inverse=True)
+        return which, [self.text_at(offset) for offset in offsets[first].tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,6 +225,23 @@ class Timeline:
     def time_ps(self, file_time_us: float) -> int:
         return round((file_time_us - self.origin_us) * PS_PER_US)
 
+    def lane_of(self, rows: Any) -> Any:
+        """Of one row, or of an array of them."""
+        return self._lane_ends.searchsorted(rows, side="right")
+
+    @cached_property
+    def _lane_ends(self) -> NDArray[np.intp]:
+        return np.array([lane.bounds[-1] for lane in self.lanes], np.intp)
+
+    def locate(self, row: int) -> tuple[Track, int]:
+        track = next(
+            t for t in self.tracks[int(self.lane_of(row))].values() if t.first_row <= row < t.first_row + len(t)
+        )
+        return track, row - track.first_row
+
+    def operands_of(self, row: int) -> str:
+        return self.operands.text_at(int(self.columns.operand[row]))
+
     def event(self, track: Track, index: int) -> Event:
         site, row = track.site[index], track.first_row + index
         address = int(self.sites.address[site])
@@ -213,7 +255,7 @@ class Timeline:
             own_ps=int(track.covered_ps[index] - (track.covered_ps[index - 1] if index else 0)),
             address=None if address == NO_ADDRESS else address,
             stack=self.sites.stacks[self.sites.stack[site]],
-            operands=self.operands.text_at(int(self.columns.operand[row])),
+            operands=self.operands_of(row),
         )
 
     def _track(self, lane: int, event_class: EventClass) -> Track:

@@ -13,6 +13,7 @@ from insightlite.readers.context import LoadContext
 from insightlite.readers.input.folder import Folder
 from insightlite.readers.simulator import reader as simulator
 from insightlite.support.errors import file_error
+from insightlite.support.i18n import ngettext
 
 
 class Reader(Protocol):
@@ -53,7 +54,14 @@ def load_table(root: Path, runs: Sequence[Run], context: LoadContext) -> Profile
     if sum(launch.duration_us is not None for launch in listed.values()) < 2:
         return None
     whole = Run(root, "launches", root.name or str(root), max(run.recorded_at for run in runs))
-    return Profile(whole, launches=Launches.of(list(listed.values()), list(listed)))
+    failed = sum(run.kind == board.KIND and launch.duration_us is None for run, launch in listed.items())
+    warning = ngettext(
+        "{count} capture has no duration. Open it to see why.",
+        "{count} captures have no duration. Open one to see why.",
+        failed,
+    )
+    launches = Launches.of(list(listed.values()), list(listed))
+    return Profile(whole, launches=launches, warnings=(warning.format(count=failed),) if failed else ())
 
 
 def _reader_of(run: Run) -> Reader:

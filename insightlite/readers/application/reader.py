@@ -53,6 +53,8 @@ def load(run: Run, context: LoadContext) -> Profile:
             raise file_error(path, _("it has no header of a table of launches"))
         sheets.append(sheet)
     launches, warnings = read_launches(sheets, context.checkpoint)
+    cut = _("{file} is cut short. Its last row, and any after it, are missing.")
+    warnings += [cut.format(file=sheet.path.name) for sheet in sheets if sheet.ends_inside_a_row]
     return Profile(run, launches=launches, warnings=tuple(warnings))
 
 

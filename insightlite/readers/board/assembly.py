@@ -67,6 +67,8 @@ def _complete(figures: Figures, part: str, mhz: float) -> None:
         figures.offer(("ratio", pipe), figures["stated_ratio", pipe])
     if part != "core0":
         figures.offer("cycles", figures["time_us"] * mhz)
+    figures.offer("cycles", figures["implied_cycles"])
+    figures.offer(("wait_ratio", "VECTOR"), share(figures["vector_wait_us"], figures["time_us"]))
     for pipe in PIPE_ROLES:
         figures.offer(("ratio", pipe), share(figures["busy_cycles", pipe], figures["cycles"]))
         figures.offer(("wait_ratio", pipe), share(figures["wait_cycles", pipe], figures["cycles"]))
@@ -102,6 +104,9 @@ def _sub_blocks(readings: Readings, mhz: float, duration_us: float) -> SubBlocks
         conflict_ratio=_column(entries, "conflict_ratio"),
         icache_miss_rate=_column(entries, "icache_miss_rate"),
         cross_core_wait_ratio=_column(entries, "cross_core_wait_ratio"),
+        read_bytes=_column(entries, "read_bytes"),
+        written_bytes=_column(entries, "written_bytes"),
+        scalar_accesses=_column(entries, "scalar_reads") + _column(entries, "scalar_writes"),
         is_idle=np.zeros(len(places), np.bool_),
         is_doubtful=outlasts(time_us, duration_us),
     )

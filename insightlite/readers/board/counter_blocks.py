@@ -17,6 +17,7 @@ Json = dict[str, Any]
 _COUNT_UNITS = {0: Unit.US, 1: Unit.COUNT, 2: Unit.OPERATIONS, 3: Unit.FRACTION, 4: Unit.OPERATIONS}
 _ALL_ACTIVE = re.compile(r"(?:(cube|vector) )?all[ _]active\d?", re.IGNORECASE)
 _UNITS_OF_BLOCK = (("Cube", "cube0", "CUBE"), ("Vector", "vector0", "VECTOR"), ("Vector1", "vector1", "VECTOR"))
+_PRECISE_SHARE = 0.1  # percentages have two decimals
 _MIX_PARTS = ("cube0", "vector0", "vector1")
 _MAIN_MEMORY_REQUEST_BYTES = 128
 
@@ -57,6 +58,8 @@ def read_compute_shares(content: Json, into: Readings) -> None:
         if pipe := _computing_pipe(item["name"], part):
             into.sub_blocks[block, part].offer(("busy_cycles", pipe), number(item.get("origin_value")))
             into.sub_blocks[block, part].offer(("stated_ratio", pipe), fraction)
+            if fraction > _PRECISE_SHARE:
+                into.sub_blocks[block, part].offer("implied_cycles", number(item.get("origin_value")) / fraction)
         elif item["name"] == "Cube Wait":
             into.sub_blocks[block, part].offer(("wait_ratio", "CUBE"), fraction)
 
@@ -70,6 +73,8 @@ def read_compute_counts(content: Json, into: Readings) -> None:
         _add_counter(into, table, name, unit, block, value / 100 if unit is Unit.FRACTION else value)
         if pipe := _computing_pipe(name, part):
             into.sub_blocks[block, part].offer(("instructions", pipe), value)
+        elif name == "Vector Wait" and value:  # cut to whole microseconds, so 0 says nothing
+            into.sub_blocks[block, part].offer("vector_wait_us", value)
         elif name.lower().endswith("all block"):
             into.sub_blocks[block, part].offer("conflict_cycles", value)
 
@@ -103,7 +108,7 @@ def read_memory_paths(content: Json, into: Readings) -> None:
                 figures.offer("cycles", cycles)
                 figures.offer(("busy_cycles", pipe), number(unit.get("cycle")))
         cache = entry.get("L2cache") or {}
-        if number(cache.get("total_request")) > 0:
+        if number(cache.get("total_request")) > 0 and not is_early:  # there it is of the writes only
             for part in _MIX_PARTS if kind == "mix" else (part_named(kind),):
                 if kind != "mix" or (block, part) in into.sub_blocks:
                     key = "block_hit_rate" if kind == "mix" else "hit_rate"
@@ -159,8 +164,12 @@ def _use_row(into: Readings, block: int, kind: str | None, title: str, row: str,
     elif title.startswith(("GM", "HBM")) and "Main Memory" in row:
         moved_bytes = values.get("requests", nan) * _MAIN_MEMORY_REQUEST_BYTES
         into.sub_blocks[place].offer("read_bytes" if "Read" in row else "written_bytes", moved_bytes)
+    elif row in ("UB Read Scalar", "UB Write Scalar"):
+        into.sub_blocks[place].offer("scalar_reads" if "Read" in row else "scalar_writes", values.get("requests", nan))
     elif title.startswith("Scalar") and "Internuclear" in row:
         into.sub_blocks[place].offer(("cross_core_us", row), values.get("time", nan))
+    elif row == "L2 Cache Total" and not is_mix and values.get("total", 0) > 0:
+        into.sub_blocks[place].offer("hit_rate", values.get("hit rate", nan))
     elif row.lower() == "icache total" and not is_mix:  # a mix kernel's is of the whole block
         into.sub_blocks[place].offer("icache_miss_rate", share(values.get("miss", nan), values.get("total", nan)))
 

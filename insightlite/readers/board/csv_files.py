@@ -14,7 +14,7 @@ from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 _GIB = 2**30
-_L2_REQUEST_BYTES = 128
+_L2_REQUEST_BYTES, _SCALAR_REQUEST_BYTES = 128, 16
 _ID_COLUMNS = ("block_id", "sub_block_id")
 _PIPES = {
     "scalar": "SCALAR",
@@ -125,6 +125,10 @@ def read_metrics(tables: dict[str, list[Row]], into: Readings) -> None:
         _use_pipes(figures, into.sub_blocks[block, part], is_mix)
         averaged_over_us = into.facts.get("duration_us", math.nan) if is_mix else figures["time"]
         _use_paths(figures, block, part, averaged_over_us * _GIB / 1e6, into)
+        for key, column in (("scalar_reads", "ub_read_bw_scalar"), ("scalar_writes", "ub_write_bw_scalar")):
+            into.sub_blocks[block, part].offer(
+                key, figures[column] * averaged_over_us * _GIB / 1e6 / _SCALAR_REQUEST_BYTES
+            )
     _use_misses(merged, into, is_mix)
 
 

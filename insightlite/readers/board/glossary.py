@@ -55,6 +55,7 @@ _MEANINGS = (
     (r" bw", N_("Bytes over the whole run, of the task for a mix kernel. “Read” flows out of the buffer.")),
     (r"requests$", N_("Accesses on this path; their size differs by path. Rows can repeat one counter.")),
     (r"cube fops", N_("Instructions times 8192, whatever the matrix size: no true count of operations.")),
+    (r"^compute shares.* (fp|int)$", N_("The cube's share of cycles on floating-point (FP) or integer work.")),
     (r"fops|data size", N_("The operations that were computed.")),
     (r"instr|^compute counts", N_("The instructions of this kind that were executed.")),
     (r"scalar.*(time|ratio|cycle|rate)$", N_("The scalar unit's busy time. It includes stalls and waiting.")),

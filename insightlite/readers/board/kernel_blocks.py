@@ -1,6 +1,7 @@
 """The container's blocks about the kernel as a whole."""
 
 import math
+import re
 from typing import Any
 
 from insightlite.model.board import CacheMap, CacheSet, RooflineChart, RoofPoint, Stall
@@ -21,7 +22,7 @@ def read_roofline(content: Json, into: Readings) -> None:
                 str(roof["bw_name"]),
                 number(roof["bw"]),
                 number(roof["computility"]),
-                str(roof.get("computility_name", "")).strip(" +"),
+                re.sub(r"\.\d+%", "%", str(roof.get("computility_name", "")).strip(" +")),
                 number(roof["point"][0]),
                 number(roof["point"][1]),
             )

@@ -73,6 +73,7 @@ _OUT_OF_FIXP = (40, 41, 42, 43)
 
 def transfers_of(readings: Readings, chip: Chip, blocks: int) -> list[Transfer]:
     ids = {path for path, by_block in readings.paths.items() if by_block}
+    ids |= {0, 1} if ids else set()  # every kernel has these, measured or not
     ids -= {path for path, finer in _REPLACED_BY.items() if ids.intersection(finer)}
 
     def column(path: int, key: str) -> Values:

@@ -216,8 +216,13 @@ def _doubts(board: Board) -> Iterator[str]:
             time=float(np.nanmax(sub_blocks.time_us)),
             duration=facts.duration_us,
         )
+    if len(sub_blocks) and not facts.duration_us:
+        yield _("The task's name and duration are not known: OpBasicInfo.csv is missing or empty.")
     if facts.is_throttled:
-        message = _("The chip ran at {current:g} of its rated {rated:g} MHz, so times are too long. Try --warm-up.")
+        message = _(
+            "The chip ran at {current:g} of its rated {rated:g} MHz, so times are too long. "
+            "Profile it again with msprof op --warm-up."
+        )
         yield message.format(current=facts.current_mhz, rated=facts.rated_mhz)
     if facts.block_dim and 0 < board.blocks < facts.block_dim and "core0" not in sub_blocks.part:
         message = _("Only {count} of the {total} blocks have counters.")

@@ -52,6 +52,16 @@ class Sheet:
     def keys(self) -> list[str]:
         return [column_key(name) for name in self.names]
 
+    @property
+    def ends_inside_a_row(self) -> bool:
+        file = ByteRange.of_file(self.path)
+        tail = (
+            file.read(max(0, file.size - _HEAD_BYTES)).replace(b"\0", b"").decode("latin-1").rpartition("\n")[2].strip()
+        )
+        return bool(tail) and len(next(csv.reader([tail], delimiter=self.delimiter))) < len(
+            list(filter(None, self.names))
+        )
+
     def rows(self) -> Iterator[list[str]]:
         """For small tables. Rows come as long or short as they are."""
         commas, replacement = self._commas_in_numbers()
@@ -65,13 +75,13 @@ class Sheet:
             raise self._invalid(error) from error
 
     def frames(self) -> "Iterator[pd.DataFrame]":
-        """For large tables: text cells, columns numbered as `names`, some thousand rows at a time."""
+        """For large tables: text cells, columns numbered as `names`, some thousand whole rows at a time."""
         import pandas as pd  # slow to import, and most loads never come here
 
         columns = range(len(self.names))
         try:
             with pd.read_csv(
-                self._body(),
+                self._body(whole_rows_only=True),
                 sep=self.delimiter,
                 names=columns,
                 index_col=False,
@@ -94,10 +104,9 @@ class Sheet:
     def _commas_in_numbers(self) -> tuple[re.Pattern[str], str]:
         return (re.compile(_GROUPED), "") if self.delimiter == "," else (re.compile(_DECIMAL_COMMA), ".")
 
-    def _body(self) -> io.StringIO:
-        return io.StringIO(
-            "".join(_clean(ByteRange.of_file(self.path).read()).split("\n", self.lines_above)[self.lines_above :])
-        )
+    def _body(self, whole_rows_only: bool = False) -> io.StringIO:
+        body = "".join(_clean(ByteRange.of_file(self.path).read()).split("\n", self.lines_above)[self.lines_above :])
+        return io.StringIO(body.rpartition("\n")[0] if whole_rows_only and self.ends_inside_a_row else body)
 
     def _invalid(self, error: Exception) -> Exception:
         return file_error(self.path, _("not a valid CSV file ({cause})").format(cause=str(error).strip()))

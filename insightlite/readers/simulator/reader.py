@@ -15,6 +15,7 @@ from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.simulator import doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
 from insightlite.readers.simulator.dialects import MergedDialect, PerCoreDialect
+from insightlite.readers.simulator.instruction_set import AscendInstructions
 from insightlite.readers.simulator.runs import KIND, RunFiles, files_of, run_of_file, runs_in
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
@@ -53,6 +54,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         run=run,
         timeline=timeline,
         code=code,
+        instruction_set=AscendInstructions(),
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
         warnings=(*doubts.about_cores(files, timeline, missing), *doubts.about_losses(inputs, losses), *warnings),
         is_partial=bool(missing or losses.cut_inputs or files.whole_run),

@@ -1,0 +1,1 @@
+"""The dependencies that a trace implies, and the chains through them."""

@@ -1,0 +1,57 @@
+"""What a chip's instructions mean. A reader supplies it; without one, a timeline gets no diagnosis."""
+
+from enum import IntEnum
+from typing import NamedTuple, Protocol
+
+
+class Op(IntEnum):
+    OTHER = 0
+    SET = 1
+    WAIT = 2
+    CROSS_SET = 3  # to another core
+    CROSS_WAIT = 4
+    BARRIER = 5  # of one pipe
+    BARRIER_ALL = 6
+    COPY = 7
+    COMPUTE = 8
+    SET_UP = 9  # a mask or a register: it takes no turn in its pipe's queue
+    LOAD_STORE = 10  # by the scalar unit
+    JUMP = 11
+
+
+class Flag(NamedTuple):
+    source: str  # pipes
+    target: str
+    number: str
+
+
+class Copy(NamedTuple):
+    size: float  # bytes
+    is_external: bool  # one end is off the core
+    is_aligned: bool | None  # the external address and each row, to what the memory serves best
+
+
+class VectorUse(NamedTuple):
+    lane_use: float | None  # None if the mask is not known
+    repeats: float | None
+    bank_ways: int  # the most blocks of one repeat in one bank group; 1 is no conflict
+
+
+class InstructionSet(Protocol):
+    def op(self, lane: str, name: str) -> Op: ...
+
+    def queue(self, lane: str) -> str | None:
+        """The pipe whose order the lane shares; None for a lane that only details another's instructions."""
+
+    def flag(self, operands: str) -> Flag | None: ...
+
+    def copy(self, name: str, operands: str) -> Copy | None: ...
+
+    def vector_use(self, name: str, operands: str, masks: list[str], modes: list[str]) -> VectorUse | None:
+        """`masks` are the operands of the lane's last set-ups, oldest first; `modes` the scalar unit's, likewise."""
+
+    def sets_mode(self, name: str) -> bool: ...
+
+    def is_debug_file(self, path: str) -> bool: ...
+
+    def is_debug_call(self, code: str) -> bool: ...
