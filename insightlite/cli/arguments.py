@@ -9,7 +9,7 @@ from pathlib import Path
 from insightlite import __version__
 from insightlite.support.i18n import _
 
-_VIEWS = ("window", "timeline", "summary", "source", "hotspots", "details", "launches")
+_VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches")
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 
@@ -34,6 +34,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_profile(command("summary", _("print the pipe ratios")))
     _add_profile(command("lines", _("print your source lines, hottest first")))
     _add_details(command("details", _("print the hardware counters of an on-board run")))
+    _add_run(command("diagnose", _("say why the kernel is slow, and what to change")))
     _add_path(command("runs", _("list the runs under a path")))
     _add_screenshot(command("screenshot", _("save a picture of the window; needs no display")))
 

@@ -26,11 +26,11 @@ def summary(arguments: Namespace) -> int:
             result = summarise(profile.timeline, selection)
             document, shown = documents.summary_document(profile, result), text.summary_text(profile, selection, result)
         else:
-            document, shown = launch_tables.summary_document(profile), iter([profile.run.name])
+            document, shown = launch_tables.summary_document(profile), iter(())
     table = profile if profile.launches else inputs.table_of_runs(arguments, found)
     if table and table.launches:
         document["launches"] = launch_tables.kernel_entries(table.launches)
-        shown = chain(shown, launch_tables.kernels_text(table.launches))
+        shown = chain(launch_tables.kernels_text(table.launches), [""] * (table is not profile), shown)
     return _answer(arguments, document, shown)
 
 
@@ -62,6 +62,19 @@ def details(arguments: Namespace) -> int:
     return _answer(arguments, board_documents.details_document(profile, block), shown)
 
 
+def diagnose(arguments: Namespace) -> int:
+    from insightlite.analysis.findings import diagnosis  # the other commands start sooner without it
+    from insightlite.output.diagnosis_output import diagnosis_document, diagnosis_text
+
+    profile = inputs.open_profile(arguments)
+    result = diagnosis.diagnose(
+        profile, Attribution(profile.timeline, inputs.library_rule()) if profile.timeline else None
+    )
+    return _answer(
+        arguments, diagnosis_document(profile, result) if arguments.json else {}, diagnosis_text(profile, result)
+    )
+
+
 def runs(arguments: Namespace) -> int:
     found = inputs.search(arguments.path).runs
     return _answer(arguments, documents.runs_document(found), text.runs_text(found))
@@ -72,4 +85,4 @@ def _answer(arguments: Namespace, document: documents.Document, shown: Iterable[
     return 0
 
 
-COMMANDS = {"summary": summary, "lines": lines, "details": details, "runs": runs}
+COMMANDS = {"summary": summary, "lines": lines, "details": details, "diagnose": diagnose, "runs": runs}

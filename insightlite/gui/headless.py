@@ -43,7 +43,9 @@ def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, s
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if shot.view not in ("window", *panes_for(profile)):
         cause = _("it has nothing for the view {view}. Views: {views}")
-        views = ", ".join(name for name in panes_for(profile) if name not in ("profiles", "instruction", "launch"))
+        views = ", ".join(
+            name for name in panes_for(profile) if name not in ("profiles", "instruction", "launch", "audit")
+        )
         raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
     app = application()
     handler = qInstallMessageHandler(_drop_offscreen_remarks)

@@ -28,6 +28,7 @@ class Services(QObject):
         self.theme_choice = stored.theme
         self.theme = theme_named(stored.theme)
         self.prefers_cycles = stored.axis_unit == "cycles"
+        self.shows_path = stored.shows_path
         self.library_rule = LibraryRule(stored.library_patterns)
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_theme)
@@ -49,6 +50,11 @@ class Services(QObject):
     def choose_cycles(self, prefers_cycles: bool) -> None:
         self.prefers_cycles = prefers_cycles
         self.settings.update(axis_unit="cycles" if prefers_cycles else "us")
+        self.appearance_changed.emit()
+
+    def toggle_path(self) -> None:
+        self.shows_path = not self.shows_path
+        self.settings.update(shows_path=self.shows_path)
         self.appearance_changed.emit()
 
     @Slot()

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from insightlite.analysis.attribution import Attribution
-from insightlite.analysis.figures import Figures, figures_of
+from insightlite.analysis.critical.idle import Idleness, explain_idle
+from insightlite.analysis.figures import Figures, figures_of, with_critical_time
+from insightlite.analysis.findings.diagnosis import Diagnosis, can_diagnose, diagnose
+from insightlite.analysis.findings.finding import Finding, Rule
 from insightlite.analysis.highlight import Highlight, highlight_of, highlight_of_sites
 from insightlite.analysis.kernels import LaunchTotals
 from insightlite.gui.jobs import Checkpoint
@@ -17,8 +20,17 @@ from insightlite.gui.services import Services
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
-from insightlite.model.timeline import Track
+from insightlite.model.timeline import EventClass, Track
 from insightlite.readers.local_sources import LocalSource
+from insightlite.support.i18n import _
+
+_DETAILS_PAGES = {
+    Rule.BANK_CONFLICTS: "counters",
+    Rule.ICACHE_MISSES: "counters",
+    Rule.SCALAR_ACCESS: "counters",
+    Rule.SMALL_COPIES: "memory",
+}
+_COUNTERS = {Rule.BANK_CONFLICTS: "conflict", Rule.ICACHE_MISSES: "icache", Rule.SCALAR_ACCESS: "scalar"}
 
 
 @dataclass
@@ -42,12 +54,15 @@ class ProfileState(QObject):
     block_changed = Signal()
     launch_chosen = Signal()
     selection_changed = Signal()
+    selected_by_hand = Signal()  # not by a finding or an audit, whose pane must stay in view
+    diagnosed = Signal()
     figures_changed = Signal()
     line_focused = Signal()
     highlight_changed = Signal()
     event_picked = Signal()
     clock_changed = Signal()
     lane_revealed = Signal(int)
+    range_revealed = Signal(object, object)
 
     def __init__(self, profile: Profile, services: Services) -> None:
         super().__init__()
@@ -56,6 +71,8 @@ class ProfileState(QObject):
         self.selection = EVERYTHING
         self.figures: Figures | None = None  # of the selection, or of the one before while those are computed
         self.focused_line: Frame | None = None
+        self.diagnosis: Diagnosis | None = None
+        self.idleness: Idleness | None = None  # of the clicked wait or gap
         self.highlight: Highlight | None = None
         self.picked: tuple[Track, int] | None = None
         self.viewpoint = TimelineViewpoint()
@@ -66,22 +83,44 @@ class ProfileState(QObject):
         self.source_hints: list[Path] = []
         self._services = services
         self._whole: Figures | None = None
+        self._owes_jump = False  # the figures under way are to move the source pane
         if timeline := profile.timeline:
             self.viewpoint.from_ps, self.viewpoint.to_ps = timeline.span_ps
             stubs = {index for index, group in enumerate(timeline.groups) if group.is_stub}
             self.viewpoint.collapsed = stubs - {timeline.busiest_group}
             self._compute(jump=True)
+        elif profile.board:
+            self._diagnose(None)
 
     @property
     def attribution(self) -> Attribution | None:
         return self.figures.attribution if self.figures else None
 
-    def select(self, selection: Selection) -> None:
+    def select(self, selection: Selection, by_hand: bool = True, jump: bool = True) -> None:
         self.selection = selection
         self.highlight_line(None)
         self.pick(None)
         self.selection_changed.emit()
-        self._compute(jump=selection != EVERYTHING or self.focused_line is None)
+        if by_hand:
+            self.selected_by_hand.emit()
+        self._compute(jump=jump and (selection != EVERYTHING or self.focused_line is None))
+
+    def show_evidence(self, finding: Finding) -> None:
+        timeline = self.profile.timeline
+        if self.profile.board:
+            self.views["details page"] = _DETAILS_PAGES.get(finding.rule, "blocks")
+            self.views["counters"] = 0, _COUNTERS.get(finding.rule, "")
+            self.block_changed.emit()
+        elif timeline:
+            self.select(finding.selection, by_hand=False, jump=False)
+            if finding.frame:
+                self.focus_line(finding.frame)
+                self.highlight_line(finding.frame)
+            elif finding.sites:
+                self.highlight_sites(_("this finding"), np.isin(np.arange(len(timeline.sites)), finding.sites))
+            if finding.selection.lanes:
+                self.lane_revealed.emit(min(finding.selection.lanes))
+                self.range_revealed.emit(finding.selection.from_ps, finding.selection.to_ps)
 
     def clear(self) -> None:
         if self.selection != EVERYTHING:
@@ -123,10 +162,52 @@ class ProfileState(QObject):
         self.launch_chosen.emit()
 
     def pick(self, event: tuple[Track, int] | None) -> None:
+        """A wait is explained too."""
+        self._services.jobs.cancel((self, "idle"))
+        self.idleness = None
+        self._show_event(event)
+        if event and event[0].event_class == EventClass.WAIT:
+            self._explain(event[0].lane, 0, event[0].first_row + event[1])
+
+    def pick_gap(self, lane: int, time_ps: int) -> None:
+        self.pick(None)
+        self._explain(lane, time_ps, None)
+
+    def step_to(self, row: int) -> None:
+        """To an instruction of the explained chain, which stays."""
+        if timeline := self.profile.timeline:
+            track, index = timeline.locate(row)
+            self._show_event((track, index))
+            self.lane_revealed.emit(track.lane)
+            self.range_revealed.emit(int(track.start_ps[index]), int(track.end_ps[index]))
+
+    def step_along(self, direction: int) -> None:
+        """1 goes to the cause, -1 back to the effect."""
+        if idle := self.idleness:
+            rows = [row for row in (idle.row, *(cause.row for cause in idle.causes)) if row is not None]
+            current = self.picked[0].first_row + self.picked[1] if self.picked else None
+            if rows:
+                self.step_to(
+                    rows[min(max((rows.index(current) if current in rows else 0) + direction, 0), len(rows) - 1)]
+                )
+
+    def _show_event(self, event: tuple[Track, int] | None) -> None:
         self.picked = event
         self.event_picked.emit()
         if event and self.attribution and (frame := self.attribution.user_line(*event)[0]):
             self.focus_line(frame)
+
+    def _explain(self, lane: int, time_ps: int, wait_row: int | None) -> None:
+        causes, attribution = self.diagnosis.causes if self.diagnosis else None, self.attribution
+
+        def done(idleness: Idleness | None) -> None:
+            self.idleness = idleness
+            self.event_picked.emit()
+
+        if causes and attribution:
+            self._services.jobs.start(
+                (self, "idle"), lambda check: explain_idle(causes, attribution, lane, time_ps, wait_row, check), done
+            )
 
     def set_clock(self, mhz: float | None) -> None:
         """None goes back to the recovered clock."""
@@ -136,12 +217,14 @@ class ProfileState(QObject):
         self._compute(jump=self.focused_line is None)
 
     def apply_library_rule(self) -> None:
-        self._whole = None
+        if self.profile.timeline:
+            self._services.jobs.cancel((self, "diagnosis"))
+            self._whole = self.diagnosis = None
         self.highlight_line(None)
         self._compute(jump=True)
 
     def close(self) -> None:
-        for channel in ("figures", "highlight"):
+        for channel in ("figures", "highlight", "diagnosis", "idle"):
             self._services.jobs.cancel((self, channel))
 
     def _compute(self, jump: bool) -> None:
@@ -154,24 +237,43 @@ class ProfileState(QObject):
         timeline = profile.timeline
         if timeline is None:
             return
+        path, whole, self._owes_jump = self.diagnosis.path if self.diagnosis else None, self._whole, jump
 
         def work(checkpoint: Checkpoint) -> Figures:
             attribution = known if known and known.rule is rule else Attribution(timeline, rule)
-            return figures_of(profile, attribution, selection, checkpoint)
+            figures = (
+                whole if whole and selection == EVERYTHING else figures_of(profile, attribution, selection, checkpoint)
+            )
+            return with_critical_time(figures, path) if path else figures
 
         def done(figures: Figures) -> None:
-            self.figures = figures
+            is_new_attribution = figures.attribution is not self.attribution
+            self.figures, self._owes_jump = figures, False
+            if is_new_attribution:
+                self._diagnose(figures.attribution)
             if selection == EVERYTHING:
                 self._whole = figures
             self.figures_changed.emit()
             if jump and (top := figures.lines.top):
                 self.focus_line(top)
 
-        if selection == EVERYTHING and self._whole:
+        if selection == EVERYTHING and whole and (whole.lines.path_ps is not None or not path):
             self._services.jobs.cancel((self, "figures"))
-            done(self._whole)
+            done(whole)
         else:
             self._services.jobs.start((self, "figures"), work, done)
+
+    def _diagnose(self, attribution: Attribution | None) -> None:
+        profile = self.profile
+
+        def done(diagnosis: Diagnosis) -> None:
+            self.diagnosis = diagnosis
+            self.diagnosed.emit()
+            if diagnosis.path:
+                self._compute(jump=self._owes_jump)
+
+        if can_diagnose(profile):
+            self._services.jobs.start((self, "diagnosis"), lambda check: diagnose(profile, attribution, check), done)
 
     def _set_highlight(self, highlight: Highlight | None) -> None:
         self.highlight = highlight if highlight and highlight.tracks else None

@@ -27,6 +27,7 @@ class Theme:
     selected: str  # a tint of the accent that text stays readable on
     heat: str
     heat_ramp: tuple[str, ...]  # from none to full
+    critical: str
     wait: str
     warning_surface: str
     warning_text: str
@@ -51,6 +52,7 @@ LIGHT = Theme(
     selected="#D9E8FC",
     heat="#F0873C",
     heat_ramp=("#FFF4E0", "#FBC879", "#F0873C", "#A8321A"),
+    critical="#D1242F",
     wait="#C3C9D2",
     warning_surface="#FFF3CF",
     warning_text="#5E4300",
@@ -74,6 +76,7 @@ DARK = Theme(
     selected="#233D60",
     heat="#B5561A",
     heat_ramp=("#33291F", "#7A4519", "#D0701F", "#FFC978"),
+    critical="#FF6B6B",
     wait="#4B5361",
     warning_surface="#45370F",
     warning_text="#FFE19A",
@@ -121,6 +124,9 @@ QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QToolTip, #hoverCard {{ background: {chrome}; color: {text}; border: 1px solid {muted}; padding: 4px; }}
 #banner {{ background: {warning_surface}; border-bottom: 1px solid {border}; }}
 #banner QLabel {{ color: {warning_text}; }}
+#problemCard, #noteCard {{ background: {stripe}; border: 1px solid {border}; border-left: 4px solid {wait}; }}
+#problemCard {{ border-left-color: {critical}; }}
+#problemCard:focus, #noteCard:focus {{ background: {selected}; }}
 #dropZone {{ border: 2px dashed {border}; border-radius: 12px; }}
 QPushButton#primary {{ background: {accent}; color: {on_accent}; border: 0; border-radius: 4px; padding: 6px 16px; }}
 QPushButton#primary:focus {{ text-decoration: underline; }}

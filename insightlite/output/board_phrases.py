@@ -64,7 +64,10 @@ def load_fields(loads: Loads) -> list[Field]:
     return [
         Field(_("Time"), Unit.US, loads.time_us, _("How long each ran.")),
         Field(
-            _("Bytes moved"), Unit.BYTES, loads.moved_bytes, _("Read and written outside the core, L2 hits included.")
+            _("Bytes moved by each"),
+            Unit.BYTES,
+            loads.moved_bytes,
+            _("Read and written outside the core, L2 hits included."),
         ),
         hits,
     ]
@@ -82,7 +85,7 @@ def load_texts(loads: Loads, field: Field) -> list[str]:
         if low != high and field.unit is not Unit.FRACTION:
             text = _("{range}, spread {spread}").format(range=text, spread=numbers.percent(spread.relative))
         texts.append(f"{side_name(side)}: {text}" if len(spreads) > 1 else text)
-    return texts or [_("not collected")]
+    return texts or [_("no usable figures")]
 
 
 def scope_text(board: Board, block: int | None) -> str:
@@ -116,9 +119,10 @@ def flow_titles() -> dict[str, str]:
 
 
 def flow_explanation(block: int | None) -> str:
-    if block is None:
-        return _("Bandwidth is a block's mean over its whole run; bytes and requests are totals. ≈ is an estimate.")
-    return _("Bandwidth is the mean over the whole run. ≈ is an estimate.")
+    text = _(
+        "Bandwidth is a mean over the whole run. Between GM and L2 flows only what L2 could not hold. ≈ is an estimate."
+    )
+    return text if block is not None else text + " " + _("Bandwidth is per block; bytes and requests are totals.")
 
 
 def bound_name(bound: Bound) -> str:
@@ -156,9 +160,7 @@ def topic_name(topic: Topic) -> str:
 
 
 def how_to_collect(metrics: str) -> str:
-    return _("This run did not collect it. Profile again with msprof op --aic-metrics={metrics}").format(
-        metrics=metrics
-    )
+    return _("Not collected in this run. Profile again with msprof op --aic-metrics={metrics}").format(metrics=metrics)
 
 
 def how_to_get_lines() -> str:

@@ -60,7 +60,6 @@ def kernels_text(launches: Launches) -> Iterator[str]:
         for kernel in totals.ranked()[:_KERNELS_SHOWN].tolist()
     ]
     titles = (_("Count"), _("Share"), _("Total"), _("Mean"), _("Min"), _("Max"), _("Busiest pipe"))
-    yield ""
     yield from table([(counts_text(len(launches), len(launches.kernels)), *titles), *rows], "<>>>>>><")
     if len(launches.kernels) > len(rows):
         yield ""

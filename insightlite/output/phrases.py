@@ -5,7 +5,6 @@ import re
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.analysis.pipes import Summary
-from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
@@ -29,11 +28,6 @@ def run_title(run: Run) -> str:
     if _STAMPED_NAME.fullmatch(run.name) and run.name in run.path.parts[1:]:
         return f"{run.path.parts[run.path.parts.index(run.name) - 1]} {folder_label(run.name)}"
     return run.name
-
-
-def code_of(profile: Profile, frame: Frame) -> str:
-    """The line's text on one line, if the profile embeds it."""
-    return " ".join("".join(profile.code.lines_of(frame.file)[max(0, frame.line - 1) : frame.line]).split())
 
 
 def scope(profile: Profile, selection: Selection) -> str:
@@ -113,3 +107,7 @@ def why_no_lines(attribution: Attribution) -> str:
 
 def inferred_explanation() -> str:
     return _("~ includes library calls that leave no frame of yours. They go to the line of yours that ran last.")
+
+
+def critical_explanation() -> str:
+    return _("Critical time: its share of the critical path. That is about the most that making it faster can save.")

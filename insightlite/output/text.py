@@ -109,7 +109,7 @@ def lines_text(profile: Profile, figures: Figures) -> Iterator[str]:
         return
     rows = [(_("Line"), _("Time"), _("Wait"), _("Cycles"), _("Instructions"), "")]
     for line in costs.user_lines:
-        code = phrases.code_of(profile, line.frame)
+        code = profile.code.line(line.frame)
         rows.append(
             (
                 line.frame.short,
@@ -141,7 +141,7 @@ def table_lines_text(profile: Profile, costs: LineCosts) -> Iterator[str]:
             line.frame.short,
             numbers.count(line.instructions),
             *(numbers.quantity(extra.values[row_of[line.frame]], extra.unit) for extra in extras),
-            shortened(phrases.code_of(profile, line.frame)),
+            shortened(profile.code.line(line.frame)),
         )
         for line in costs.user_lines
     ]

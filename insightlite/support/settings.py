@@ -20,6 +20,7 @@ _log = logging.getLogger(__name__)
 class Settings(msgspec.Struct, frozen=True):
     theme: str = "system"
     axis_unit: str = "us"
+    shows_path: bool = True
     recent: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
     library_patterns: tuple[str, ...] | None = None  # None follows the built-in list

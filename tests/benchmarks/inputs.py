@@ -32,7 +32,7 @@ class Input(NamedTuple):
         return path
 
 
-def enlarge(small, folder, megabytes, with_stacks):
+def enlarge(small, folder, megabytes, with_stacks, one_core=False):
     container = read_container(ByteRange.of_file(small))
     events = [e for e in json.loads(container.first_whole(BlockType.TRACE).read())["traceEvents"] if e["ph"] in "XBEst"]
     for event in events:
@@ -40,7 +40,7 @@ def enlarge(small, folder, megabytes, with_stacks):
             event["args"]["code"] = ""
     small_cores = sorted({event["pid"] for event in events})
     copies = max(1, round(megabytes * 1e6 / len(_compact(events))))
-    core_sets = min(copies, CORES // len(small_cores))
+    core_sets = 1 if one_core else min(copies, CORES // len(small_cores))
     # Whole microseconds keep every time on a whole cycle.
     period_us = math.ceil(max(e["ts"] + e.get("dur", 0) for e in events) - min(e["ts"] for e in events))
     repeats = [len(range(index, copies, core_sets)) for index in range(core_sets)]

@@ -35,11 +35,11 @@ class Bench:
     rounds: int
     perfetto: Path | str | None
 
-    def input(self, megabytes):
-        folder = self.folder / f"{megabytes:g}MB"
+    def input(self, megabytes, one_core=False):
+        folder = self.folder / f"{megabytes:g}MB{'-one-core' * one_core}"
         note = folder / "made"
         if not note.exists():
-            note.write_text(json.dumps(enlarge(self.small, folder, megabytes, self.with_stacks)[1:]))
+            note.write_text(json.dumps(enlarge(self.small, folder, megabytes, self.with_stacks, one_core)[1:]))
             if hasattr(os, "sync"):
                 os.sync()  # or writing it out would slow whatever is measured next
         return Input(folder / "visualize_data.bin", *json.loads(note.read_text()))
@@ -159,6 +159,25 @@ def launching(bench):
     )
 
 
+def diagnosing(bench):
+    """On cached columns, from the interpreter's start."""
+    for name, one_core in (("72 cores", False), ("one core", True)):
+        profiles = [bench.input(megabytes * bench.scale, one_core) for megabytes in (1000, 2500)]
+        opens, times = [], []
+        for profile in profiles:
+            opens.append(seconds_of(summary_command(profile), bench.cold()))
+            command = [sys.executable, "-m", "insightlite", "diagnose", profile.container]
+            times.append(statistics.median(seconds_of(command, bench.environment) for _ in range(bench.rounds)))
+        figure = ", ".join(f"{p.events / 1e6:.1f} M: {time:.1f} s" for p, time in zip(profiles, times, strict=True))
+        yield Row(
+            f"`diagnose`, {name}",
+            "linear",
+            figure,
+            times[1] / times[0] <= 1.2 * profiles[1].events / profiles[0].events,
+        )
+        yield Row("… over the first open", "1×", f"{times[1] / opens[1]:.2f}×", times[1] <= opens[1])
+
+
 def growth(bench):
     profiles = [bench.scaled(megabytes) for megabytes in (100, 1000, 2500)]
     rounds = [[seconds_of(summary_command(p), bench.cold()) for p in profiles] for _ in range(bench.rounds)]
@@ -171,4 +190,4 @@ def growth(bench):
         yield Row(f"… {name}", "no faster than size", figure, per_byte == sorted(per_byte, reverse=True))
 
 
-GROUPS = (opening, memory, reopening, frames, loading, selecting, launching, growth)
+GROUPS = (opening, memory, reopening, frames, loading, selecting, launching, diagnosing, growth)

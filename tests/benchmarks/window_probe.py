@@ -46,6 +46,7 @@ def reopen(window, path, other):
     open_profile(window, path)
     drawn, ready = [], []
     for _ in range(5):
+        window.session.close_profile()
         open_profile(window, other)
         began = time.perf_counter()
         window.session.open(Path(path))

@@ -39,7 +39,7 @@ def test_a_board_shows_its_facts_and_means_and_other_panes_step_aside(start, tmp
         "7",
     ]
     assert not visible_docks(user) & {"timeline", "source", "hotspots"}
-    assert [pane.tabs.isTabVisible(index) for index in range(len(PAGES))] == [True] * 4 + [False] * 2
+    assert [pane.tabs.tabData(index) for index in range(pane.tabs.count())] == list(PAGES)[:4]
     page(user, "roofline")
     assert "--aic-metrics=Roofline" in pane.notice.text()
 
@@ -124,7 +124,7 @@ def test_a_board_and_a_simulator_run_keep_their_views(user, board):
     user.press(Qt.Key.Key_Tab, CONTROL)
     assert user.panes.pane("details").pages["memory"].isVisible()
     user.press(Qt.Key.Key_W, CONTROL)
-    assert (user.source_line[0], tabs.isVisible()) == (150, False)
+    assert (user.source_line[0], tabs.count()) == (150, 0)
 
 
 def test_many_runs_are_one_table_and_a_double_click_opens_one(start, tmp_path):

@@ -11,7 +11,7 @@ from tests.helpers.window import table_of
 
 def test_it_opens_on_the_hottest_user_line_with_its_figures(user):
     assert user.source_line == (20, "step20(); // <b>line</b> 20")
-    assert user.panes.pane("source").editor.gutter.texts_of(20) == ["–", "1", "35.5%"]
+    assert user.panes.pane("source").editor.gutter.texts_of(20) == ["–", "1", "35.5%", "50.0%"]
     assert user.panes.pane("source").editor.gutter.texts_of(19) == []
 
 

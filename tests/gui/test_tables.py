@@ -45,7 +45,7 @@ def test_a_name_row_opens_to_its_lines_and_jumps_to_the_top_one(user):
     user.click(pane.tabs, pane.tabs.tabRect(1).center())
     user.click_row(pane.names, "ST")
     assert pane.names.isExpanded(row_index(pane.names, "ST"))
-    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.3%", "", "1", "300 ns", "300 ns", "300 ns"]]
+    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.3%", "", "", "1", "300 ns", "300 ns", "300 ns"]]
     assert user.source_line[0] == 150
 
 

@@ -130,4 +130,4 @@ def test_the_clock_can_be_set_and_the_axis_then_counts_cycles(user):
     user.press(Key.Key_C)
     assert user.panes.timeline.view.axis.range == [0, 2000]
     assert user.panes.pane("source").editor.gutter.texts_of(20)[0] == "≈1,000"
-    assert table_of(user.panes.pane("hotspots").lines)[0][4] == "500 ns"
+    assert table_of(user.panes.pane("hotspots").lines)[0][5] == "500 ns"

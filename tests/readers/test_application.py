@@ -56,3 +56,8 @@ def test_garbage_counters_and_rows_without_a_duration_are_reported(run, tmp_path
 def test_a_table_without_rows_says_so(tmp_path):
     with pytest.raises(InputError, match="nothing was collected"):
         read(write(tmp_path / "op_summary.csv", SUMMARY_HEADER + "\n"))
+
+
+def test_a_cut_row_is_left_out_with_a_warning(tmp_path):
+    profile = read(write(tmp_path / "op_summary.csv", SUMMARY[: SUMMARY.index("0.25")]))
+    assert (len(profile.launches), "cut short" in profile.warnings[0]) == (3, True)

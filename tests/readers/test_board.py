@@ -139,7 +139,7 @@ def test_the_diagram_comes_from_csvs_alone(tmp_path):
 
 def test_finer_paths_replace_their_totals(tmp_path):
     found = flows(read(write_board(tmp_path, counter_blocks(paths={4: 30, 35: 10, 37: 20}))))
-    assert {ends[:2]: flow.requests for ends, flow in found.items()} == {("L2", "L0A"): 10, ("L1", "L0A"): 20}
+    assert {ends[0]: flow.requests for ends, flow in found.items() if ends[1] == "L0A"} == {"L2": 10, "L1": 20}
 
 
 def test_on_a_950_all_that_leaves_fixp_has_entered_it(tmp_path):

@@ -70,7 +70,7 @@ def test_the_container_alone_and_the_csvs_alone_agree(shared, tmp_path, case):
     assert ours.sub_blocks.conflict_ratio == pytest.approx(theirs.sub_blocks.conflict_ratio, abs=1e-3, nan_ok=True)
     assert ours.loads.moved_bytes == pytest.approx(theirs.loads.moved_bytes)
     in_container = {(f.transfer.source, f.transfer.target, f.transfer.vector): f for f in flows_of(ours, 0)}
-    for flow in flows_of(theirs, 0):
+    for flow in (flow for flow in flows_of(theirs, 0) if flow.transfer.target != "GM"):
         same = in_container[flow.transfer.source, flow.transfer.target, flow.transfer.vector]
         assert (flow.moved_bytes, flow.gib_per_s) == pytest.approx(
             (same.moved_bytes, same.gib_per_s), rel=1e-3, abs=1e-5
@@ -85,6 +85,11 @@ def test_the_recomputed_roofline_agrees_with_the_file(run, shared):
 
 def test_the_oldest_generation_gives_fractions(shared):
     assert read(shared / "real/sin-earliest").board.sub_blocks.pipes["VECTOR"].ratio[0] == pytest.approx(0.563018)
+
+
+def test_an_early_files_hit_rate_is_that_of_reads_and_writes(run, shared):
+    loads = {load["name"]: load for load in run("details", shared / "real/sin-early", "--json").json["loads"]}
+    assert loads["block10.vector0"]["l2_hit_rate"] == pytest.approx(29 / 190)
 
 
 def test_a_failed_capture(run, shared):

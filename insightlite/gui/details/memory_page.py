@@ -85,6 +85,8 @@ class MemoryDiagram(QWidget):
             fill = QColor(int(heat_colours(theme, np.array([flow.peak_share]))[0]))
         along = QLineF(points[-2], points[-1]).unitVector()
         step, side = QPointF(along.dx(), along.dy()), QPointF(-along.dy(), along.dx())
+        is_used = is_used and fill != QColor(theme.wait)  # with no share known, it is drawn thin
+        fill = QColor(theme.muted) if not is_used and (flow.requests or flow.moved_bytes or flow.gib_per_s) else fill
         head_px = _HEAD_PX if is_used else _HEAD_PX * 0.6
         base = points[-1] - step * head_px
         shaft, head = (
@@ -141,7 +143,7 @@ class MemoryPage(Page):
         self.paths = FigureTree(services, [Column(_("Path"), ""), *titles], None)
         self.paths.setRootIsDecorated(False)
         key = ElidedLabel()
-        key.setText(_("Share of one core's peak; grey where none is known"))
+        key.setText(_("Share of one core's peak; thin where none is known"))
         key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.add_row(self.figures, key, HeatScale(services), stretched=1)
         self.column.addWidget(self.picture, 1)
@@ -157,6 +159,12 @@ class MemoryPage(Page):
         picture.is_doubtful, picture.has_two_vectors = (
             is_doubtful(board, state.block),
             board_phrases.has_two_vectors(board),
+        )
+        picture.setMinimumSize(
+            *(
+                round(n * picture.fontMetrics().height())
+                for n in (picture.diagram.width * 0.45, picture.diagram.height * 0.95)
+            )
         )
         picture.update()
         self.paths.setVisible(len(flows) <= _FEW_PATHS)

@@ -15,7 +15,7 @@ from insightlite.gui.details.stalls_page import StallsPage
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, tooltip
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, scrolled, tooltip
 from insightlite.model.board import Board
 from insightlite.output import board_phrases
 from insightlite.support.i18n import N_, _
@@ -49,8 +49,6 @@ class DetailsPane(Pane):
         self.tabs = QTabBar()
         self.tabs.setDrawBase(False)
         self.tabs.setUsesScrollButtons(False)
-        for spec in PAGES.values():
-            self.tabs.addTab(_(spec.title))
         self.block = QSpinBox(prefix=_("Block") + " ", minimum=_ALL_BLOCKS)
         self.block.setSpecialValueText(_("All blocks"))
         self.block.setToolTip(tooltip(_("Whose figures the page shows. A click in the heat map picks a block too.")))
@@ -75,7 +73,7 @@ class DetailsPane(Pane):
         self.column.addLayout(head)
         self.column.addLayout(choices)
         self.column.addWidget(self._stack, 1)
-        self.tabs.currentChanged.connect(lambda index: self.show_page(list(PAGES)[index]))
+        self.tabs.currentChanged.connect(lambda index: self.show_page(self.tabs.tabData(index)))
         self.block.valueChanged.connect(self._choose_block)
 
     def connections(self, state: ProfileState) -> Connections:
@@ -98,9 +96,13 @@ class DetailsPane(Pane):
         self.facts.setText(board_phrases.facts_text(board.facts))
         for widget in (self.tabs, self.block):
             widget.blockSignals(True)
-        for index, (key, spec) in enumerate(PAGES.items()):
-            self.tabs.setTabVisible(index, spec.is_usual or key == name or bool(spec.has_data(board)))
-        self.tabs.setCurrentIndex(list(PAGES).index(name))
+        names = [key for key, spec in PAGES.items() if spec.is_usual or key == name or spec.has_data(board)]
+        if names != [self.tabs.tabData(index) for index in range(self.tabs.count())]:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for key in names:
+                self.tabs.setTabData(self.tabs.addTab(_(PAGES[key].title)), key)
+        self.tabs.setCurrentIndex(names.index(name))
         self.block.setMaximum(board.blocks - 1)
         self.block.setValue(_ALL_BLOCKS if state.block is None else state.block)
         for widget in (self.tabs, self.block):
@@ -110,13 +112,13 @@ class DetailsPane(Pane):
         if page:
             page.show_board(state, board)
         self.notice.setText(board_phrases.how_to_collect(PAGES[name].metrics))
-        self._stack.setCurrentWidget(page or self.notice)
+        self._stack.setCurrentIndex(1 + list(self.pages).index(name) if page else 0)
         self.block.setVisible(bool(page and page.follows_block and board.blocks > 1))
 
     def _page(self, name: str) -> Page:
         if name not in self.pages:
             self.pages[name] = PAGES[name].make(self.services)
-            self._stack.addWidget(self.pages[name])
+            self._stack.addWidget(scrolled(self.pages[name]))
         return self.pages[name]
 
     def _choose_block(self, block: int) -> None:

@@ -95,7 +95,7 @@ class PipeMap(HeatGrid):
     def _text(self, row: int, block: int) -> str:
         index, value = self.rows[row].sub_block[block], known(self.values[row, block])
         if value is not None:
-            return f"{value * 100:.0f}"
+            return f"{value * 100:.0f}" + "!" * (value > 1.005)
         return (
             board_phrases.DOUBT_MARK if self._board and index >= 0 and self._board.sub_blocks.is_doubtful[index] else ""
         )

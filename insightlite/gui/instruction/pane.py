@@ -7,12 +7,14 @@ from itertools import groupby
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from insightlite.analysis.critical.idle import Idleness
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.model.code import Frame
 from insightlite.model.timeline import Event, EventClass, Timeline
 from insightlite.output import numbers, phrases
+from insightlite.output.pipeline_phrases import cause_text, idleness_text
 from insightlite.support.i18n import _, ngettext
 
 _MAX_OPERAND_CHARACTERS = 4000
@@ -43,9 +45,17 @@ class InstructionPane(Pane):
     def _render(self) -> None:
         state, muted = self.state, self.services.theme.muted
         self._linked = []
+        chain = (
+            self._chain(state, state.profile.timeline, state.idleness)
+            if state and state.profile.timeline and state.idleness
+            else ""
+        )
         if not (state and state.picked and state.profile.timeline):
-            hint = _("Click an instruction in the timeline to see its times, operands and call stack.")
-            self.text.setHtml(f'<p style="color: {muted}">{escape(hint)}</p>')
+            hint = _(
+                "Click an instruction to see its operands and call stack; click a wait or a gap "
+                "to see why the pipe was idle."
+            )
+            self.text.setHtml(chain or f'<p style="color: {muted}">{escape(hint)}</p>')
             return
         timeline = state.profile.timeline
         event = timeline.event(*state.picked)
@@ -57,8 +67,31 @@ class InstructionPane(Pane):
         )
         place = escape(phrases.event_place(timeline, event))
         self.text.setHtml(
-            f'<b>{escape(event.name)}</b> &nbsp;<span style="color: {muted}">{place}'
+            f'{chain}<b>{escape(event.name)}</b> &nbsp;<span style="color: {muted}">{place}'
             f'</span><table cellspacing="0" cellpadding="1" style="margin-top: 4px">{table}</table>'
+        )
+
+    def _chain(self, state: ProfileState, timeline: Timeline, idle: Idleness) -> str:
+        theme, current = self.services.theme, state.picked[0].first_row + state.picked[1] if state.picked else None
+        steps = [
+            (idle.row, idleness_text(timeline, idle)),
+            *((c.row, cause_text(timeline, idle, c)) for c in idle.causes),
+        ]
+        rows = []
+        for index, (row, text) in enumerate(steps):
+            place = ""
+            if row is not None and state.attribution:
+                frame = state.attribution.user_line(*timeline.locate(row))[0]
+                where = frame.short if frame else phrases.site_address(timeline, int(timeline.columns.site[row]))
+                place = _link(f"row{row}", where, theme.accent, state.profile.code.line(frame) if frame else "")
+            shade = f' bgcolor="{theme.selected}"' if row is not None and row == current else ""
+            words = f"← {escape(text)}" if index else f"<b>{escape(text)}</b>"
+            rows.append(f'<tr{shade}><td>{words}</td><td align="right" style="white-space: pre">{place}</td></tr>')
+        foot = "" if idle.is_complete else _("The chain goes on.") + " "
+        foot += _("[ and ] step along it.") if idle.causes else ""
+        return (
+            f'<table width="100%" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
+            f'<p style="color: {theme.muted}; margin: 2px 2px 10px 2px">{escape(foot)}</p><p style="margin: 0">'
         )
 
     def _facts(self, state: ProfileState, timeline: Timeline, event: Event) -> Iterator[tuple[str, str]]:
@@ -102,6 +135,8 @@ class InstructionPane(Pane):
         if url.toString() == "unfold":
             self._shows_library = True
             self._render()
+        elif self.state and url.toString().startswith("row"):
+            self.state.step_to(int(url.toString().removeprefix("row")))
         elif self.state:
             self.state.focus_line(self._linked[int(url.toString())])
 

@@ -156,6 +156,11 @@ class ProfilesPane(Pane):
     def _open(self, item: QTreeWidgetItem) -> None:
         if not item.childCount() and (run := self._runs.get(item.data(0, _PATH_ROLE))):
             self.services.run_requested.emit(run)
+        elif path := item.data(0, _PATH_ROLE):
+            below = [run for run in self._runs.values() if run.path.is_relative_to(path)]
+            if len(below) > 1 and all(run.kind == "board" for run in below):
+                self.services.run_requested.emit(Path(path))
+                item.setExpanded(False)  # the double-click is about to toggle it
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)

@@ -78,8 +78,8 @@ def ask_library_patterns(window: "MainWindow") -> None:
         patterns = tuple(filter(None, map(str.strip, field.toPlainText().split("\n"))))
         services.settings.update(library_patterns=None if patterns == DEFAULT_LIBRARY_PATTERNS else patterns)
         services.library_rule = LibraryRule(patterns)
-        if window.session.opened:
-            window.session.opened.apply_library_rule()
+        for state in window.session.states:
+            state.apply_library_rule()
 
     restore = dialog.buttons.button(_Button.RestoreDefaults)
     restore.clicked.connect(lambda: field.setPlainText("\n".join(DEFAULT_LIBRARY_PATTERNS)))
@@ -93,6 +93,7 @@ def show_keys(window: QWidget, keys: Sequence[tuple[str, str]]) -> None:
         (_("Select a whole lane"), _("Click its name")),
         (_("Select a time range on all lanes"), _("Drag along the axis")),
         (_("Inspect an instruction"), _("Click it")),
+        (_("Ask why a pipe is idle"), _("Click a wait or a gap")),
         (_("Highlight a line's instructions"), _("Click the source line")),
         (_("Zoom about the cursor"), _("Ctrl+wheel")),
         (_("Scroll the lanes"), _("Wheel")),

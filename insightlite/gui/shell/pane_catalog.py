@@ -5,6 +5,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from insightlite.analysis.findings.diagnosis import can_diagnose
 from insightlite.gui.pane import Pane
 from insightlite.gui.services import Services
 from insightlite.model.profile import Profile
@@ -41,6 +42,10 @@ def _is_traced(profile: Profile) -> bool:
     return bool(profile.timeline or not (profile.board or profile.launches))
 
 
+def _is_diagnosed(profile: Profile) -> bool:
+    return can_diagnose(profile) or not (profile.timeline or profile.launches)
+
+
 def _has_code(profile: Profile) -> bool:
     if profile.board:
         code = profile.code
@@ -56,8 +61,12 @@ PANES = {
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", Place.MAIN, _is_traced),
     "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", Place.SIDE, lambda profile: True),
     "source": PaneSpec(N_("Source"), "source.pane.SourcePane", Place.BELOW, _has_code),
+    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", Place.SIDE_BELOW, _is_diagnosed),
     "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", Place.SIDE_BELOW, _is_traced),
     "instruction": PaneSpec(N_("Instruction"), "instruction.pane.InstructionPane", Place.SIDE_BELOW, _is_traced),
+    "audit": PaneSpec(
+        N_("Audit"), "audit.pane.AuditPane", Place.SIDE_BELOW, lambda p: _is_diagnosed(p) and not p.board
+    ),
     "launch": PaneSpec(
         N_("Launch"), "launches.record_pane.RecordPane", Place.SIDE_BELOW, lambda p: p.launches and p.launches.fields
     ),

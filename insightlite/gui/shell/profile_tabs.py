@@ -1,27 +1,27 @@
 """One tab for each open profile. With a single profile there are none."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from insightlite.gui.shell.session import Session
 from insightlite.gui.widgets.labels import menu_text, tooltip
 from insightlite.output.phrases import run_title
 
-_MAX_TITLE_PX = 240
+_MAX_TITLE_PX = 200
 
 
 class ProfileTabs(QTabBar):
     def __init__(self, session: Session) -> None:
         super().__init__(tabsClosable=True, expanding=False, drawBase=False, elideMode=Qt.TextElideMode.ElideMiddle)
         self._session = session
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.currentChanged.connect(lambda index: session.switch_to(session.states[index]))
         self.tabCloseRequested.connect(lambda index: session.close_profile(session.states[index]))
         session.shown_changed.connect(self._list)
-        self.hide()
 
     def _list(self) -> None:
-        states = self._session.states
+        states = self._session.states if len(self._session.states) > 1 else []
         with QSignalBlocker(self):
             while self.count() > len(states):
                 self.removeTab(0)
@@ -33,4 +33,3 @@ class ProfileTabs(QTabBar):
                 self.setTabToolTip(index, tooltip(str(state.profile.run.path)))
                 if state is self._session.opened:
                     self.setCurrentIndex(index)
-        self.setVisible(len(states) > 1)

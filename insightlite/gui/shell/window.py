@@ -14,6 +14,7 @@ from insightlite.gui.shell.profile_tabs import ProfileTabs
 from insightlite.gui.shell.session import Session
 from insightlite.gui.shell.start_page import StartPage
 from insightlite.gui.shell.workspace import Workspace
+from insightlite.gui.state import ProfileState
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.banner import Banner
 from insightlite.gui.widgets.labels import ElidedLabel, menu_text
@@ -59,6 +60,8 @@ class MainWindow(QMainWindow):
         self._location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._location.setContentsMargins(24, 0, 6, 0)
         self._location.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        tool_bar.addSeparator()
+        tool_bar.addWidget(self.tabs)
         tool_bar.addWidget(self._location)
         for name, text in (
             ("open-folder", _("Open folder…")),
@@ -70,7 +73,6 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addWidget(self.tabs)
         column.addWidget(self.banner)
         column.addWidget(self.workspace, 1)
         self.setCentralWidget(body)
@@ -95,6 +97,12 @@ class MainWindow(QMainWindow):
         self.services.appearance_changed.connect(self._update_chrome)
         self.recent_menu.triggered.connect(self._open_recent)
         self.recent_menu.aboutToShow.connect(self._list_recent)
+
+    @property
+    def state(self) -> ProfileState:
+        """For actions, which are enabled only while a profile is shown."""
+        assert self.session.shown
+        return self.session.shown
 
     def open_paths(self, paths: Sequence[Path], clock_mhz: float | None = None) -> None:
         """Opens the first, and lists them all in Profiles."""

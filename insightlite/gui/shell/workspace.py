@@ -61,14 +61,14 @@ class Workspace(QMainWindow):
     def bind(self, state: ProfileState | None) -> None:
         if before := self._state:
             before.event_picked.disconnect(self._raise_instruction)
-            before.selection_changed.disconnect(self._raise_hot_spots)
+            before.selected_by_hand.disconnect(self._raise_hot_spots)
         wanted = panes_for(state.profile if state else None)
         if wanted != self.active:
             self._note_layout()
         self._state = state
         if state:
             state.event_picked.connect(self._raise_instruction)
-            state.selection_changed.connect(self._raise_hot_spots)
+            state.selected_by_hand.connect(self._raise_hot_spots)
         for name in dict.fromkeys([*self.active, *wanted]):
             self.pane(name).bind(state if name in wanted else None)
         if wanted != self.active:
@@ -153,20 +153,19 @@ class Workspace(QMainWindow):
             (_ACROSS, {Place.BELOW: width - side, Place.SIDE: side}),
             (_ACROSS, {Place.LEFT: left, Place.MAIN: width - side - left, Place.SIDE: side}),
             (_DOWN, {Place.MAIN: top, Place.BELOW: height - top}),
-            (_DOWN, {Place.SIDE: height * 48 // 100, Place.SIDE_BELOW: height * 52 // 100}),
+            (_DOWN, {Place.SIDE: height * 44 // 100, Place.SIDE_BELOW: height * 56 // 100}),
         ):
             present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
             if present:
                 self.resizeDocks(list(present), list(present.values()), orientation)
 
     def _raise_instruction(self) -> None:
-        if self._state and self._state.picked:
+        if self._state and (self._state.picked or self._state.idleness):
             self.docks["instruction"].raise_()
         elif not self.docks["instruction"].visibleRegion().isEmpty():
-            neighbours = self.tabifiedDockWidgets(self.docks["instruction"])
-            for dock in neighbours[:1]:
-                dock.raise_()
+            self._raise_hot_spots()
 
     def _raise_hot_spots(self) -> None:
-        if self._state and self._state.selection != EVERYTHING:
-            self.docks["hotspots"].raise_()
+        """With nothing selected, the findings come back."""
+        is_selected = self._state and self._state.selection != EVERYTHING
+        self.docks["hotspots" if is_selected or "findings" not in self.active else "findings"].raise_()

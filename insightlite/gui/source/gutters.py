@@ -86,6 +86,15 @@ def _columns(costs: LineCosts) -> list[_Column]:
             columns[1]._replace(opacity=0.9),
             *(_extra_column(field, row_of) for field in costs.table.number_extras),
         ]
+    if path_ps := costs.path_ps:
+
+        def critical(line: LineCost) -> str:
+            return numbers.percent(line.critical_ps / path_ps) if line.critical_ps else ""
+
+        columns[-1] = columns[-1]._replace(opacity=0.45)
+        columns.append(
+            _Column(_("Critical"), phrases.critical_explanation(), critical, lambda line: line.critical_ps, 0.9)
+        )
     return columns
 
 

@@ -123,7 +123,7 @@ class SummaryPane(Pane):
 
     def _show_clock(self) -> None:
         clock = self.state.profile.clock if self.state else None
-        self.clock.setVisible(bool(self.state and self.state.profile.timeline))
+        self.clock.setVisible(bool(self.state and self.state.profile.timeline and not self.state.profile.board))
         text = html.escape(numbers.clock(clock) if clock else _("Clock unknown: set it…"))
         self.clock.setText(
             f'<a href="clock" style="color: {self.services.theme.accent}; text-decoration: none">{text}</a>'

@@ -96,7 +96,10 @@ class Canvas(pg.GraphicsObject):
                 self._paint_span(painter, row.group, area)
             else:
                 self._lanes.paint(painter, row.lane, area, style, as_shapes)
+        if self.state.diagnosis and self.state.diagnosis.path and self._services.shows_path:
+            self._lanes.paint_path(painter, self.state.diagnosis.path, visible, style, as_shapes)
         self._paint_selection(painter, visible)
+        self._paint_idleness(painter, visible)
         self._paint_outline(painter, visible, self.hovered, QPen(faded(theme.text, 0.7), 1))
         self._paint_outline(painter, visible, self.state.picked, QPen(QColor(theme.text), 2))
 
@@ -173,6 +176,20 @@ class Canvas(pg.GraphicsObject):
             painter.fillRect(QRectF(0, block.top(), self.names_px, block.height()), faded(accent, 0.16))
             if box := self._clipped(block, selection.from_ps, selection.to_ps):
                 painter.drawRect(box)
+
+    def _paint_idleness(self, painter: QPainter, visible: list[tuple[Row, QRectF]]) -> None:
+        if (idle := self.state.idleness) is None:
+            return
+        for row, area in visible:
+            if row.lane == idle.lane and (box := self._clipped(area, idle.from_ps, idle.to_ps)):
+                painter.setPen(QPen(QColor(self._services.theme.accent), 2, Qt.PenStyle.DashLine))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(box.adjusted(0, 1, 0, -2))
+        for cause in idle.causes:
+            if cause.row is not None:
+                self._paint_outline(
+                    painter, visible, self.timeline.locate(cause.row), QPen(QColor(self._services.theme.accent), 2)
+                )
 
     def _paint_outline(
         self, painter: QPainter, visible: list[tuple[Row, QRectF]], event: tuple[Track, int] | None, pen: QPen

@@ -156,8 +156,10 @@ class Gestures(QObject):
             self._view.toggle_group(row.group)
         elif row and row.lane is not None and is_on_names:
             canvas.state.select(Selection(frozenset([row.lane])))
+        elif (event := _event_at(canvas, position)) or not row or row.lane is None:
+            canvas.state.pick(event)
         else:
-            canvas.state.pick(_event_at(canvas, position))
+            canvas.state.pick_gap(row.lane, _time_at(canvas, position))
 
     def _hover(self, canvas: Canvas, position: QPointF) -> None:
         event = _event_at(canvas, position)

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
+from insightlite.analysis.critical.path import UNEXPLAINED, CriticalPath
 from insightlite.analysis.highlight import Highlight
-from insightlite.analysis.pixels import Scale
+from insightlite.analysis.pixels import Scale, occupancy
 from insightlite.gui.theme import Theme, text_colour_on
-from insightlite.gui.timeline.track_picture import Labeller, TrackPicture
+from insightlite.gui.timeline.rows import Row
+from insightlite.gui.timeline.track_picture import Labeller, Strip, TrackPicture, levels_of
 from insightlite.model.timeline import EventClass, Timeline, Track
 from insightlite.output.palette import NOTE_COLOUR, pipe_colour
 
@@ -67,6 +69,16 @@ class LanePainter:
             ordered = [part for track in ordered if (part := style.highlight.tracks.get((lane, track.event_class)))]
         for track in ordered:
             self._paint_track(painter, track, area, style, as_shapes, labelled=True)
+
+    def paint_path(
+        self, painter: QPainter, path: CriticalPath, visible: list[tuple[Row, QRectF]], style: Style, as_shapes: bool
+    ) -> None:
+        """A line along the top of each lane; what is unexplained runs along the first row, in grey."""
+        for index, (row, area) in enumerate(visible):
+            for lane, colour in ((row.lane, style.theme.critical), (None if index else UNEXPLAINED, style.theme.muted)):
+                if lane is not None and (stretches := path.by_lane.get(lane)):
+                    strip = Strip(levels_of(occupancy(stretches, style.scale)), colour)
+                    strip.draw(painter, QRectF(area.left(), area.top(), area.width(), _TICK_PX), as_shapes)
 
     def _paint_track(
         self, painter: QPainter, track: Track, area: QRectF, style: Style, as_shapes: bool, labelled: bool

@@ -1,18 +1,16 @@
 """The timeline with its scroll bar, and a line below that says what is selected."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
 
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.gui.timeline.gestures import Gestures
-from insightlite.gui.timeline.lane_painter import band, class_colour
+from insightlite.gui.timeline.legend import Legend
 from insightlite.gui.timeline.view import TimelineView
-from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, tooltip
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice
 from insightlite.model.selection import EVERYTHING
-from insightlite.model.timeline import EventClass
 from insightlite.output import phrases
 from insightlite.support.i18n import _, ngettext
 
@@ -41,7 +39,8 @@ class TimelinePane(Pane):
         foot = QHBoxLayout(self._foot)
         foot.setContentsMargins(8, 2, 4, 2)
         foot.addWidget(self.caption, 1)
-        foot.addWidget(_Legend(services))
+        self._legend = Legend(services)
+        foot.addWidget(self._legend)
         self.column.addLayout(lanes, 1)
         self.column.addWidget(self._foot)
         self.setFocusProxy(self.view)
@@ -56,6 +55,8 @@ class TimelinePane(Pane):
             (state.figures_changed, self._show_marks),
             (state.clock_changed, self.restyle),
             (state.lane_revealed, self._reveal),
+            (state.range_revealed, self.view.reveal_range),
+            (state.diagnosed, self._show_marks),
         ]
 
     def reset(self) -> None:
@@ -70,6 +71,7 @@ class TimelinePane(Pane):
 
     def restyle(self) -> None:
         self.view.restyle()
+        self._show_marks()
 
     def zoom_step(self, direction: int) -> None:
         cursor = self.gestures.cursor
@@ -97,6 +99,7 @@ class TimelinePane(Pane):
         self.view.redraw()
         if not (state and state.profile.timeline):
             return
+        self._legend.show_path(bool(state.diagnosis and state.diagnosis.path and self.services.shows_path))
         self.caption.set_muted(not state.highlight and state.selection == EVERYTHING)
         if highlight := state.highlight:
             count = highlight.instructions
@@ -113,38 +116,3 @@ class TimelinePane(Pane):
             )
             return
         self.caption.setText(_("{marked} · Esc clears").format(marked=text))
-
-
-class _Legend(QWidget):
-    _SWATCH_PX, _GAP_PX = 12, 4
-
-    def __init__(self, services: Services) -> None:
-        super().__init__()
-        self._services = services
-        metrics = self.fontMetrics()
-        self._widths = [
-            metrics.horizontalAdvance(phrases.class_name(c)) + self._SWATCH_PX + 3 * self._GAP_PX for c in EventClass
-        ]
-        self.setFixedSize(sum(self._widths), metrics.height() + 2)
-        self.setToolTip(
-            tooltip(
-                _(
-                    "Work has its pipe's colour; the paler a pixel, the less busy it is.\n"
-                    "A wait only blocks. Sync is a set flag or a barrier.\n"
-                    "A note, such as a cache miss, is no instruction and is in no total."
-                )
-            )
-        )
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, x = self._services.theme, 0
-        with QPainter(self) as painter:
-            painter.setPen(QColor(theme.muted))
-            for event_class, width in zip(EventClass, self._widths, strict=True):
-                swatch = band(event_class, QRectF(x, 0, self._SWATCH_PX, self.height()), is_note_lane=True)
-                if event_class in (EventClass.SYNC, EventClass.NOTE):
-                    swatch.adjust(4, 0, -4, 0)
-                painter.fillRect(swatch, QColor(class_colour(event_class, "SCALAR", theme)))
-                label = QRectF(x + self._SWATCH_PX + self._GAP_PX, 0, width, self.height())
-                painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, phrases.class_name(event_class))
-                x += width

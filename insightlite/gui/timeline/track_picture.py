@@ -65,6 +65,10 @@ class Labeller:
         return text, self._metrics.horizontalAdvance(shown) / 2
 
 
+def levels_of(fractions: NDArray[np.float64]) -> NDArray[np.intp]:
+    return np.fmax(fractions * (_LEVELS - 1) + 1.5, 0).astype(np.intp)  # fmax turns NaN into 0
+
+
 class Strip:
     """A level for each pixel: 0 is empty, and the rest go from faint to full."""
 
@@ -90,8 +94,7 @@ class Strip:
 class TrackPicture:
     def __init__(self, track: Track, scale: Scale, density: int, colour: str, labeller: Labeller) -> None:
         """`scale` is in device pixels, of which `density` make one point."""
-        fraction = occupancy(track, scale)
-        levels = np.fmax(fraction * (_LEVELS - 1) + 1.5, 0).astype(np.intp)  # fmax turns NaN into 0
+        levels = levels_of(occupancy(track, scale))
         is_mark = levels > 0
         if track.event_class in (EventClass.WORK, EventClass.WAIT):
             is_mark[1:-1] &= (levels[:-2] | levels[2:]) == 0

@@ -111,6 +111,14 @@ class TimelineView(pg.GraphicsView):
         if heading and row and not canvas.scroll_px <= row.top <= canvas.scroll_px + canvas.plot.height() - row.height:
             self.scroll_to(max(heading.top, row.bottom - canvas.plot.height()))
 
+    def reveal_range(self, from_ps: int, to_ps: int) -> None:
+        """Pans if none of it is in view, and keeps the zoom."""
+        if canvas := self.canvas:
+            scale = canvas.time_scale()
+            if to_ps < scale.from_ps or from_ps > scale.to_ps:
+                left = (from_ps + to_ps - (scale.to_ps - scale.from_ps)) / 2
+                self.show_range(left, left + scale.to_ps - scale.from_ps)
+
     def redraw(self) -> None:
         self.viewport().update()
 

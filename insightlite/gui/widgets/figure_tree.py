@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal, Slot
+from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
@@ -16,7 +16,8 @@ from insightlite.gui.widgets.table_export import copy_rows, export_rows
 from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
 from insightlite.support.i18n import _
 
-_MIN_NAME_PX, _MAX_SLACK_PX, _MAX_COLUMN_PX = 110, 120, 420
+_REFIT_MS = 60
+_MIN_NAME_PX, _MAX_SLACK_PX, _MAX_COLUMN_PX = 140, 120, 420
 _ROWS_MEASURED = 24
 
 
@@ -61,6 +62,8 @@ class FigureTree(QTreeView):
         self.expanded.connect(self._note_opened)
         self.collapsed.connect(self._note_opened)
         self.doubleClicked.connect(self.row_opened)
+        self._refit = QTimer(self, singleShot=True, interval=_REFIT_MS)
+        self._refit.timeout.connect(lambda: self._fit_columns(grow_only=True))
 
     def set_columns(self, columns: Sequence[Column]) -> None:
         if columns != self.tree_model.columns:
@@ -82,6 +85,7 @@ class FigureTree(QTreeView):
         for index in self._find(wanted, ROOT, ()) if wanted else ():
             self.expand(index)
         self._fit_columns()
+        self._refit.start()
         if len(rows):
             if self._scroll_to:
                 self.doItemsLayout()
@@ -96,6 +100,8 @@ class FigureTree(QTreeView):
         super().scrollContentsBy(dx, dy)
         if self.tree_model.rowCount() and not self._is_restoring:
             self._viewpoint.top_row = self.verticalScrollBar().value()
+            if dy:
+                self._refit.start()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -123,11 +129,11 @@ class FigureTree(QTreeView):
         copy_rows(self._services, model.columns, parts or [model.snapshot(self.isExpanded)])
 
     def _fit_columns(self, grow_only: bool = False) -> None:
-        """To the titles and the first rows."""
+        """To the titles and the first rows; a moment later, to all rows in view."""
         model, metrics = self.tree_model, self.fontMetrics()
         widths = [metrics.horizontalAdvance(f"▾ {column.title}") + 2 * PADDING_PX + 2 for column in model.columns]
         index = self.indexAt(QPoint(0, 0)) if grow_only else model.index(0, 0)
-        for _row in range(_ROWS_MEASURED):
+        for _row in range(self.viewport().height() // metrics.height() + 1 if grow_only else _ROWS_MEASURED):
             if not index.isValid():
                 break
             for column in range(len(widths)):

@@ -55,21 +55,22 @@ class HeatGrid(QWidget):
             if first.height() >= _MIN_RULED_PX:
                 ys = (round(self.cell_area(row, 0).top()) for row in range(1, rows))
                 painter.drawLines([QLineF(area.left(), y, area.right(), y) for y in ys])
-            if self.text_of and first.width() >= self.fontMetrics().horizontalAdvance("88") + 4:
+            if self.text_of and first.width() >= self.fontMetrics().horizontalAdvance("?") + 2:
                 painter.setFont(
                     resized(self.font(), 0.85 if first.width() < self.fontMetrics().horizontalAdvance("8888") else 1)
                 )
+                longest = 4 if first.width() >= painter.fontMetrics().horizontalAdvance("88") + 3 else 0
                 for (row, column), pixel in np.ndenumerate(pixels):
+                    if len(text := self.text_of(row, column)) > longest and text != "?":
+                        continue
                     painter.setPen(QColor(text_colour_on(f"#{pixel & 0xFFFFFF:06X}")))
-                    painter.drawText(
-                        self.cell_area(row, column), Qt.AlignmentFlag.AlignCenter, self.text_of(row, column)
-                    )
+                    painter.drawText(self.cell_area(row, column), Qt.AlignmentFlag.AlignCenter, text)
             if self.marked:
                 marked_row, column = self.marked
                 box = self.cell_area(marked_row or 0, column)
                 painter.setPen(QPen(QColor(theme.accent), 2))
                 painter.drawRect(
-                    box.united(self.cell_area(rows - 1, column)) if marked_row is None else box.adjusted(-1, -1, 1, 1)
+                    box.united(self.cell_area(rows - 1, column)) if marked_row is None else box.adjusted(-2, -2, 2, 2)
                 )
             painter.setFont(self.font())
             self.paint_margins(painter)

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
 
 def tooltip(text: str) -> str:
@@ -37,6 +37,17 @@ def heading(text: str) -> QLabel:
     label = plain_label(text)
     label.setFont(resized(label.font(), 1, bold=True))
     return label
+
+
+def scrolled(body: QWidget) -> QScrollArea:
+    """So that it never forces the window to grow."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setBackgroundRole(QPalette.ColorRole.Base)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(body)
+    body.setBackgroundRole(QPalette.ColorRole.Base)
+    return area
 
 
 def filter_field(purpose: str) -> QLineEdit:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QCursor
+from PySide6.QtCore import QEvent, QPointF, QRect
+from PySide6.QtGui import QCursor, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QToolTip
 
 from insightlite.gui.theme import Theme
 from insightlite.gui.widgets.labels import tooltip
+
+_TIP_MS = 60_000
 
 
 class Plot(pg.PlotWidget):
@@ -22,7 +24,6 @@ class Plot(pg.PlotWidget):
         self.setAcceptDrops(False)
         self.setMouseEnabled(False, False)
         self.hideButtons()
-        self.scene().sigMouseMoved.connect(self._show_tip)
 
     def restyle(self, theme: Theme) -> None:
         self.setBackground(theme.surface)
@@ -33,5 +34,9 @@ class Plot(pg.PlotWidget):
             axis.setTickFont(self.font())
             axis.enableAutoSIPrefix(False)
 
-    def _show_tip(self, position: QPointF) -> None:
-        QToolTip.showText(QCursor.pos(), tooltip(self.tip_at(self.getViewBox().mapSceneToView(position))), self)
+    def viewportEvent(self, event: QEvent) -> bool:
+        is_tip = event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent)
+        if is_tip or (isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove):
+            point = self.getViewBox().mapSceneToView(self.mapToScene(self.mapFromGlobal(QCursor.pos())))
+            QToolTip.showText(QCursor.pos(), tooltip(self.tip_at(point)), self, QRect(), _TIP_MS)
+        return is_tip or bool(super().viewportEvent(event))

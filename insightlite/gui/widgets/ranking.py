@@ -15,13 +15,14 @@ from insightlite.model.code import Frame
 from insightlite.output import phrases
 from insightlite.support.i18n import _
 
-NAME, TIME, WAIT, COUNT, TOTAL, MEAN, MAX = range(7)
+NAME, TIME, CRITICAL, WAIT, COUNT, TOTAL, MEAN, MAX = range(8)
 
 
 def ranking_columns(first_title: str) -> list[Column]:
     return [
         Column(first_title, ""),
         Column(_("Work"), _("Line time: its share of all work. Overlaps count once, and waits do not count."), "%"),
+        Column(_("Crit."), phrases.critical_explanation(), "%"),
         Column(_("Wait"), _("Its share of all waiting."), "%"),
         Column(_("Count"), _("Instructions executed.")),
         Column(_("Total"), _("Summed durations, waits included. Overlapping instructions each count in full."), "µs"),
@@ -50,10 +51,11 @@ class Ranking(Rows):
     def sort_keys(self, column: int) -> Sequence[Any] | NDArray[Any]:
         totals = self.totals
         if column == MEAN:
-            return totals.total_ps / totals.instructions
+            return totals.total_ps / np.maximum(totals.instructions, 1)
         by_column = {
             NAME: totals.key,
             TIME: totals.time_ps,
+            CRITICAL: totals.critical_ps,
             WAIT: totals.wait_ps,
             COUNT: totals.instructions,
             TOTAL: totals.total_ps,
@@ -67,6 +69,13 @@ class Ranking(Rows):
         if column == TIME:
             work_ps = self.figures.lines.work_ps
             return cells.share(int(totals.time_ps[row]) / work_ps) if totals.time_ps[row] else cells.EMPTY
+        if column == CRITICAL:
+            path_ps = self.figures.lines.path_ps
+            return (
+                cells.share(int(totals.critical_ps[row]) / path_ps if path_ps else None)._replace(bar=None)
+                if path_ps is None or totals.critical_ps[row]
+                else cells.EMPTY
+            )
         if column == WAIT:
             share = (
                 cells.share(int(totals.wait_ps[row]) / self.figures.lines.wait_ps)
@@ -77,7 +86,7 @@ class Ranking(Rows):
         if column == COUNT:
             return cells.count(int(totals.instructions[row]))
         time_ps = int(totals.longest_ps[row] if column == MAX else totals.total_ps[row])
-        return cells.duration(time_ps / int(totals.instructions[row]) if column == MEAN else time_ps)
+        return cells.duration(time_ps / max(1, int(totals.instructions[row])) if column == MEAN else time_ps)
 
 
 class LineRanking(Ranking):
@@ -85,7 +94,7 @@ class LineRanking(Ranking):
         if key == NO_LINE:
             return Cell(_("No line of yours"), tip=_("Start-up code, or code built without -g."), is_muted=True)
         frame = self.figures.attribution.frames[key]
-        code = phrases.code_of(self.figures.profile, frame)
+        code = self.figures.profile.code.line(frame)
         if code and len(self.figures.attribution.user_files) == 1:
             return Cell(f"{frame.line}  {code}", tip=f"{frame}\n{code}", elides_end=True)
         return Cell(frame.short, tip=f"{frame}\n{code}".strip())

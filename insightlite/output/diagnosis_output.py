@@ -1,0 +1,85 @@
+"""A diagnosis as text and as JSON."""
+
+import textwrap
+from collections.abc import Iterator
+
+from insightlite.analysis.critical.path import UNEXPLAINED
+from insightlite.analysis.findings.diagnosis import Diagnosis
+from insightlite.model.profile import Profile
+from insightlite.model.timeline import NO_ADDRESS, PS_PER_US
+from insightlite.output import finding_phrases as words
+from insightlite.output import phrases
+from insightlite.output.documents import SCHEMA, Document
+from insightlite.output.pipeline_phrases import loop_text
+from insightlite.output.text import shortened
+from insightlite.support.i18n import _
+
+_WIDTH = 100
+
+
+def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
+    def wrapped(text: str, indent: str = "") -> list[str]:
+        return textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)
+
+    yield phrases.run_title(profile.run)
+    yield from wrapped(words.spelt(diagnosis.verdict))
+    for number, finding in enumerate(diagnosis.findings, 1):
+        severity, gain = (
+            _("problem") if diagnosis.is_problem(finding) else _("note"),
+            words.gain_text(diagnosis, finding),
+        )
+        yield ""
+        yield f"{number}. {words.title_of(finding)} [{severity}, {finding.rule.value}]" + (f": {gain}" if gain else "")
+        if place := words.place_text(profile, finding):
+            yield "   " + shortened(place, _WIDTH - 3)
+        yield from wrapped(words.spelt(finding.evidence), "   ")
+        yield from wrapped(_("Fix: {fix}").format(fix=words.fix_of(finding)), "   ")
+    if facts := diagnosis.facts:
+        yield ""
+        yield words.path_text(diagnosis)
+        yield from wrapped(loop_text(facts.timeline, facts.loop)) if facts.loop else ()
+
+
+def diagnosis_document(profile: Profile, diagnosis: Diagnosis) -> Document:
+    timeline = profile.timeline
+    return {
+        "schema": SCHEMA,
+        "bound": diagnosis.bound,
+        "verdict": words.spelt(diagnosis.verdict),
+        "duration_us": diagnosis.duration_ps / PS_PER_US or None,
+        "warnings": list(profile.warnings),
+        "findings": [
+            {
+                "rule": finding.rule.value,
+                "severity": words.severity_of(diagnosis, finding),
+                "file": finding.frame.file if finding.frame else None,
+                "line": finding.frame.line if finding.frame else None,
+                "gain_us": None if finding.gain_ps is None else finding.gain_ps / PS_PER_US,
+                "addresses": [
+                    hex(address)
+                    for site in finding.sites
+                    if timeline and (address := int(timeline.sites.address[site])) != NO_ADDRESS
+                ],
+                "title": words.title_of(finding),
+                "evidence": words.spelt(finding.evidence),
+                "fix": words.fix_of(finding),
+            }
+            for finding in diagnosis.findings
+        ],
+        "critical_path": _segments(diagnosis),
+    }
+
+
+def _segments(diagnosis: Diagnosis) -> list[Document]:
+    if (facts := diagnosis.facts) is None:
+        return []
+    timeline, (lanes, from_ps, to_ps) = facts.timeline, facts.path.segments
+    names: dict[int, Document] = {
+        i: {"core": timeline.groups[x.group].name, "pipe": x.name} for i, x in enumerate(timeline.lanes)
+    }
+    names[UNEXPLAINED] = {"core": None, "pipe": None}
+    starts, ends = ((timeline.origin_us + times / PS_PER_US).tolist() for times in (from_ps, to_ps))
+    return [
+        {**names[lane], "start_us": start, "end_us": end}
+        for lane, start, end in zip(lanes.tolist(), starts, ends, strict=True)
+    ]

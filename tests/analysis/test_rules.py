@@ -1,0 +1,234 @@
+"""Each rule on both sides of its thresholds."""
+
+import pytest
+
+from insightlite.analysis.findings.diagnosis import diagnose
+from insightlite.output.finding_phrases import spelt
+from tests.helpers.boards import counter_blocks, write_board, write_csv, write_csvs
+from tests.helpers.kernels import copy_in, diagnosis_of, scalar_run, tile_loop, vector_add
+from tests.helpers.profiles import NS, read
+
+
+def loop(**changes):
+    return tile_loop(**changes)[0]
+
+
+def then(count, name="ADD", stack="k.cpp:9", **changes):
+    """The loop, and scalar code after it."""
+    text, end = tile_loop(**changes)
+    return text + scalar_run(end, count, name, stack)
+
+
+def straight(cycles):
+    """Scalar code that repeats nothing."""
+    text, end = tile_loop()
+    return text + f"SCALAR {end} {end + cycles} DIV k.cpp:9\n"
+
+
+def cores(*tiles, **changes):
+    return "".join(
+        f"core{index}.veccore0\n" + (loop(tiles=count, **changes) if count else "SCALAR 0 9 ADD\n")
+        for index, count in enumerate(tiles)
+    )
+
+
+def fetches(gap, tiles=20):
+    text, end = tile_loop(tiles)
+    return (
+        text
+        + f"SCALAR {end} {end + 1} ADD k.cpp:8\nCACHEMISS {end} {end + 1} miss\nSCALAR {end + gap} {end + gap + 1} SUB k.cpp:8\n"
+    )
+
+
+def hand_overs(vector):
+    cube, other = ["core0.cubecore0"], ["core0.veccore0"]
+    for start in range(0, 4 * (1000 + vector), 1000 + vector):
+        done, end = start + 1000, start + 1000 + vector
+        cube += [
+            f"CUBE {start} {done} MMAD k.cpp:1",
+            f"CUBE {done - 1} {done} SET_CROSS_CORE",
+            f"SCALAR {done} {end} WAIT_FLAG_DEV k.cpp:2",
+        ]
+        other += [
+            f"SCALAR {start} {done} WAIT_FLAG_DEV k.cpp:3",
+            f"VECTOR {done} {end} VADD k.cpp:4",
+            f"VECTOR {end - 1} {end} SET_CROSS_CORE",
+        ]
+    return "\n".join(cube + other)
+
+
+COMPUTING = {"load": 400, "compute": 1000}
+TRACES = [
+    (
+        "debug-print",
+        then(1, "ST_XD", "LIB/kernel_operator_dump_tensor_impl.h:1 k.cpp:9"),
+        then(1, "ST_XD", "LIB/dump_tensor.h:1 auto_gen/w.cpp:1"),
+    ),
+    ("scalar-bound", straight(2700), straight(2500)),
+    ("scalar-access", then(240, "LD_XD"), then(220, "LD_XD")),
+    ("scalar-access", then(64, "LD_XD", tiles=3, load=300), then(63, "LD_XD", tiles=3, load=300)),
+    (
+        "scalar-access",
+        then(120, "LD_XD", tiles=30, load=50, compute=9),
+        then(119, "LD_XD", tiles=30, load=50, compute=9),
+    ),
+    ("no-overlap", loop(buffers=1), loop(buffers=2)),
+    ("no-overlap", loop(buffers=1, tiles=3), loop(buffers=1, tiles=2)),
+    ("no-overlap", loop(buffers=1, compute=120), loop(buffers=1, compute=105)),
+    ("barrier-all", loop(barrier=True, tiles=4), loop(barrier=True, tiles=3)),
+    ("small-copies", loop(copy=copy_in(7680)), loop(copy=copy_in(8192))),
+    ("small-copies", loop(copy=copy_in(15872), load=4000), loop(copy=copy_in(16384), load=4000)),
+    ("small-copies", loop(copy=copy_in(64)), loop(copy=copy_in(64), **COMPUTING)),
+    ("misaligned-copies", loop(copy=copy_in(address=0x10020)), loop(copy=copy_in(address=0x10200))),
+    ("low-lane-use", loop(mask=2**31 - 1, **COMPUTING), loop(mask=2**32 - 1, **COMPUTING)),
+    ("low-lane-use", loop(mask=1, **COMPUTING), loop(mask=1)),
+    (
+        "low-lane-use",
+        loop(vector=vector_add(1), tiles=64, **COMPUTING),
+        loop(vector=vector_add(2), tiles=64, **COMPUTING),
+    ),
+    ("bank-conflicts", loop(vector=vector_add(stride=8), **COMPUTING), loop(vector=vector_add(stride=2), **COMPUTING)),
+    ("icache-misses", fetches(1200), fetches(1000)),
+    ("icache-misses", fetches(1200, 17), fetches(1200, 16)),
+    ("core-imbalance", cores(20, 17), cores(20, 18)),
+    ("core-imbalance", cores(20, 10), cores(20) + "core1.veccore0\n" + loop(tiles=20, load=500)),
+    ("few-cores", cores(20, 0, 0, 0), cores(20, 0, 0)),
+    ("launch-overhead", loop(start=1100, tiles=2), loop(start=1000, tiles=2)),
+    ("cross-core-wait", hand_overs(190), hand_overs(170)),
+    ("untrustworthy", loop().replace(" k.cpp:1", "").replace(" k.cpp:2", "").replace(" k.cpp:3", ""), loop()),
+    ("bound-line", loop(), loop(buffers=1)),
+]
+
+
+def rules(diagnosis):
+    return [finding.rule.value for finding in diagnosis.findings]
+
+
+@pytest.mark.parametrize(("rule", "over", "under"), TRACES, ids=[case[0] for case in TRACES])
+def test_rules_on_a_trace(tmp_path, rule, over, under):
+    assert rule in rules(diagnosis_of(tmp_path / "over", over))
+    assert rule not in rules(diagnosis_of(tmp_path / "under", under))
+
+
+def test_a_healthy_kernel_is_told_so(tmp_path):
+    diagnosis = diagnosis_of(tmp_path, loop())
+    assert (diagnosis.bound, rules(diagnosis), diagnosis.findings[0].frame.line) == ("MTE2", ["bound-line"], 2)
+    assert spelt(diagnosis.verdict) == (
+        "MTE2 bounds this kernel: it holds 96% of the critical path, and the run is 4% above "
+        "that pipe's floor of 10.00 µs. "
+        "The pipeline is healthy: only less work will make it faster."
+    )
+
+
+def test_the_gain_of_overlap_is_the_span_less_the_floor(tmp_path):
+    diagnosis = diagnosis_of(tmp_path, loop(buffers=1))
+    assert (diagnosis.bound, diagnosis.findings[0].gain_ps / NS) == (None, 4002)
+
+
+@pytest.mark.parametrize(("count", "is_problem"), [(120, True), (100, False)])
+def test_a_finding_is_a_problem_from_5_percent(tmp_path, count, is_problem):
+    diagnosis = diagnosis_of(tmp_path, then(count, "ST_XD"), {"k.cpp": "\n" * 8 + 'printf("%d", i);'})
+    assert (rules(diagnosis)[0], diagnosis.is_problem(diagnosis.findings[0])) == ("debug-print", is_problem)
+
+
+def test_a_commented_printf_is_none(tmp_path):
+    assert "debug-print" not in rules(diagnosis_of(tmp_path, then(9), {"k.cpp": "\n" * 8 + 'i++; // printf("%d", i);'}))
+
+
+@pytest.mark.parametrize(
+    ("text", "only"),
+    [
+        (then(2000, "ST_XD", "LIB/printf_impl.h:1 k.cpp:9", buffers=1), "debug-print"),
+        (then(1, stack="k.cpp:9") + scalar_run(10407, 2000, "ST_XD", "LIB/printf_impl.h:1"), "debug-print"),
+        (then(2000, "LD_XD", buffers=1), "scalar-access"),
+        (loop(start=20000, buffers=1), "scalar-bound"),
+        (loop(barrier=True), "barrier-all"),
+        (loop(copy=copy_in(64, 0x10020)), "small-copies"),
+    ],
+    ids=range(6),
+)
+def test_one_cause_gives_one_finding(tmp_path, text, only):
+    assert rules(diagnosis_of(tmp_path, text)) == [only]
+
+
+def test_a_void_run_gets_no_verdict(tmp_path):
+    diagnosis = diagnosis_of(tmp_path, scalar_run(0, 900))
+    assert (diagnosis.bound, rules(diagnosis)) == (None, ["untrustworthy"])
+
+
+def board(blocks=40, time_us=100, duration_us=102, cube=None, first=None, column=None, **busy):
+    """Healthy unless changed: the busy times are in percent. `column` is one more CSV column and its value."""
+
+    def write(folder):
+        pipes = {"SCALAR": 10, "VECTOR": 40, "MTE2": 90, **busy}
+        sub_blocks = {}
+        for number in range(blocks):
+            own_us = first if first and number == 0 else time_us
+            sub_blocks |= {(number, "cube0"): (time_us, cube)} if cube else {}
+            sub_blocks[number, "vector0"] = own_us, {pipe: share * own_us / 100 for pipe, share in pipes.items()}
+        write_csvs(folder, sub_blocks, duration_us=duration_us)
+        write_board(folder, {5: counter_blocks(sub_blocks, duration_us=duration_us)[5]})
+        if column:
+            rows = (
+                [number, part, *(value(number) if callable(value) else value for value in column.values())]
+                for number, part in sub_blocks
+            )
+            write_csv(folder / "Memory.csv", ["block_id", "sub_block_id", *column], *rows)
+        return folder
+
+    return write
+
+
+def copies(kib):
+    return {"aiv_mte2_instructions": 100, "read_main_memory_datas(KB)": kib}
+
+
+def accesses(count):
+    return {"aiv_ub_read_bw_scalar(GB/s)": count * 16 / 2**30 / 100e-6, "aiv_ub_write_bw_scalar(GB/s)": 0}
+
+
+def waits(time_us):
+    return {
+        "cube": {"CUBE": 50, "MTE2": 50},
+        "blocks": 20,
+        "MTE2": 60,
+        "column": {f"ai{s}_scalar_wait_id1_time(us)": time_us for s in "cv"},
+    }
+
+
+UNEVEN = {"aiv_mte2_instructions": lambda number: 200 if number == 0 else 100}
+BOARDS = [
+    ("scalar-bound", board(SCALAR=90, VECTOR=39, MTE2=39), board(SCALAR=90, VECTOR=41, MTE2=41)),
+    ("scalar-access", board(SCALAR=50, column=accesses(1010)), board(SCALAR=50, column=accesses(990))),
+    ("no-overlap", board(MTE2=69, VECTOR=31), board(MTE2=71, VECTOR=29)),
+    ("no-overlap", board(MTE2=60, VECTOR=54), board(MTE2=60, VECTOR=56)),
+    ("small-copies", board(column=copies(199)), board(column=copies(200))),
+    (
+        "bank-conflicts",
+        board(column={"aiv_vec_total_cflt_ratio": 0.051}),
+        board(column={"aiv_vec_total_cflt_ratio": 0.049}),
+    ),
+    ("icache-misses", board(column={"aiv_icache_miss_rate": 0.16}), board(column={"aiv_icache_miss_rate": 0.14})),
+    (
+        "core-imbalance",
+        board(first=112, duration_us=115, column=UNEVEN),
+        board(first=110, duration_us=115, column=UNEVEN),
+    ),
+    ("few-cores", board(31), board(32)),
+    ("few-cores", board(63, duration_us=202), board(64, duration_us=202)),
+    ("launch-overhead", board(duration_us=144), board(duration_us=142)),
+    ("low-l2-hit", board(column={"aiv_total_hit_rate(%)": 49}), board(column={"aiv_total_hit_rate(%)": 51})),
+    ("cross-core-wait", board(**waits(16)), board(**waits(14))),
+    ("untrustworthy", board(first=200), board()),
+]
+
+
+@pytest.mark.parametrize(("rule", "over", "under"), BOARDS, ids=[case[0] for case in BOARDS])
+def test_rules_on_a_board(tmp_path, rule, over, under):
+    assert rule in rules(diagnose(read(over(tmp_path / "over")), None))
+    assert rule not in rules(diagnose(read(under(tmp_path / "under")), None))
+
+
+def test_a_healthy_board_has_no_finding_though_scalar_reads_high(tmp_path):
+    diagnosis = diagnose(read(board(SCALAR=97)(tmp_path)), None)
+    assert (diagnosis.bound, diagnosis.findings) == ("MTE2", [])

@@ -1,0 +1,60 @@
+"""Traces of simple kernels, as text for `write_container`. At 1000 MHz a cycle is a nanosecond."""
+
+from insightlite.analysis.attribution import Attribution, LibraryRule
+from insightlite.analysis.findings.diagnosis import diagnose
+from tests.helpers.profiles import read, write_container
+
+FULL_MASK = 2**64 - 1
+
+
+def copy_in(size=32768, address=0x10000):
+    return f"Src:OUT,Dst:UB,XD:X0=0,XN:X1={address:#x},XM:X2={size // 32 << 16 | 0x10:#x},id:1"
+
+
+def vector_add(repeats=64, stride=1):
+    return f"XD:X0=0,XN:X1=0x2000,XM:X2=0x4100,XT:X3={repeats << 56 | stride << 8 | 0x10001:#x},Dtype:F32,Id:1"
+
+
+def flag(source, target, number=0):
+    return f"PIPE:{source},TRIGGERPIPE:{target},FLAGID:{number},"
+
+
+def tile_loop(
+    tiles=10, load=1000, compute=400, buffers=2, start=0, copy=None, vector=None, mask=FULL_MASK, barrier=False
+):
+    """Line 1 sets up, 2 copies in, 3 computes, 4 is the barrier. Returns the text and the end."""
+    lines = [f"SCALAR 0 {start + 1} LD_XD_XN k.cpp:1", f"SCALAR {start + 1} {start + 2} ADD k.cpp:1"]
+    loaded = computed = start + 2
+    lines += [
+        f"VECTOR {loaded} {loaded} MOVEMASK k.cpp:1 | XN:X1={bits:#x},Pos:{half},Id:1"
+        for half, bits in ((1, 0), (0, mask))
+    ]
+    freed = []
+    for tile in range(tiles):
+        begin = max(loaded, freed[tile - buffers]) if tile >= buffers else loaded
+        if tile >= buffers:
+            lines.append(f"MTE2 {loaded} {begin} WAIT_FLAG k.cpp:2 | {flag('VEC', 'MTE2', tile % buffers)}")
+        if barrier and tile:
+            begin = computed + 1
+            lines.append(f"ALL {computed} {begin} BAR k.cpp:4 | PIPE:ALL")
+        loaded = begin + load
+        ready = max(loaded, computed)
+        lines += [
+            f"MTE2 {begin} {loaded} MOV_OUT_TO_UB k.cpp:2 | {copy or copy_in()}",
+            f"MTE2 {loaded - 1} {loaded} SET_FLAG k.cpp:2 | {flag('MTE2', 'VEC', tile % buffers)}",
+            f"VECTOR {computed} {ready} WAIT_FLAG k.cpp:3 | {flag('MTE2', 'VEC', tile % buffers)}",
+            f"VECTOR {ready} {ready + compute} VADD k.cpp:3 | {vector or vector_add()}",
+        ]
+        freed.append(computed := ready + compute)
+        if tile + buffers < tiles:
+            lines.append(f"VECTOR {computed - 1} {computed} SET_FLAG k.cpp:3 | {flag('VEC', 'MTE2', tile % buffers)}")
+    return "\n".join(lines) + "\n", computed
+
+
+def scalar_run(start, count, name="ADD", stack="k.cpp:9", each=5):
+    return "".join(f"SCALAR {start + i * each} {start + (i + 1) * each} {name} {stack}\n" for i in range(count))
+
+
+def diagnosis_of(folder, text, sources=None):
+    profile = read(write_container(folder, text, sources)).with_clock(1000)
+    return diagnose(profile, Attribution(profile.timeline, LibraryRule()))
