@@ -120,6 +120,8 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QTabBar::tab {{ background: transparent; color: {muted}; padding: 3px 10px; border: 0;
     border-bottom: 2px solid transparent; }}
+QToolBar QTabBar::tab {{ padding: 1px 8px; }}
+QToolBar QTabBar::tab:selected {{ background: {selected}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QToolTip, #hoverCard {{ background: {chrome}; color: {text}; border: 1px solid {muted}; padding: 4px; }}
 #banner {{ background: {warning_surface}; border-bottom: 1px solid {border}; }}

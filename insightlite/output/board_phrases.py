@@ -44,8 +44,7 @@ def side_name(side: str) -> str:
 
 
 def side_text(side: str, count: int) -> str:
-    text = ngettext("{count:,} {side} sub-block", "{count:,} {side} sub-blocks", count)
-    return text.format(count=count, side=side_name(side))
+    return _("{side}, mean of {count:,}").format(count=count, side=side_name(side)).capitalize()
 
 
 def side_pipe_text(pipe: SidePipe) -> str:

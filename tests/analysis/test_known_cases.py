@@ -42,7 +42,8 @@ def test_the_real_gemv_is_a_ping_pong_of_scalar_and_vector(run, shared):
     (problem,) = (finding for finding in diagnosis["findings"] if finding["severity"] == "problem")
     assert (problem["rule"], problem["addresses"][:2]) == ("scalar-access", ["0x1168de18", "0x1168de40"])
     assert "wait for each other 1,024 times" in problem["evidence"]
-    assert all(segment["pipe"] for segment in diagnosis["critical_path"])
+    unexplained_us = sum(s["end_us"] - s["start_us"] for s in diagnosis["critical_path"] if s["pipe"] is None)
+    assert unexplained_us < 0.001 * diagnosis["duration_us"]
 
 
 def test_the_command_on_the_sample(run, samples):

@@ -36,7 +36,8 @@ def fetches(gap, tiles=20):
     text, end = tile_loop(tiles)
     return (
         text
-        + f"SCALAR {end} {end + 1} ADD k.cpp:8\nCACHEMISS {end} {end + 1} miss\nSCALAR {end + gap} {end + gap + 1} SUB k.cpp:8\n"
+        + f"SCALAR {end} {end + 1} ADD k.cpp:8\nCACHEMISS {end} {end + 1} miss\n"
+        + f"SCALAR {end + gap} {end + gap + 1} SUB k.cpp:8\n"
     )
 
 

@@ -30,7 +30,7 @@ def test_a_board_shows_its_facts_and_means_and_other_panes_step_aside(start, tmp
     user = start().open(write_board(tmp_path, counter_blocks(cur_freq="1000", rated_freq="1000")))
     pane = user.panes.pane("details")
     assert pane.facts.text() == "Ascend910B3 · mix kernel · 120.5 µs · 2 blocks · 1000 of 1000 MHz"
-    assert table_of(user.panes.pane("summary").tree, "2 vector sub-blocks")[0] == [
+    assert table_of(user.panes.pane("summary").tree, "Vector, mean of 2")[0] == [
         "MTE2",
         "65.0%",
         "40–80%",

@@ -93,9 +93,11 @@ def explain_idle(
     for part in np.split(np.arange(count), np.flatnonzero(np.diff(kinds).any(axis=0)) + 1) if count else ():
         longest, time = part[times[part].argmax()], int(times[part].sum())
         op, its_row = Op(ops[longest]), int(rows[longest])
+        # What a set or barrier came after is the point of the chain, however brief.
+        is_expected = op in (Op.COPY, Op.COMPUTE) and (not found or found[-1].op in _NAMED_EVEN_IF_BRIEF)
         if links[longest] == Link.UNEXPLAINED:
             found.append(Cause(None, Op.OTHER, 0, time))
-        elif its_row != row and (op in _NAMED_EVEN_IF_BRIEF or time > _BRIEF * (to_ps - from_ps)):
+        elif its_row != row and (op in _NAMED_EVEN_IF_BRIEF or is_expected or time > _BRIEF * (to_ps - from_ps)):
             instructions = len(np.unique(rows[part]))
             found.append(
                 Cause(its_row, op, instructions, time, _flag(causes, its_row), bool(links[longest] == Link.FETCH))
