@@ -74,6 +74,10 @@ class Attribution:
         since_ps, lines = self._scalar_lines[group]
         return lines[since_ps.searchsorted(start_ps, side="right")]
 
+    def sites_under(self, frame: Frame) -> NDArray[np.bool_]:
+        """Those with the frame anywhere in their stack."""
+        return np.isin(self.timeline.sites.stack, self.member_stack[self.member_frame == self.frame_ids.get(frame)])
+
     def lines_of(self, rows: NDArray[np.intp]) -> NDArray[np.int32]:
         """The user lines of some rows of the timeline, stated or inferred."""
         columns = self.timeline.columns

@@ -27,6 +27,11 @@ class LineCost(NamedTuple):
     wait_ps: int | None
     inferred_ps: int
     critical_ps: int = 0
+    own_instructions: int = 0  # of the instructions whose user line it is
+    own_cycles: int | None = None
+    inclusive_time_ps: int = 0
+    inclusive_critical_ps: int = 0
+    pipe_ps: tuple[tuple[str, int], ...] = ()  # its line time, by pipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +84,41 @@ def line_costs(
 
     table, groups = profile.code.line_table, whole_groups(timeline, selection)
     stated = _table_figures(table, [timeline.groups[g].name for g in groups]) if table and groups else {}
+    own_ps = np.bincount(tally.line[has_line], tally.total_ps[has_line], len(frames))
+    is_inferred = has_line & attribution.needs_inference[tally.site]
+    all_time, all_critical = (
+        inclusive(column) + np.bincount(tally.line[is_inferred], column[is_inferred], len(frames))
+        for column in (tally.time_ps, tally.critical_ps)
+    )
+    pipes, pipe = np.unique([lane.name for lane in timeline.lanes], return_inverse=True)
+    slot = tally.line[has_line] * len(pipes) + pipe[tally.lane[has_line]]
+    by_pipe = np.bincount(slot, tally.time_ps[has_line], len(frames) * len(pipes)).reshape(-1, len(pipes))
     order = np.lexsort((-own_count, -wait, -time, ~attribution.is_user))
     lines = []
     for index in order[(count + own_count + critical)[order] > 0].tolist():
         frame, is_user = frames[index], bool(attribution.is_user[index])
         figures = stated.get(frame) or (int(count[index]), None if cycles is None else int(cycles[index]), False, False)
         time_ps, wait_ps = (int(time[index]), int(wait[index])) if is_user else (None, None)
-        lines.append(LineCost(frame, is_user, *figures, time_ps, wait_ps, int(inferred[index]), int(critical[index])))
+        lines.append(
+            LineCost(
+                frame,
+                is_user,
+                *figures,
+                time_ps,
+                wait_ps,
+                inferred_ps=int(inferred[index]),
+                critical_ps=int(critical[index]),
+                own_instructions=int(own_count[index]),
+                own_cycles=profile.clock.cycles(own_ps[index]) if profile.clock else None,
+                inclusive_time_ps=int(all_time[index]),
+                inclusive_critical_ps=int(all_critical[index]),
+                pipe_ps=tuple(
+                    (name, int(time))
+                    for name, time in zip(pipes.tolist(), by_pipe[index].tolist(), strict=True)
+                    if time
+                ),
+            )
+        )
     return LineCosts(lines, int(tally.time_ps.sum()), int(tally.wait_ps.sum()), path_ps)
 
 

@@ -1,5 +1,6 @@
 """A track as a row of pixels. The cost follows the number of pixels, not of events."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.intervals import Intervals, Times
-from insightlite.model.timeline import EventClass, Timeline, Track
+from insightlite.model.timeline import EventClass, Series, Track
 
 MIN_BOX_PX = 4
 _ROWS_PER_PIXEL_WALKED = 2
@@ -65,14 +66,31 @@ def occupancy(track: Intervals, scale: Scale) -> NDArray[np.float64]:
     return fraction
 
 
+def owners(track: Track, scale: Scale) -> NDArray[np.int32]:
+    """The site of the event that owns the start of each pixel, or else of the next event."""
+    return track.site.take(track.reach_ps.searchsorted(scale.edges_ps[:-1], side="right"), mode="clip")
+
+
+def peaks(series: Series, scale: Scale) -> NDArray[np.float64]:
+    """The highest value in each pixel; NaN before the first sample."""
+    held = series.time_ps.searchsorted(scale.edges_ps, side="right") - 1
+    first = max(0, int(held[0]))
+    values = series.values[first : max(0, int(held[-1])) + 1]
+    at = np.maximum(held - first, 0)
+    highest = np.maximum(
+        np.maximum.reduceat(values, at)[:-1], values[at[1:]] * (series.time_ps[held[1:]] < scale.edges_ps[1:])
+    )
+    return np.where(held[1:] >= 0, highest, np.nan)
+
+
 def boxes(track: Intervals, scale: Scale) -> Boxes:
     """Each instruction shows its own part. Wholly covered ones go on top once there are few enough to walk."""
     near = track.rows_near(scale.from_ps, scale.to_ps)
     if near.stop - near.start <= _ROWS_PER_PIXEL_WALKED * scale.width_px:
         index = np.arange(near.start, near.stop)
     else:
-        owners = track.reach_ps.searchsorted(scale.edges_ps[::MIN_BOX_PX], side="right")
-        index = owners[np.append(True, owners[1:] != owners[:-1]) & (owners < near.stop)]
+        found_at = track.reach_ps.searchsorted(scale.edges_ps[::MIN_BOX_PX], side="right")
+        index = found_at[np.append(True, found_at[1:] != found_at[:-1]) & (found_at < near.stop)]
     start, end = track.start_ps.take(index), track.end_ps.take(index)
     earlier = track.reach_ps.take(index - 1)
     if len(index) and index[0] == 0:
@@ -100,10 +118,10 @@ def _uppermost(found: Boxes, is_covered: NDArray[np.bool_], scale: Scale) -> Box
     return Boxes(found.index[order[height[edges[:-1][shown]]]], edges[:-1][shown], edges[1:][shown])
 
 
-def event_at(timeline: Timeline, lane: int, scale: Scale, x_px: int) -> tuple[Track, int] | None:
+def event_at(shown: Mapping[EventClass, Track], scale: Scale, x_px: int) -> tuple[Track, int] | None:
     """The event drawn at a pixel, or a thin one next to it."""
     front_to_back = (EventClass.WORK, EventClass.WAIT, EventClass.SYNC, EventClass.NOTE)
-    tracks = [track for event_class in front_to_back if (track := timeline.tracks[lane].get(event_class))]
+    tracks = [track for event_class in front_to_back if (track := shown.get(event_class))]
     drawn = [(track, boxes(track, scale)) for track in tracks]
 
     def in_box(classes: tuple[EventClass, ...]) -> tuple[Track, int] | None:
@@ -114,7 +132,7 @@ def event_at(timeline: Timeline, lane: int, scale: Scale, x_px: int) -> tuple[Tr
         return None
 
     def within(reach_px: int, event_class: EventClass) -> tuple[Track, int] | None:
-        if track := timeline.tracks[lane].get(event_class):
+        if track := shown.get(event_class):
             near = track.rows_near(scale.time_at(x_px - reach_px), scale.time_at(x_px + reach_px + 1))
             if near.start < near.stop:
                 return track, near.start

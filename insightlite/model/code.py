@@ -1,6 +1,6 @@
 """Source code, call stacks, and the figures that a profile itself gives per line."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -68,6 +68,8 @@ class Code:
     sources: Mapping[str, str] = field(default_factory=dict)  # embedded text by recorded path
     line_table: LineTable | None = None
     instruction_table: InstructionTable | None = None
+    # A simulator's table can be large, so it is read when asked for: of one core, or with None of all.
+    read_instruction_table: Callable[[str | None], InstructionTable | None] = lambda core: None
     _lines: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     def line(self, frame: Frame) -> str:

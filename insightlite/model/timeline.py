@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from functools import cached_property
@@ -137,6 +137,20 @@ class Track(Intervals):
     event_class: EventClass
     first_row: int
     longest_ps: int  # no event is longer
+    members: NDArray[np.intp] | None = None  # for a part of a track, its events' places in the whole
+
+    def rows_of(self, index: Any) -> Any:
+        """The timeline's row of one event, or of an array of them."""
+        return self.first_row + (index if self.members is None else self.members[index])
+
+
+class Series(NamedTuple):
+    """A figure that holds from each time to the next."""
+
+    name: str
+    unit: str
+    time_ps: Times
+    values: NDArray[np.float64]
 
 
 class Event(NamedTuple):
@@ -162,6 +176,7 @@ class Timeline:
     columns: Columns
     sites: Sites
     operands: Operands
+    series: Sequence[Series] = ()
 
     @cached_property
     def tracks(self) -> list[dict[EventClass, Track]]:
@@ -224,6 +239,9 @@ class Timeline:
 
     def time_ps(self, file_time_us: float) -> int:
         return round((file_time_us - self.origin_us) * PS_PER_US)
+
+    def lane_name(self, lane: int) -> str:
+        return f"{self.groups[self.lanes[lane].group].name}/{self.lanes[lane].name}"
 
     def lane_of(self, rows: Any) -> Any:
         """Of one row, or of an array of them."""

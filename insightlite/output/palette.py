@@ -20,6 +20,22 @@ _PIPES = {
     "RVECEX": "#009E73",
 }
 _SERIES = ("#2E8BD0", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#9B8BE0")
+# All light enough for black labels.
+_CATEGORIES = (
+    "#56B4E9",
+    "#E69F00",
+    "#3DBE94",
+    "#D98FB8",
+    "#F08A5D",
+    "#A99BEA",
+    "#C9BB3F",
+    "#5CC8C8",
+    "#8FC45C",
+    "#C79A76",
+    "#86A5DE",
+    "#E58F8F",
+    "#B5C98F",
+)
 _OTHERS = ("#4FB89B", "#8FB339", "#5E9FA3", "#B08968", "#7F9CCB", "#C98686")
 
 
@@ -38,3 +54,8 @@ def part_colour(part: str) -> str:
 
 def series_colour(index: int) -> str:
     return _SERIES[index % len(_SERIES)]
+
+
+def category_colour(key: str) -> str:
+    """Of a name or a line: the same in every run."""
+    return _CATEGORIES[zlib.crc32(key.encode(errors="replace")) % len(_CATEGORIES)]

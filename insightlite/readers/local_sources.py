@@ -1,7 +1,7 @@
 """Source files on this machine, for profiles that embed none."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,21 +30,43 @@ def read_source(path: Path) -> LocalSource:
     return LocalSource(path, decode_source(file.read()))
 
 
-def find_source(recorded: str, run_path: Path, hints: Sequence[Path] = ()) -> LocalSource | None:
-    """Tries the recorded path, the folders of files that the user located, and those around the profile."""
-    if Path(recorded).suffix.lower() in _SOURCE_SUFFIXES:
-        for path in _candidates(recorded, run_path, hints):
-            with contextlib.suppress(InputError, ValueError):
-                return read_source(path)
+def folder_map(recorded: str, located: Path) -> tuple[str, str]:
+    """The recorded folder and the local one, less what their ends share: it then fits the project's other files."""
+    theirs, ours = recorded.replace("\\", "/").split("/")[:-1], located.parent
+    while len(theirs) > 2 and theirs[-1] == ours.name:
+        theirs, ours = theirs[:-1], ours.parent
+    return "/".join(theirs), str(ours)
+
+
+def mapped_source(recorded: str, maps: Mapping[str, str]) -> LocalSource | None:
+    """Only where the path says, never by a guess."""
+    spelt = recorded.replace("\\", "/")
+    paths = [
+        Path(maps[old], spelt.removeprefix(old).lstrip("/"))
+        for old in sorted(maps, key=len, reverse=True)
+        if spelt.startswith(old + "/") or not old
+    ]
+    if Path(recorded).is_absolute() and not spelt.startswith("//"):  # a network share would be contacted
+        paths.append(Path(recorded))
+    return _first_source(recorded, paths)
+
+
+def find_source(recorded: str, run_path: Path, maps: Mapping[str, str]) -> LocalSource | None:
+    """Tries the user's maps, the recorded path, and the folders around the profile."""
+    return mapped_source(recorded, maps) or _first_source(recorded, _beside(recorded, run_path))
+
+
+def _first_source(recorded: str, paths: Iterable[Path]) -> LocalSource | None:
+    for path in paths if Path(recorded).suffix.lower() in _SOURCE_SUFFIXES else ():
+        with contextlib.suppress(InputError, ValueError):
+            return read_source(path)
     return None
 
 
-def _candidates(recorded: str, run_path: Path, hints: Sequence[Path]) -> Iterator[Path]:
+def _beside(recorded: str, run_path: Path) -> Iterator[Path]:
     spelt = recorded.replace("\\", "/")
-    if Path(recorded).is_absolute() and not spelt.startswith("//"):  # a network share would be contacted
-        yield Path(recorded)
     parts = [part for part in spelt.split("/") if part not in ("", ".", "..") and ":" not in part]
-    folders = [*hints, run_path, *list(run_path.parents)[:_LEVELS_UP]]
+    folders = [run_path, *list(run_path.parents)[:_LEVELS_UP]]
     for length in range(min(_TRAILING_PARTS, len(parts)), 0, -1):
         for folder in folders:
             yield folder.joinpath(*parts[-length:])

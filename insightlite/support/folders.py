@@ -22,6 +22,10 @@ def config_dir() -> Path:
     return _overridden("INSIGHTLITE_CONFIG_DIR") or platformdirs.user_config_path(_APP, appauthor=False)
 
 
+def data_dir() -> Path:
+    return _overridden("INSIGHTLITE_CONFIG_DIR") or platformdirs.user_data_path(_APP, appauthor=False)
+
+
 def log_dir() -> Path:
     return _overridden("INSIGHTLITE_CONFIG_DIR") or platformdirs.user_log_path(_APP, appauthor=False)
 

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from insightlite.model.code import Frame, InstructionTable, LineTable
+from insightlite.model.code import Frame, LineTable
 from insightlite.readers.input.declared_columns import declared_fields
 
 Json = dict[str, Any]
 
 _EXECUTED = "Instructions Executed"
-_USUAL_COLUMNS = {"Source": 3, "Pipe": 3, _EXECUTED: 1}
 
 
 def line_table(content: Json) -> LineTable | None:
@@ -31,18 +30,4 @@ def line_table(content: Json) -> LineTable | None:
         extras=declared_fields(types, records, ("Line", "Address Range", "Cycles", _EXECUTED))
         if len(cores) == 1
         else [],
-    )
-
-
-def instruction_table(content: Json) -> InstructionTable | None:
-    records = sorted(content["Instructions"] or (), key=lambda record: int(record["Address"], 0))
-    if not records:
-        return None
-    types = content.get("Instructions Dtype", {}).get("Instructions") or _USUAL_COLUMNS
-    types = {name: types[name] for name in (*_USUAL_COLUMNS, *types) if name in types}
-    places = (record.get("AscendC Inner Code") for record in records)
-    return InstructionTable(
-        address=np.array([int(record["Address"], 0) for record in records], np.int64),
-        frames=[Frame.parse(place) if place else None for place in places],
-        fields=declared_fields(types, records, ("Address", "AscendC Inner Code")),
     )

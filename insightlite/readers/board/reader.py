@@ -24,6 +24,7 @@ from insightlite.readers.board.runs import BASIC_INFO, KIND, LaunchFiles, files_
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
+from insightlite.readers.input.declared_columns import instruction_table
 from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.input.text import decode_text
 from insightlite.readers.input.values import number, text
@@ -61,7 +62,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     code = Code(
         container.sources(),
         _decode(container, BlockType.LINE_TABLE, _("line table"), hot_spots.line_table, warnings),
-        _decode(container, BlockType.INSTRUCTION_TABLE, _("instruction table"), hot_spots.instruction_table, warnings),
+        _decode(container, BlockType.INSTRUCTION_TABLE, _("instruction table"), instruction_table, warnings),
     )
     timeline = _timeline(files, container, context, warnings)
     if not has_counters and timeline is None:

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.model.timeline import Columns, Group, Lane, Operands, Sites, Timeline
+from insightlite.model.timeline import Columns, Group, Lane, Operands, Series, Sites, Timeline
 from insightlite.readers.columns.store import Store, StoreError
 
 
@@ -32,6 +32,7 @@ class Layout(msgspec.Struct):
     stack_texts: list[str]
     operand_parts: list[Extent]
     losses: Losses
+    series: list[tuple[str, str, int]] = []  # name, unit, samples
 
 
 def map_timeline(layout: Layout, store: Store) -> Timeline:
@@ -67,4 +68,19 @@ def map_timeline(layout: Layout, store: Store) -> Timeline:
             address=store.map("site-address").view(np.int64),
         ),
         operands=Operands(parts, np.cumsum([0, *map(len, parts)])[:-1].tolist()),
+        series=_series(layout, store),
     )
+
+
+def _series(layout: Layout, store: Store) -> list[Series]:
+    if not layout.series:
+        return []
+    cuts = np.cumsum([count for _name, _unit, count in layout.series])[:-1]
+    times, values = (
+        np.split(store.map("series-time").view(np.int64), cuts),
+        np.split(store.map("series-value").view(np.float64), cuts),
+    )
+    return [
+        Series(name, unit, *columns)
+        for (name, unit, _count), *columns in zip(layout.series, times, values, strict=True)
+    ]

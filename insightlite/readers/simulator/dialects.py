@@ -68,6 +68,7 @@ class _Args(msgspec.Struct, gc=False, frozen=True):
     detail: msgspec.Raw = _NO_DETAIL
     pc_addr: str = ""
     name: str = ""
+    throughput: float = msgspec.field(default=math.nan, name="throughput(MB/s)")
 
 
 _NO_ARGS = _Args()
@@ -93,6 +94,9 @@ class _SimulatorDialect:
         if name in _NOTE_NAMES:
             return EventClass.NOTE
         return EventClass.WAIT if _WAIT.match(name) else EventClass.SYNC if _SYNC.match(name) else EventClass.WORK
+
+    def samples(self, event: _Event) -> Iterable[tuple[str, str, float]]:
+        return [(event.name, "MiB/s", event.args.throughput)]  # the vendor's MB is binary
 
     def is_note_lane(self, lane: str) -> bool:
         return lane in _NOTE_PIPES

@@ -1,9 +1,11 @@
 """Reading one simulator run."""
 
 import contextlib
+import json
 from collections.abc import Iterator
+from functools import partial
 
-from insightlite.model.code import Code, LineTable
+from insightlite.model.code import Code, InstructionTable, LineTable
 from insightlite.model.launches import Launch
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
@@ -11,6 +13,7 @@ from insightlite.model.timeline import Timeline
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
+from insightlite.readers.input.declared_columns import instruction_table
 from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.simulator import doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
@@ -19,7 +22,7 @@ from insightlite.readers.simulator.instruction_set import AscendInstructions
 from insightlite.readers.simulator.runs import KIND, RunFiles, files_of, run_of_file, runs_in
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
-from insightlite.support.errors import file_error
+from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
 __all__ = ["KIND", "launch_of", "load", "run_of_file", "runs_in"]
@@ -35,7 +38,12 @@ def load(run: Run, context: LoadContext) -> Profile:
     warnings: list[str] = []
     container = _open_container(files, warnings)
     inputs = _trace_inputs(run, files, container)
-    code = Code(container.sources(), _line_table(files, container, warnings))
+    code = Code(
+        container.sources(),
+        _line_table(files, container, warnings),
+        None,
+        partial(_instruction_table, files, container),
+    )
     timeline, losses = load_timeline(inputs, context, lambda: context.on_preview(Profile(run, code=code)))
     if not timeline.instructions:
         if losses.cut_inputs:
@@ -103,6 +111,16 @@ def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> L
     except tables.TableError as error:
         warnings.append(_("The line table in {file} is damaged. Line cycles come from the trace.").format(file=error))
         return None
+
+
+def _instruction_table(files: RunFiles, container: Container, core: str | None) -> InstructionTable | None:
+    """None if there is none, or if the file has changed since; the trace's own figures are shown then."""
+    if core is None and files.whole_run:
+        core = next(iter(files.core_traces))
+    with contextlib.suppress(InputError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        if block := container.first_whole(BlockType.INSTRUCTION_TABLE):
+            return instruction_table(json.loads(block.read()), core)
+    return None
 
 
 def _address_cycles(files: RunFiles, container: Container, timeline: Timeline) -> Iterator[tables.AddressCycles]:

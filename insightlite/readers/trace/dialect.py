@@ -35,6 +35,9 @@ class Dialect(Protocol):
 
     def lane_name(self, lane_key: Any, process_names: Mapping[Any, str]) -> str: ...
 
+    def samples(self, event: Any) -> Iterable[tuple[str, str, float]]:
+        """The name, unit and value of each series that a counter event sets."""
+
     def is_note_lane(self, lane: str) -> bool: ...
 
     def role(self, lane: str) -> Role | None: ...

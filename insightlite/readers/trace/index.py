@@ -59,9 +59,22 @@ def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, chec
     writer = _GroupWriter(layout, inputs[0].dialect, sites, store, checkpoint)
     for group in sorted(pieces, key=natural_key):
         writer.write(group, pieces[group])
+    _store_series(parsed, layout, store)
     for parser in parsed.shapes:
         store.discard(spool_name(parser))
     return layout
+
+
+def _store_series(parsed: Parsed, layout: Layout, store: Store) -> None:
+    samples: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    for segment in parsed.segments:
+        for key, more in segment.samples.items():
+            samples[key] += more
+    for (name, unit), pairs in samples.items():
+        time_us, values = np.array(sorted(pairs)).T
+        store.append("series-time", np.rint((time_us - layout.origin_us) * PS_PER_US).astype(np.int64))
+        store.append("series-value", values.copy())
+        layout.series.append((name, unit, len(pairs)))
 
 
 def _store_sites(shapes: dict[str, list[Shape]], store: Store) -> _SiteTable:

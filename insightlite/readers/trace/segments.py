@@ -1,5 +1,6 @@
 """Parsing one stretch of a trace into rows on a store. This is the part that runs in worker processes."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -20,8 +21,8 @@ ROW = np.dtype([("start_us", "f8"), ("end_us", "f8"), ("shape", "i4"), ("operand
 
 # Picoseconds in an int64 last 106 days; no run is that long.
 _MAX_TIME_US = 2e12
-_OTHER, _COMPLETE, _BEGIN, _END, _METADATA = range(5)
-_PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA}
+_OTHER, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER = range(6)
+_PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER}
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -57,6 +58,7 @@ class Segment:
     group_keys: list[Hashable] = field(default_factory=list)
     loose: list[Half] = field(default_factory=list)
     process_names: dict[Hashable, str] = field(default_factory=dict)
+    samples: dict[tuple[str, str], list[tuple[float, float]]] = field(default_factory=dict)  # by name and unit
     malformed: int = 0
 
 
@@ -134,6 +136,10 @@ class _Collector:
         for i in np.flatnonzero(phase == _METADATA).tolist():
             if events[i].name == "process_name":
                 self._segment.process_names[events[i].pid] = str(events[i].args.name)
+        for i in np.flatnonzero((phase == _COUNTER) & is_sound(start, start)).tolist():
+            for name, unit, value in dialect.samples(events[i]):
+                if math.isfinite(value):
+                    self._segment.samples.setdefault((name, unit), []).append((events[i].ts, value))
         self._batches.append((start, end, shape, group, keep))
         self._count += count
 

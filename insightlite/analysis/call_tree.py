@@ -1,0 +1,43 @@
+"""The inline stacks of a selection, from the top down."""
+
+from dataclasses import dataclass, field
+
+from insightlite.analysis.attribution import NO_LINE
+from insightlite.analysis.figures import Figures
+from insightlite.model.code import Frame
+
+
+@dataclass
+class Call:
+    frame: Frame | None  # None is the root, or what has no stack
+    own_ps: int = 0
+    inclusive_ps: int = 0
+    wait_ps: int = 0  # inclusive, like the instructions
+    instructions: int = 0
+    callees: dict[Frame | None, "Call"] = field(default_factory=dict)
+
+
+def call_tree(figures: Figures, shows_library: bool) -> Call:
+    """With library frames folded, their time is their caller's own."""
+    attribution, tally = figures.attribution, figures.tally
+    sites, lines = attribution.timeline.sites, len(attribution.frames) + 1
+    totals = tally.by(sites.stack[tally.site].astype(int) * lines + tally.line - NO_LINE)
+    callers = (
+        {stack[at]: stack[at:] for stack in sites.stacks for at in range(len(stack))} if attribution.infers else {}
+    )
+    root = Call(None)
+    columns = (totals.key, totals.time_ps, totals.wait_ps, totals.instructions)
+    for key, time_ps, wait_ps, count in zip(*(column.tolist() for column in columns), strict=True):
+        stack, line = sites.stacks[key // lines], key % lines + NO_LINE
+        if line != NO_LINE and attribution.frames[line] not in stack:  # a real call hangs under its inferred line
+            stack += callers[attribution.frames[line]]
+        frames: list[Frame | None] = [f for f in reversed(stack) if shows_library or f.file in attribution.user_files]
+        calls = [root]
+        for frame in frames or [None]:
+            calls.append(calls[-1].callees.setdefault(frame, Call(frame)))
+        for call in calls:
+            call.inclusive_ps += time_ps
+            call.wait_ps += wait_ps
+            call.instructions += count
+        calls[-1].own_ps += time_ps
+    return root

@@ -1,0 +1,43 @@
+"""The arrows from sets to the waits of one core."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from insightlite.analysis.critical.flags import flag_pairs
+from insightlite.analysis.critical.program import Rows
+from insightlite.analysis.critical.walk import Causes
+from insightlite.model.intervals import Times
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    """From a set's end to its wait's end, in the order of the latter."""
+
+    set_row: Rows
+    wait_row: Rows
+    set_lane: Rows
+    wait_lane: Rows
+    from_ps: Times
+    to_ps: Times
+    earliest_ps: Times  # the earliest start of this arrow and all after it
+
+    def near(self, from_ps: int, to_ps: int) -> Rows:
+        first, last = int(self.to_ps.searchsorted(from_ps)), int(self.earliest_ps.searchsorted(to_ps, side="right"))
+        return np.arange(first, max(first, last))
+
+    def touching(self, row: int) -> Rows:
+        return np.flatnonzero((self.set_row == row) | (self.wait_row == row))
+
+
+def arrows_of(causes: Causes, group: int, checkpoint: Callable[[], None]) -> Arrows:
+    timeline, across = causes.program.timeline, causes.hand_overs(group)
+    within = flag_pairs(causes.program, group, checkpoint)
+    sets = np.append(within.set_row, list(across.values())).astype(np.intp)
+    waits = np.append(within.wait_row, list(across)).astype(np.intp)
+    order = np.argsort(timeline.columns.end_ps[waits], kind="stable")
+    sets, waits = sets[order], waits[order]
+    from_ps, to_ps = timeline.columns.end_ps[sets], timeline.columns.end_ps[waits]
+    earliest_ps = np.minimum.accumulate(from_ps[::-1])[::-1].copy()
+    return Arrows(sets, waits, timeline.lane_of(sets), timeline.lane_of(waits), from_ps, to_ps, earliest_ps)

@@ -1,0 +1,79 @@
+"""Every execution of some instructions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.analysis.highlight import Highlight
+from insightlite.model.code import InstructionTable
+from insightlite.model.fields import Field, Unit
+from insightlite.model.timeline import NO_ADDRESS, PS_PER_US, Timeline
+
+BINS = 40
+
+
+class Executions(NamedTuple):
+    name: str
+    count: int  # type: ignore[assignment]
+    total_ps: int
+    median_ps: float
+    edges_ps: NDArray[np.float64]
+    counts: NDArray[np.intp]
+    slowest_of_bin: NDArray[np.intp]  # rows; -1 for an empty bin
+
+    @property
+    def slowest(self) -> int:
+        return int(self.slowest_of_bin[self.slowest_of_bin >= 0][-1])
+
+
+def executions_by_name(timeline: Timeline, highlight: Highlight, checkpoint: Callable[[], None]) -> list[Executions]:
+    """A line has instructions of many kinds, whose durations do not belong in one histogram. The costliest first."""
+    columns, rows = timeline.columns, highlight.rows()
+    names, found = timeline.sites.name[columns.site[rows]], []
+    order = np.argsort(names, kind="stable")
+    for part in np.split(order, np.flatnonzero(np.diff(names[order])) + 1) if len(rows) else ():
+        checkpoint()
+        durations = columns.end_ps[rows[part]] - columns.start_ps[rows[part]]
+        # From 0, so that a small spread looks small.
+        edges = np.linspace(0, max(1, int(durations.max())), BINS + 1)
+        bins = np.minimum((durations * (BINS / edges[-1])).astype(np.intp), BINS - 1)
+        longest, slowest = np.zeros(BINS, np.int64), np.full(BINS, -1)
+        np.maximum.at(longest, bins, durations)
+        is_longest = durations == longest[bins]
+        slowest[bins[is_longest]] = rows[part][is_longest]
+        name, median = timeline.sites.names[names[part[0]]], float(np.median(durations))
+        found.append(
+            Executions(name, len(part), int(durations.sum()), median, edges, np.bincount(bins, minlength=BINS), slowest)
+        )
+    return sorted(found, key=lambda each: -each.total_ps)
+
+
+def instruction_table_of(
+    timeline: Timeline, group: int | None, mhz: float | None, titles: tuple[str, ...]
+) -> InstructionTable:
+    """For a profile that has no table of its own. `titles` are of the text, the pipe, the executions and the cycles."""
+    sites = timeline.sites
+    count, time_ps, pipe = np.zeros(len(sites)), np.zeros(len(sites)), np.full(len(sites), "", object)
+    for lane in range(len(timeline.lanes)) if group is None else timeline.lanes_of_group[group]:
+        for track in list(timeline.tracks[lane].values()):
+            if track.first_row < timeline.lanes[lane].bounds[-2]:  # notes come last
+                here = np.bincount(track.site, minlength=len(sites))
+                count, time_ps = (
+                    count + here,
+                    time_ps + np.bincount(track.site, track.end_ps - track.start_ps, len(sites)),
+                )
+                pipe[here > 0] = timeline.lanes[lane].name
+    ran = np.flatnonzero((count > 0) & (sites.address != NO_ADDRESS))
+    ran = ran[np.argsort(sites.address[ran], kind="stable")]
+    columns = (
+        (Unit.TEXT, np.array(sites.names, object)[sites.name[ran]]),
+        (Unit.TEXT, pipe[ran]),
+        (Unit.COUNT, count[ran]),
+        (Unit.CYCLES, np.rint(time_ps[ran] * (mhz or np.nan) / PS_PER_US)),
+    )
+    frames = [next(iter(sites.stacks[stack]), None) for stack in sites.stack[ran].tolist()]
+    return InstructionTable(
+        sites.address[ran], frames, [Field(t, *column) for t, column in zip(titles, columns, strict=True)]
+    )

@@ -1,0 +1,48 @@
+"""A lane spread over rows in which nothing overlaps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from insightlite.model.intervals import Intervals, Times
+from insightlite.model.timeline import EventClass, Timeline, Track
+from insightlite.support.errors import never_cancel
+
+SubRow = dict[EventClass, Track]
+
+
+def row_numbers(start: Times, end: Times) -> NDArray[np.intp]:
+    """Each start takes the row of the earliest end that is not yet reused, or a new one. `start` is sorted."""
+    count = np.arange(len(start))
+    end = np.maximum(end, start + 1)  # an instant needs room too
+    by_end = np.argsort(end, kind="stable")
+    opened = np.maximum.accumulate(count + 1 - end[by_end].searchsorted(start, side="right"))
+    parent = np.where(np.diff(opened, prepend=0) > 0, count, by_end[count - opened])
+    while not np.array_equal(further := parent[parent], parent):
+        parent = further
+    return opened.take(parent) - 1
+
+
+def sub_rows(timeline: Timeline, lane: int, checkpoint: Callable[[], None] = never_cancel) -> list[SubRow]:
+    """Work comes first, then waits, sync and notes, each class in rows of its own."""
+    rows: list[SubRow] = []
+    for event_class, track in timeline.tracks[lane].items():
+        checkpoint()
+        numbers = row_numbers(track.start_ps, track.end_ps)
+        order = np.argsort(numbers, kind="stable")
+        for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+            checkpoint()
+            rows.append({event_class: part_of(track, members)})
+    return rows
+
+
+def part_of(track: Track, members: NDArray[np.intp]) -> Track:
+    part = Intervals.of(track.start_ps[members], track.end_ps[members])
+    return replace(
+        track,
+        **vars(part),
+        site=track.site[members],
+        members=members if track.members is None else track.members[members],
+    )

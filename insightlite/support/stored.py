@@ -1,0 +1,60 @@
+"""One versioned JSON file that belongs to the user."""
+
+import contextlib
+import json
+import logging
+import secrets
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from insightlite.support.files import write_atomically
+
+Content = TypeVar("Content", bound=msgspec.Struct)
+
+_log = logging.getLogger(__name__)
+
+
+class StoredFile(Generic[Content]):
+    """Kept at `path`, or in memory only when there is none."""
+
+    def __init__(self, path: Path | None, kind: type[Content], version: int) -> None:
+        self._path, self._kind, self._version = path, kind, version
+        self._unsaved: dict[str, Any] = {}
+
+    @property
+    def is_kept(self) -> bool:
+        return self._path is not None
+
+    def read(self) -> Content:
+        return msgspec.convert({**(self._stored() or {}), **self._unsaved}, self._kind)
+
+    def update(self, **changes: Any) -> None:
+        """Changes the given keys only, so those of another window or a later release survive."""
+        self._unsaved.update(msgspec.to_builtins(changes))
+        if self._path is None:
+            return
+        stored = self._stored()
+        try:
+            if stored is None:
+                self._path.replace(self._path.with_name(f"{self._path.stem}.damaged-{secrets.token_hex(3)}.json"))
+            content = {"version": self._version, **(stored or {}), **self._unsaved}
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._path, json.dumps(content, indent=1).encode())
+        except OSError as error:
+            _log.warning("%s was not saved: %s", self._path, error)
+        else:
+            self._unsaved.clear()
+
+    def _stored(self) -> dict[str, Any] | None:
+        """What the file holds; None if it is damaged."""
+        if self._path is None:
+            return {}
+        with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.ValidationError):
+            if not self._path.exists():
+                return {}
+            stored: dict[str, Any] = json.loads(self._path.read_bytes())
+            msgspec.convert(stored, self._kind)
+            return stored
+        return None
