@@ -14,7 +14,7 @@ from insightlite.analysis.attribution import LibraryRule
 from insightlite.gui.application import application
 from insightlite.gui.pane import Pane
 from insightlite.gui.pictures import pane_picture, picture_of, save_png, save_svg
-from insightlite.gui.shell.pane_catalog import panes_for
+from insightlite.gui.shell.pane_catalog import PANES, panes_for
 from insightlite.gui.shell.window import MainWindow
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
@@ -44,7 +44,9 @@ def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, s
     if shot.view not in ("window", *panes_for(profile)):
         cause = _("it has nothing for the view {view}. Views: {views}")
         views = ", ".join(
-            name for name in panes_for(profile) if name not in ("profiles", "instruction", "launch", "audit")
+            n
+            for n in panes_for(profile)[1:]
+            if not PANES[n].is_optional and n not in ("instruction", "launch", "audit")
         )
         raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
     app = application()
@@ -102,7 +104,7 @@ def _isolate(app: QApplication, window: MainWindow, shot: Shot) -> QWidget:
     if shot.view == "window":
         return window
     pane: QWidget = window.workspace.panes[shot.view]
-    window.workspace.bring_up(shot.view)
+    window.workspace.bring_up(shot.view).clearFocus()
     _settle(app, window)
     if shot.size:
         window.workspace.show_only(shot.view)

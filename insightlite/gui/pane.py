@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from insightlite.gui.services import Services
@@ -57,3 +57,21 @@ class Pane(QWidget):
 
     def restyle(self) -> None:
         self.update()
+
+
+class OnDemandPane(Pane):
+    """It does its work only while it is in view."""
+
+    _is_stale = False
+
+    def reset(self) -> None:
+        self._is_stale = not self.isVisible() and self.state is not None
+        if not self._is_stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_stale:
+            self.reset()
+
+    def refresh(self) -> None:
+        raise NotImplementedError

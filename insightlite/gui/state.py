@@ -1,7 +1,6 @@
 """One open profile, and what the user is looking at in it. Panes talk to this, never to each other."""
 
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,16 +12,19 @@ from insightlite.analysis.critical.idle import Idleness, explain_idle
 from insightlite.analysis.figures import Figures, figures_of, with_critical_time
 from insightlite.analysis.findings.diagnosis import Diagnosis, can_diagnose, diagnose
 from insightlite.analysis.findings.finding import Finding, Rule
-from insightlite.analysis.highlight import Highlight, highlight_of, highlight_of_sites
+from insightlite.analysis.highlight import Highlight, highlight_of, highlight_where
 from insightlite.analysis.kernels import LaunchTotals
 from insightlite.gui.jobs import Checkpoint
+from insightlite.gui.line_history import LineHistory
 from insightlite.gui.services import Services
+from insightlite.gui.timeline.viewpoint import Viewpoint
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import EventClass, Track
 from insightlite.readers.local_sources import LocalSource
 from insightlite.support.i18n import _
+from insightlite.support.saved_views import views_dir
 
 _DETAILS_PAGES = {
     Rule.BANK_CONFLICTS: "counters",
@@ -31,14 +33,6 @@ _DETAILS_PAGES = {
     Rule.SMALL_COPIES: "memory",
 }
 _COUNTERS = {Rule.BANK_CONFLICTS: "conflict", Rule.ICACHE_MISSES: "icache", Rule.SCALAR_ACCESS: "scalar"}
-
-
-@dataclass
-class TimelineViewpoint:
-    from_ps: int = 0
-    to_ps: int = 1
-    scroll_px: int | None = None  # None keeps the busiest core on top
-    collapsed: set[int] = field(default_factory=set)
 
 
 class LaunchChoice(NamedTuple):
@@ -51,13 +45,18 @@ class LaunchChoice(NamedTuple):
 
 
 class ProfileState(QObject):
+    viewpoint: Viewpoint  # only of a profile with a timeline
+
     block_changed = Signal()
     launch_chosen = Signal()
     selection_changed = Signal()
     selected_by_hand = Signal()  # not by a finding or an audit, whose pane must stay in view
     diagnosed = Signal()
     figures_changed = Signal()
-    line_focused = Signal()
+    line_focused = Signal()  # the source pane is to go there
+    line_changed = Signal()  # also when the user moved there
+    core_changed = Signal()
+    event_inspected = Signal()  # the instruction pane is to come up, or to step back
     highlight_changed = Signal()
     event_picked = Signal()
     clock_changed = Signal()
@@ -75,19 +74,17 @@ class ProfileState(QObject):
         self.idleness: Idleness | None = None  # of the clicked wait or gap
         self.highlight: Highlight | None = None
         self.picked: tuple[Track, int] | None = None
-        self.viewpoint = TimelineViewpoint()
+        self.core: int | None = None  # whose figures the source and its tables show; None is all
+        self._history = LineHistory()
         self.block: int | None = None  # None is all of them
         self.launch: LaunchChoice | None = None
-        self.views: dict[str, Any] = {}  # what each pane needs to look the same when the user comes back
+        self.views: dict[Any, Any] = {}  # what each pane needs to look the same when the user comes back
         self.local_sources: dict[str, LocalSource | None] = {}  # by recorded path; None was looked for in vain
-        self.source_hints: list[Path] = []
         self._services = services
         self._whole: Figures | None = None
         self._owes_jump = False  # the figures under way are to move the source pane
         if timeline := profile.timeline:
-            self.viewpoint.from_ps, self.viewpoint.to_ps = timeline.span_ps
-            stubs = {index for index, group in enumerate(timeline.groups) if group.is_stub}
-            self.viewpoint.collapsed = stubs - {timeline.busiest_group}
+            self.viewpoint = Viewpoint(timeline, services.jobs, views_dir() if services.settings.is_kept else None)
             self._compute(jump=True)
         elif profile.board:
             self._diagnose(None)
@@ -98,6 +95,7 @@ class ProfileState(QObject):
 
     def select(self, selection: Selection, by_hand: bool = True, jump: bool = True) -> None:
         self.selection = selection
+        self.choose_core(None)  # the selection may not include the picked core
         self.highlight_line(None)
         self.pick(None)
         self.selection_changed.emit()
@@ -130,8 +128,28 @@ class ProfileState(QObject):
             self.pick(None)
 
     def focus_line(self, frame: Frame) -> None:
+        self._history.leave(self.focused_line, frame)
+        self._go_to_line(frame)
+
+    def note_line(self, frame: Frame) -> None:
+        """The user has moved there in the source pane."""
+        self.focused_line = frame
+        self.line_changed.emit()
+        self.highlight_line(frame)
+
+    def step_in_history(self, direction: int) -> None:
+        if frame := self._history.step(self.focused_line, direction):
+            self._go_to_line(frame)
+
+    def _go_to_line(self, frame: Frame) -> None:
         self.focused_line = frame
         self.line_focused.emit()
+        self.line_changed.emit()
+
+    def choose_core(self, core: int | None) -> None:
+        if core != self.core:
+            self.core = core
+            self.core_changed.emit()
 
     def highlight_line(self, frame: Frame | None) -> None:
         jobs, attribution = self._services.jobs, self.attribution
@@ -139,18 +157,19 @@ class ProfileState(QObject):
             jobs.start(
                 (self, "highlight"),
                 lambda check: highlight_of(attribution, frame, check),
-                self._set_highlight,
+                self.set_highlight,
             )
         else:
-            jobs.cancel((self, "highlight"))
-            self._set_highlight(None)
+            self.set_highlight(None)
 
     def highlight_sites(self, title: str, is_member: NDArray[np.bool_]) -> None:
         if attribution := self.attribution:
             self._services.jobs.start(
                 (self, "highlight"),
-                lambda check: highlight_of_sites(attribution, title, is_member, check),
-                self._set_highlight,
+                lambda check: highlight_where(
+                    attribution.timeline, title, lambda track: is_member.take(track.site), check
+                ),
+                self.set_highlight,
             )
 
     def choose_block(self, block: int | None) -> None:
@@ -161,11 +180,13 @@ class ProfileState(QObject):
         self.launch = choice
         self.launch_chosen.emit()
 
-    def pick(self, event: tuple[Track, int] | None) -> None:
+    def pick(self, event: tuple[Track, int] | None, raises_pane: bool = True) -> None:
         """A wait is explained too."""
         self._services.jobs.cancel((self, "idle"))
         self.idleness = None
         self._show_event(event)
+        if raises_pane:
+            self.event_inspected.emit()
         if event and event[0].event_class == EventClass.WAIT:
             self._explain(event[0].lane, 0, event[0].first_row + event[1])
 
@@ -173,13 +194,20 @@ class ProfileState(QObject):
         self.pick(None)
         self._explain(lane, time_ps, None)
 
+    def go_to_row(self, row: int, raises_pane: bool = True) -> None:
+        if timeline := self.profile.timeline:
+            self.pick(event := timeline.locate(row), raises_pane)
+            self._reveal(*event)
+
     def step_to(self, row: int) -> None:
         """To an instruction of the explained chain, which stays."""
         if timeline := self.profile.timeline:
-            track, index = timeline.locate(row)
-            self._show_event((track, index))
-            self.lane_revealed.emit(track.lane)
-            self.range_revealed.emit(int(track.start_ps[index]), int(track.end_ps[index]))
+            self._show_event(event := timeline.locate(row))
+            self._reveal(*event)
+
+    def _reveal(self, track: Track, index: int) -> None:
+        self.lane_revealed.emit(track.lane)
+        self.range_revealed.emit(int(track.start_ps[index]), int(track.end_ps[index]))
 
     def step_along(self, direction: int) -> None:
         """1 goes to the cause, -1 back to the effect."""
@@ -203,6 +231,8 @@ class ProfileState(QObject):
         def done(idleness: Idleness | None) -> None:
             self.idleness = idleness
             self.event_picked.emit()
+            if wait_row is None:
+                self.event_inspected.emit()
 
         if causes and attribution:
             self._services.jobs.start(
@@ -224,6 +254,8 @@ class ProfileState(QObject):
         self._compute(jump=True)
 
     def close(self) -> None:
+        if self.profile.timeline:
+            self.viewpoint.close()
         for channel in ("figures", "highlight", "diagnosis", "idle"):
             self._services.jobs.cancel((self, channel))
 
@@ -275,6 +307,7 @@ class ProfileState(QObject):
         if can_diagnose(profile):
             self._services.jobs.start((self, "diagnosis"), lambda check: diagnose(profile, attribution, check), done)
 
-    def _set_highlight(self, highlight: Highlight | None) -> None:
+    def set_highlight(self, highlight: Highlight | None) -> None:
+        self._services.jobs.cancel((self, "highlight"))
         self.highlight = highlight if highlight and highlight.tracks else None
         self.highlight_changed.emit()

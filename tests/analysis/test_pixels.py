@@ -35,5 +35,5 @@ def test_one_long_instruction_stands_out_among_a_million_short_ones():
 def test_the_cursor_finds_work_before_waits_and_thin_events_nearby(tmp_path, x_px, name):
     text = "VECTOR 0 500 WAIT_FLAG \n VECTOR 400 600 VADD \n VECTOR 800 801 VMUL"
     timeline = read(write_container(tmp_path, text)).timeline
-    found = event_at(timeline, 0, Scale(0, 1000 * NS, 100), x_px)
+    found = event_at(timeline.tracks[0], Scale(0, 1000 * NS, 100), x_px)
     assert (found and timeline.event(*found).name) == name

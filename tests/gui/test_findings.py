@@ -40,7 +40,7 @@ def test_a_board_has_findings_too(start, tmp_path):
 
 
 def test_the_path_is_an_overlay_that_p_hides(serial):
-    lane = serial.canvas.rows.find(0, 1)
+    lane = serial.canvas.rows.row_of(1)
     point = QPoint(serial.at("MTE2", 500).x(), round(serial.canvas.row_area(lane).top()) + 1)
     assert serial.viewport.grab().toImage().pixelColor(point) == QColor(LIGHT.critical)
     serial.press(Qt.Key.Key_P)

@@ -92,7 +92,7 @@ def test_dragging_pans_with_the_middle_button_or_space(user, with_space):
 
 
 def test_stubs_start_collapsed_and_a_click_opens_them(user):
-    assert user.state.viewpoint.collapsed == {2}
+    assert user.state.viewpoint.collapsed == {"core1.veccore0"}
     user.click(user.viewport, user.at(None, core=2))
     assert user.state.viewpoint.collapsed == set()
 
@@ -100,9 +100,9 @@ def test_stubs_start_collapsed_and_a_click_opens_them(user):
 def test_the_first_view_shows_the_busiest_core_and_the_wheel_scrolls(start, tmp_path):
     cores = (f"core{i}.veccore0 \n VECTOR 0 {900 if i == 30 else 100} VADD \n" for i in range(72))
     user = start().open(write_container(tmp_path, "".join(cores)))
-    assert user.canvas.rows.at(user.canvas.scroll_px).group == 30
+    assert user.canvas.rows.at(user.canvas.scroll_px).section.group == 30
     user.wheel(QPoint(200, 100), -2)
-    assert user.canvas.rows.at(user.canvas.scroll_px).group > 30
+    assert user.canvas.rows.at(user.canvas.scroll_px).section.group > 30
 
 
 def test_hovering_shows_a_card(user):

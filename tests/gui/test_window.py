@@ -2,9 +2,12 @@ import sys
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 
 from insightlite.gui.crash_report import CrashReporter
+from insightlite.gui.shell.actions import SPECS
 from insightlite.gui.theme import DARK, LIGHT
+from tests.helpers.window import table_of
 
 
 def background(user):
@@ -39,6 +42,15 @@ def test_an_unexpected_exception_becomes_a_message_with_a_log(user, monkeypatch)
     assert "ZeroDivisionError" in reporter.log_path.read_text()
 
 
-def test_f1_lists_the_keys(user):
+def test_the_list_of_commands_is_searched_and_runs_one(user):
     user.press(Qt.Key.Key_F1)
-    assert user.dialog().windowTitle() == "Mouse and keys"
+    dialog = user.dialog()
+    QTest.keyClicks(dialog.filter, "group pipe")
+    assert table_of(dialog.tree) == [["Lanes: Group by pipe", "G"]]
+    QTest.keyClick(dialog.filter, Qt.Key.Key_Return)
+    assert user.state.viewpoint.options.by_pipe
+
+
+def test_no_two_commands_share_a_key():
+    keys = [key for spec in SPECS for key in spec.keys]
+    assert len(keys) == len(set(keys))

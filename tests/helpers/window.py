@@ -52,7 +52,9 @@ class User:
         group = timeline.busiest_group if core is None else core
         lane = next((i for i in timeline.lanes_of_group[group] if timeline.lanes[i].name == pipe), None)
         assert (lane is None) == (pipe is None)
-        area = self.canvas.row_area(self.canvas.rows.find(group, lane))
+        area = self.canvas.row_area(
+            self.canvas.rows.row_of(lane) if pipe else self.canvas.rows.heading_of(timeline.lanes_of_group[group][0])
+        )
         x = fraction * area.width()
         if time_ns is not None:
             x = self.canvas.time_scale().x_of(timeline.time_ps(time_ns / 1000))

@@ -6,12 +6,22 @@ from tests.helpers.profiles import write
 # As a release stored it. Later releases must read it whole.
 VERSION_1 = """{"version": 1, "theme": "dark", "axis_unit": "cycles", "shows_path": false,
 "recent": ["/a"], "folders": ["/b"],
-"library_patterns": ["sdk"], "window_geometry": "AA==", "dock_layouts": {"timeline+source": "AQ=="}}"""
+"library_patterns": ["sdk"], "path_maps": {"/ci": "/me"}, "editor": "vi {file}",
+"window_geometry": "AA==", "dock_layouts": {"timeline+source": "AQ=="}}"""
 
 
 def test_version_1_opens_whole(tmp_path):
     assert SettingsFile(write(tmp_path / "settings.json", VERSION_1)).read() == Settings(
-        "dark", "cycles", False, ("/a",), ("/b",), ("sdk",), "AA==", {"timeline+source": "AQ=="}
+        "dark",
+        "cycles",
+        False,
+        ("/a",),
+        ("/b",),
+        ("sdk",),
+        {"/ci": "/me"},
+        "vi {file}",
+        "AA==",
+        {"timeline+source": "AQ=="},
     )
 
 

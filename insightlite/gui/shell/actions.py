@@ -2,18 +2,23 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from insightlite.gui.shell import commands, dialogs, export_dialog
+from insightlite.gui.shell.command_list import CommandList, Entry, spelt_keys
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import tooltip
+from insightlite.gui.widgets.prompts import open_dialog
 from insightlite.support.i18n import N_, _
 
 if TYPE_CHECKING:
     from insightlite.gui.shell.window import MainWindow
+    from insightlite.gui.source.pane import SourcePane
+    from insightlite.gui.timeline.pane import TimelinePane
 
 
 class Needs(Enum):
@@ -21,6 +26,7 @@ class Needs(Enum):
     PROFILE = auto()
     TIMELINE = auto()
     CLOCK = auto()
+    CODE = auto()
 
 
 class Spec(NamedTuple):
@@ -32,6 +38,13 @@ class Spec(NamedTuple):
     icon: str = ""
     tool_text: str = ""  # puts it on the tool bar
     is_checked: Callable[["MainWindow"], bool] | None = None
+
+
+class Submenu(NamedTuple):
+    """Its items depend on the profile."""
+
+    title: str
+    fill: Callable[["MainWindow", QMenu], None]
 
 
 SEPARATOR, RECENT, PANES = "separator", "recent", "panes"
@@ -46,8 +59,37 @@ def _theme(name: str, title: str) -> Spec:
     )
 
 
+def _lanes(name: str, title: str, option: str, keys: tuple[str, ...] = ()) -> Spec:
+    return Spec(
+        name,
+        title,
+        lambda w: w.state.viewpoint.toggle(option),
+        keys,
+        Needs.TIMELINE,
+        is_checked=lambda w: getattr(w.state.viewpoint.options, option),
+    )
+
+
+def _colour(by: str, title: str) -> Spec:
+    return Spec(
+        f"colour-{by}",
+        title,
+        lambda w: w.state.viewpoint.change(colour_by=by),
+        needs=Needs.TIMELINE,
+        is_checked=lambda w: w.state.viewpoint.options.colour_by == by,
+    )
+
+
+def _on_timeline(name: str, title: str, key: str, run: Callable[["TimelinePane"], Any]) -> Spec:
+    return Spec(name, title, lambda w: run(w.workspace.timeline), (key,) if key else (), Needs.TIMELINE)
+
+
+def _on_source(name: str, title: str, key: str, run: Callable[["SourcePane"], Any]) -> Spec:
+    return Spec(name, title, lambda w: run(w.workspace.pane("source")), (key,), Needs.CODE)
+
+
 # fmt: off
-MENUS: dict[str, list[Spec | str]] = {
+MENUS: dict[str, list[Spec | Submenu | str]] = {
     N_("&File"): [
         Spec("open-folder", N_("Open folder…"), commands.open_folder, ("Ctrl+O",), icon="folder", tool_text=N_("Open")),
         Spec("open-file", N_("Open file…"), commands.open_file, ("Ctrl+Shift+O",)),
@@ -73,8 +115,21 @@ MENUS: dict[str, list[Spec | str]] = {
         Spec("pan-right", N_("Pan right"), lambda w: w.workspace.timeline.pan_step(1), ("D",), Needs.TIMELINE),
         Spec("fit", N_("Fit the whole run"), lambda w: w.workspace.timeline.view.fit(), ("Ctrl+0", "0"),
              Needs.TIMELINE, "fit", N_("Fit")),
+        _on_timeline("zoom-selection", N_("Zoom to the selection"), "Shift+Z", lambda t: t.view.zoom_to_selection()),
+        _on_timeline("zoom-back", N_("Back to the last view"), "Backspace", lambda t: t.view.go_back()),
         SEPARATOR,
+        Spec("find", N_("Search…"), commands.find, ("Ctrl+F",), Needs.PROFILE, "search", N_("Search")),
+        Spec("find-next", N_("Next hit"), lambda w: commands.find_next(w, 1), ("F3",), Needs.PROFILE),
+        Spec("find-previous", N_("Previous hit"), lambda w: commands.find_next(w, -1), ("Shift+F3",), Needs.PROFILE),
+        SEPARATOR,
+        _on_timeline("lane-down", N_("Select the next lane"), "J", lambda t: t.select_lane(1)),
+        _on_timeline("lane-up", N_("Select the previous lane"), "K", lambda t: t.select_lane(-1)),
+        _on_timeline("event-next", N_("Next instruction of the lane"), ".", lambda t: t.pick_neighbour(1)),
+        _on_timeline("event-previous", N_("Previous instruction of the lane"), ",", lambda t: t.pick_neighbour(-1)),
         Spec("clear", N_("Clear the selection"), commands.clear, ("Esc",)),
+        SEPARATOR,
+        _on_timeline("marker", N_("Add a marker…"), "M", lambda t: t.add_marker()),
+        Submenu(N_("Markers"), lambda w, menu: w.workspace.timeline.list_markers(menu)),
         SEPARATOR,
         Spec("path", N_("Show the critical path"), lambda w: w.services.toggle_path(), ("P",), Needs.TIMELINE,
              is_checked=lambda w: w.services.shows_path),
@@ -84,7 +139,44 @@ MENUS: dict[str, list[Spec | str]] = {
         Spec("cycles", N_("Axis in cycles"), lambda w: w.services.choose_cycles(not w.services.prefers_cycles),
              ("C",), Needs.CLOCK, is_checked=lambda w: w.services.prefers_cycles),
     ],
+    N_("&Lanes"): [
+        _on_timeline("expand", N_("Spread over sub-rows"), "E", lambda t: t.toggle_lanes("expanded")),
+        _on_timeline("pin", N_("Pin to the top"), "Shift+P", lambda t: t.toggle_lanes("pinned")),
+        _on_timeline("hide", N_("Hide"), "H", lambda t: t.toggle_lanes("hidden")),
+        _on_timeline("filter", N_("Filter…"), "/", lambda t: t.edit_filter()),
+        _on_timeline("collapse", N_("Collapse or open all groups"), "Shift+E", lambda t: t.view.toggle_all_sections()),
+        SEPARATOR,
+        _lanes("by-pipe", N_("Group by pipe"), "by_pipe", ("G",)),
+        _lanes("slowest-first", N_("Slowest core first"), "slowest_first"),
+        _lanes("pipes-by-name", N_("Pipes by name, not as the data flows"), "pipes_by_name"),
+        _lanes("hide-idle", N_("Hide idle cores"), "hides_idle"),
+        _lanes("hide-flags", N_("Hide flags"), "hides_flags"),
+        SEPARATOR,
+        _lanes("arrows", N_("Arrows of all flags in view"), "all_arrows", ("F",)),
+        Submenu(N_("Types of arrow"), lambda w, menu: w.workspace.timeline.list_arrow_types(menu)),
+        SEPARATOR,
+        _colour("pipe", N_("Colour by pipe")),
+        _colour("name", N_("Colour by instruction name")),
+        _colour("line", N_("Colour by source line")),
+        SEPARATOR,
+        Spec("reset-lanes", N_("Reset the lanes"), lambda w: w.state.viewpoint.reset_lanes(), needs=Needs.TIMELINE),
+    ],
+    N_("&Code"): [
+        _on_source("next-hot", N_("Next hot line"), "N", lambda s: s.step_to_hot_line(1)),
+        _on_source("previous-hot", N_("Previous hot line"), "Shift+N", lambda s: s.step_to_hot_line(-1)),
+        Spec("line-back", N_("Back"), lambda w: w.state.step_in_history(-1), ("Alt+Left",), Needs.CODE),
+        Spec("line-forward", N_("Forward"), lambda w: w.state.step_in_history(1), ("Alt+Right",), Needs.CODE),
+        _on_source("find-source", N_("Find in the source…"), "Ctrl+Shift+F", lambda s: s.find_bar.begin()),
+        SEPARATOR,
+        Spec("instructions", N_("Table of instruction addresses"), lambda w: w.workspace.bring_up("instructions"),
+             ("I",), Needs.CODE),
+        Spec("executions", N_("Executions of this line"), commands.show_executions, ("X",), Needs.TIMELINE),
+        Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.TIMELINE),
+        SEPARATOR,
+        _on_source("edit", N_("Open this line in your editor"), "Ctrl+Return", lambda s: s.edit_line()),
+    ],
     N_("&View"): [
+        Spec("next-pane", N_("Next pane"), commands.next_pane, ("F6",)),
         Spec("next-profile", N_("Next open profile"), lambda w: w.session.step(1), ("Ctrl+Tab",), Needs.PROFILE),
         SEPARATOR,
         PANES,
@@ -97,11 +189,13 @@ MENUS: dict[str, list[Spec | str]] = {
     N_("&Settings"): [
         Spec("clock", N_("Clock…"), dialogs.ask_clock, needs=Needs.TIMELINE),
         Spec("library-patterns", N_("Library patterns…"), dialogs.ask_library_patterns),
+        Spec("editor", N_("Editor…"), commands.ask_editor),
         SEPARATOR,
+        Spec("forget-maps", N_("Forget the located source folders"), commands.forget_path_maps),
         Spec("clear-cache", N_("Clear the cache"), commands.clear_cache),
     ],
     N_("&Help"): [
-        Spec("keys", N_("Mouse and keys"), lambda w: dialogs.show_keys(w, keys_by_title()), ("F1",)),
+        Spec("keys", N_("Commands and keys…"), lambda w: _list_commands(w), ("F1", "Ctrl+Shift+P")),
         Spec("about", N_("About insightlite"), dialogs.show_about),
     ],
 }
@@ -110,12 +204,21 @@ MENUS: dict[str, list[Spec | str]] = {
 SPECS = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Spec)]
 
 
-def keys_by_title() -> list[tuple[str, str]]:
-    return [(_(spec.title).rstrip("…"), _spelt(spec.keys)) for spec in SPECS if spec.keys]
+def _list_commands(window: "MainWindow") -> None:
+    entries = [
+        Entry(f"{_(title).replace('&', '')}: {_(spec.title).rstrip('…')}", spelt_keys(action), action)
+        for title, specs in MENUS.items()
+        for spec in specs
+        if isinstance(spec, Spec) and (action := window.action[spec.name])
+    ]
+    open_dialog(CommandList(window, entries))
 
 
-def _spelt(keys: tuple[str, ...]) -> str:
-    return ",  ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+def _fill(window: "MainWindow", menu: QMenu, submenu: Submenu) -> None:
+    menu.clear()
+    submenu.fill(window, menu)
+    if not menu.actions():
+        menu.addAction(_("None yet")).setEnabled(False)
 
 
 def build_actions(window: "MainWindow", tool_bar: QToolBar, recent_menu: QMenu) -> dict[str, QAction]:
@@ -130,6 +233,9 @@ def build_actions(window: "MainWindow", tool_bar: QToolBar, recent_menu: QMenu) 
                 menu.addAction(actions[entry.name])
                 if entry.tool_text:
                     tool_bar.addAction(actions[entry.name])
+            elif isinstance(entry, Submenu):
+                submenu = menu.addMenu(_(entry.title))
+                submenu.aboutToShow.connect(partial(_fill, window, submenu, entry))
             elif entry == RECENT:
                 menu.addMenu(recent_menu)
             elif entry == PANES:
@@ -145,7 +251,7 @@ def _action(window: "MainWindow", spec: Spec) -> QAction:
     action.setShortcuts([QKeySequence(key) for key in spec.keys])
     action.setIconText(_(spec.tool_text) if spec.tool_text else "")
     action.setIconVisibleInMenu(False)
-    action.setToolTip(tooltip(f"{_(spec.title)} ({_spelt(spec.keys[:1])})" if spec.keys else _(spec.title)))
+    action.setToolTip(tooltip(f"{_(spec.title)} ({spelt_keys(action, 1)})" if spec.keys else _(spec.title)))
     action.triggered.connect(lambda: spec.run(window))
     window.addAction(action)
     return action
@@ -157,12 +263,13 @@ def update_actions(window: "MainWindow") -> None:
         Needs.NOTHING: True,
         Needs.PROFILE: profile is not None,
         Needs.TIMELINE: bool(profile and profile.timeline),
-        Needs.CLOCK: bool(profile and profile.clock),
+        Needs.CLOCK: bool(profile and profile.clock and profile.timeline),
+        Needs.CODE: "source" in window.workspace.active,
     }
     for spec in SPECS:
         action = window.action[spec.name]
         action.setEnabled(has[spec.needs])
         if spec.is_checked:
-            action.setChecked(spec.is_checked(window))
+            action.setChecked(has[spec.needs] and spec.is_checked(window))
         if spec.icon:
             action.setIcon(icon(spec.icon, window.services.theme.text))

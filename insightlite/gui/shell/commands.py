@@ -62,3 +62,51 @@ def clear_cache(window: "MainWindow") -> None:
         lambda checkpoint: ColumnCache().clear(),
         lambda freed: window.say(_("Cleared the cache: {size} freed").format(size=numbers.size(freed))),
     )
+
+
+def _is_in_source(window: "MainWindow") -> bool:
+    return "source" in window.workspace.active and window.workspace.pane("source").isAncestorOf(window.focusWidget())
+
+
+def find(window: "MainWindow") -> None:
+    """In the source if it has the keyboard, else among the instructions."""
+    if _is_in_source(window):
+        window.workspace.pane("source").find_bar.begin()
+    elif "search" in window.workspace.active:
+        window.workspace.bring_up("search").text.selectAll()
+    elif "launches" in window.workspace.active:
+        window.workspace.bring_up("launches")
+
+
+def find_next(window: "MainWindow", direction: int) -> None:
+    if _is_in_source(window) and (bar := window.workspace.pane("source").find_bar).isVisible():
+        bar.step(direction)
+    elif "search" in window.workspace.active:
+        window.workspace.pane("search").step(direction)
+
+
+def next_pane(window: "MainWindow") -> None:
+    workspace = window.workspace
+    names = [name for name in workspace.active if not workspace.docks[name].isHidden()]
+    at = next(
+        (index for index, name in enumerate(names) if workspace.docks[name].isAncestorOf(window.focusWidget())), -1
+    )
+    if names and not (pane := workspace.bring_up(names[(at + 1) % len(names)])).focusProxy():
+        pane.focusNextChild()
+
+
+def ask_editor(window: "MainWindow") -> None:
+    from insightlite.gui.source import commands
+
+    commands.ask_editor(window, window.services)
+
+
+def forget_path_maps(window: "MainWindow") -> None:
+    window.services.settings.update(path_maps={})
+    window.say(_("The located source folders are forgotten"))
+
+
+def show_executions(window: "MainWindow") -> None:
+    if window.state.highlight is None:
+        window.state.highlight_line(window.state.focused_line)
+    window.workspace.bring_up("executions")

@@ -1,13 +1,11 @@
 """The small dialogs: clock, library patterns, keys, about."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
-    QFormLayout,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
@@ -85,26 +83,6 @@ def ask_library_patterns(window: "MainWindow") -> None:
     restore.clicked.connect(lambda: field.setPlainText("\n".join(DEFAULT_LIBRARY_PATTERNS)))
     dialog.accepted.connect(apply)
     open_dialog(dialog)
-
-
-def show_keys(window: QWidget, keys: Sequence[tuple[str, str]]) -> None:
-    gestures = [
-        (_("Select lanes and a time range"), _("Drag")),
-        (_("Select a whole lane"), _("Click its name")),
-        (_("Select a time range on all lanes"), _("Drag along the axis")),
-        (_("Inspect an instruction"), _("Click it")),
-        (_("Ask why a pipe is idle"), _("Click a wait or a gap")),
-        (_("Highlight a line's instructions"), _("Click the source line")),
-        (_("Zoom about the cursor"), _("Ctrl+wheel")),
-        (_("Scroll the lanes"), _("Wheel")),
-        (_("Pan"), _("Middle-drag, Space+drag, Shift+wheel")),
-    ]
-    body = QWidget()
-    form = QFormLayout(body)
-    form.setHorizontalSpacing(24)
-    for what, how in [*gestures, *keys]:
-        form.addRow(plain_label(what, muted=True), plain_label(how))
-    open_dialog(SimpleDialog(window, _("Mouse and keys"), "", body, _Button.Close))
 
 
 def show_about(window: QWidget) -> None:

@@ -30,6 +30,7 @@ class PaneSpec(NamedTuple):
     maker: str  # imported on first use: pyqtgraph alone would hold the first window back by a quarter
     place: Place
     applies: Callable[[Profile], object]
+    is_optional: bool = False  # closed until it is asked for
 
     def make(self, services: Services) -> Pane:
         module, _dot, name = self.maker.rpartition(".")
@@ -60,6 +61,14 @@ PANES = {
     "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.MAIN, lambda profile: profile.launches),
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", Place.MAIN, _is_traced),
     "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", Place.SIDE, lambda profile: True),
+    "search": PaneSpec(N_("Search"), "search.pane.SearchPane", Place.SIDE, _is_traced, True),
+    "instructions": PaneSpec(
+        N_("Addresses"), "code_tables.instructions_pane.InstructionsPane", Place.SIDE, _has_code, True
+    ),
+    "executions": PaneSpec(
+        N_("Executions"), "code_tables.executions_pane.ExecutionsPane", Place.SIDE, _is_traced, True
+    ),
+    "calls": PaneSpec(N_("Calls"), "code_tables.calls_pane.CallsPane", Place.SIDE, _is_traced, True),
     "source": PaneSpec(N_("Source"), "source.pane.SourcePane", Place.BELOW, _has_code),
     "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", Place.SIDE_BELOW, _is_diagnosed),
     "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", Place.SIDE_BELOW, _is_traced),

@@ -77,7 +77,9 @@ class Session(QObject):
             self.load_ended.emit(_("Cancelled"))
 
     def show(self, profile: Profile) -> None:
-        state, replaced = ProfileState(profile, self._services), self._state_of(profile.run)
+        if (replaced := self._state_of(profile.run)) and replaced.profile.timeline:
+            replaced.viewpoint.save()  # so that the new one starts from it
+        state = ProfileState(profile, self._services)
         state.clock_changed.connect(self.clock_changed)
         state.focused_line = self._preview.focused_line if self._preview else None
         self._preview = None
@@ -95,6 +97,8 @@ class Session(QObject):
         return next((s for s in self.states if (s.profile.run.path, s.profile.run.kind) == (run.path, run.kind)), None)
 
     def _make_current(self, state: ProfileState | None) -> None:
+        if self.opened and self.opened.profile.timeline:
+            self.opened.viewpoint.save()
         self.opened = state
         self._by_use = [other for other in self._by_use if other is not state] + ([state] if state else [])
         self.shown_changed.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
@@ -134,6 +134,8 @@ class MainWindow(QMainWindow):
             window_geometry=bytes(self.saveGeometry().toBase64().data()).decode(),
             dock_layouts=self.workspace.layouts_to_store(),
         )
+        for state in self.session.states:
+            state.close()
         self.shut_down()
         super().closeEvent(event)
 
@@ -151,8 +153,11 @@ class MainWindow(QMainWindow):
         self._location.setText(str(state.profile.run.path) if state else "")
         if state:
             self.workspace.pane(self.workspace.active[1]).setFocus()
+        if state and state.profile.timeline:
+            state.viewpoint.lanes_changed.connect(self._update_chrome, Qt.ConnectionType.UniqueConnection)
         self._update_chrome()
 
+    @Slot()
     def _update_chrome(self) -> None:
         state = self.session.shown
         self.banner.show_warnings(state.profile.warnings if state else (), self.services.theme)

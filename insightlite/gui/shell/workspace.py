@@ -1,5 +1,6 @@
 """The docks: their default arrangement, and remembering the user's for each set of panes."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
@@ -37,6 +38,7 @@ class Workspace(QMainWindow):
         self.docks = {name: QDockWidget(_(spec.title), self) for name, spec in PANES.items()}
         for name, dock in self.docks.items():
             dock.setObjectName(name)
+            dock.toggleViewAction().triggered.connect(partial(self._toggled, name))
         self.active = panes_for(None)
         self._state: ProfileState | None = None
         self._layouts = dict(services.settings.read().dock_layouts)
@@ -46,6 +48,8 @@ class Workspace(QMainWindow):
         if name not in self.panes:
             self.panes[name] = PANES[name].make(self._services)
             self.docks[name].setWidget(self.panes[name])
+            if PANES[name].is_optional:
+                self.panes[name].bind(self._state if name in self.active else None)
         return self.panes[name]
 
     @property
@@ -60,17 +64,18 @@ class Workspace(QMainWindow):
 
     def bind(self, state: ProfileState | None) -> None:
         if before := self._state:
-            before.event_picked.disconnect(self._raise_instruction)
+            before.event_inspected.disconnect(self._raise_instruction)
             before.selected_by_hand.disconnect(self._raise_hot_spots)
         wanted = panes_for(state.profile if state else None)
         if wanted != self.active:
             self._note_layout()
         self._state = state
         if state:
-            state.event_picked.connect(self._raise_instruction)
+            state.event_inspected.connect(self._raise_instruction)
             state.selected_by_hand.connect(self._raise_hot_spots)
         for name in dict.fromkeys([*self.active, *wanted]):
-            self.pane(name).bind(state if name in wanted else None)
+            if name in self.panes or not PANES[name].is_optional:
+                self.pane(name).bind(state if name in wanted else None)
         if wanted != self.active:
             self.active = wanted
             self._arrange()
@@ -87,12 +92,19 @@ class Workspace(QMainWindow):
         for other, dock in self.docks.items():
             dock.setVisible(other == name)
 
-    def bring_up(self, name: str) -> None:
-        self.docks[name].show()
-        self.docks[name].raise_()
+    def bring_up(self, name: str) -> Any:
+        """Returns the pane, which gets the keyboard."""
+        pane, dock = self.pane(name), self.docks[name]
+        dock.show()
+        if layout := self.layout():
+            layout.activate()  # a tab that has just been opened cannot be raised yet
+        dock.raise_()
+        pane.setFocus()
+        return pane
 
-    def floating_docks(self) -> list[QDockWidget]:
-        return [dock for dock in self.docks.values() if dock.isFloating() and dock.isVisible()]
+    def _toggled(self, name: str, is_shown: bool) -> None:
+        if is_shown:
+            self.bring_up(name)
 
     @property
     def _layout_key(self) -> str:
@@ -114,6 +126,8 @@ class Workspace(QMainWindow):
             dock.toggleViewAction().setVisible(name in self.active)
             if name not in self.active:
                 dock.hide()
+            elif not dock.isHidden():
+                self.pane(name)
 
     def _leaders(self) -> dict[Place, QDockWidget]:
         """The first dock of each place that has any."""
@@ -134,10 +148,9 @@ class Workspace(QMainWindow):
             if place in leaders:
                 self.splitDockWidget(leaders[beside], leaders[place], orientation)
         for name in self.active:
-            self.pane(name)
             if (leader := leaders[PANES[name].place]) is not self.docks[name]:
                 self.tabifyDockWidget(leader, self.docks[name])
-            self.docks[name].show()
+            self.docks[name].setVisible(not PANES[name].is_optional)
         for leader in leaders.values():
             leader.raise_()
 

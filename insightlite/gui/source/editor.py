@@ -39,6 +39,7 @@ class SourceEditor(QPlainTextEdit):
         font.setPointSizeF(self.font().pointSizeF())
         self.setFont(font)
         self.setReadOnly(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setUndoRedoEnabled(False)
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -54,7 +55,7 @@ class SourceEditor(QPlainTextEdit):
         self.heading.elide_mode = Qt.TextElideMode.ElideLeft
         self.heading.setContentsMargins(6, 0, 6, 0)
         self.gutter.line_clicked.connect(self._choose)
-        self.marks.line_clicked.connect(self._choose_far)
+        self.marks.line_clicked.connect(self.choose_far)
         self.updateRequest.connect(self._follow_scroll)
         self.cursorPositionChanged.connect(self._follow_cursor)
 
@@ -86,6 +87,16 @@ class SourceEditor(QPlainTextEdit):
         self._put_cursor(number)
         self.centerCursor()
         self._is_centred = True
+
+    def select_text(self, lower_case: str) -> None:
+        """In the current line."""
+        cursor = self.textCursor()
+        at = cursor.block().position() + max(0, cursor.block().text().lower().find(lower_case))
+        cursor.setPosition(at)
+        cursor.setPosition(
+            min(at + len(lower_case), self.document().characterCount() - 1), QTextCursor.MoveMode.KeepAnchor
+        )
+        self.setTextCursor(cursor)
 
     def restyle(self) -> None:
         self._set_spans(self._spans)
@@ -137,7 +148,7 @@ class SourceEditor(QPlainTextEdit):
         self._put_cursor(number)
         self.line_chosen.emit(number)
 
-    def _choose_far(self, number: int) -> None:
+    def choose_far(self, number: int) -> None:
         self.go_to(number)
         self.line_chosen.emit(number)
 

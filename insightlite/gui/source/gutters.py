@@ -9,22 +9,15 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.gui.services import Services
+from insightlite.gui.source.columns import GutterColumn, Scope, gutter_columns
 from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import tooltip
-from insightlite.model.code import Frame
-from insightlite.model.fields import Field, known
 from insightlite.output import numbers, phrases
-from insightlite.support.i18n import N_, _
+from insightlite.output.palette import pipe_colour
+from insightlite.support.i18n import _
 
 _PADDING_PX = 6
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_SHORT_TITLES = {
-    "Process Bytes": N_("Bytes"),
-    "L2Cache Hit Rate": N_("L2 hits"),
-    "GPR Count": N_("Regs"),
-    "Stall Sampling(All Samples)": N_("Samples"),
-    "Stall Sampling(Not Issue)": N_("Stalled"),
-}
 _MIN_MARKED = 0.02  # of the hottest line's time
 
 
@@ -34,78 +27,10 @@ class VisibleLine(NamedTuple):
     height: float
 
 
-class _Column(NamedTuple):
-    title: str
-    definition: str
-    text: Callable[[LineCost], str]
-    value: Callable[[LineCost], float | None]
-    opacity: float
-
-
 class FileCosts(NamedTuple):
     costs: LineCosts
     lines: dict[int, LineCost]
-
-
-def _columns(costs: LineCosts) -> list[_Column]:
-    def share(line: LineCost) -> str:
-        if line.time_ps or line.time_ps is None:
-            return phrases.line_share(costs, line)
-        return _("waits") if line.wait_ps else ""
-
-    columns = [
-        _Column(
-            _("Cycles"),
-            _(
-                "Summed cycles of the instructions with this line in their stack, waits included. Overlaps count "
-                "many times. ≈ is counted from the trace, which draws flags and barriers as one cycle; "
-                "≥ reached the limit of the profile's table."
-            ),
-            phrases.line_cycles,
-            lambda line: line.cycles,
-            0.3,
-        ),
-        _Column(
-            _("Instr."),
-            _("Instructions executed with this line in their stack."),
-            lambda line: numbers.count(line.instructions),
-            lambda line: line.instructions,
-            0.3,
-        ),
-        _Column(
-            _("Time"),
-            _("This line's own share of all work: overlaps count once; waits and the lines it calls do not count."),
-            share,
-            lambda line: line.time_ps,
-            0.9,
-        ),
-    ]
-    if costs.table and costs.table.cycles is None:
-        row_of = {frame: row for row, frame in enumerate(costs.table.lines)}
-        return [
-            columns[1]._replace(opacity=0.9),
-            *(_extra_column(field, row_of) for field in costs.table.number_extras),
-        ]
-    if path_ps := costs.path_ps:
-
-        def critical(line: LineCost) -> str:
-            return numbers.percent(line.critical_ps / path_ps) if line.critical_ps else ""
-
-        columns[-1] = columns[-1]._replace(opacity=0.45)
-        columns.append(
-            _Column(_("Critical"), phrases.critical_explanation(), critical, lambda line: line.critical_ps, 0.9)
-        )
-    return columns
-
-
-def _extra_column(field: Field, row_of: dict[Frame, int]) -> _Column:
-    return _Column(
-        _(_SHORT_TITLES[field.name]) if field.name in _SHORT_TITLES else field.name,
-        f"{field.name}\n{field.meaning}",
-        lambda line: numbers.quantity(field.values[row_of[line.frame]], field.unit),
-        lambda line: known(field.values[row_of[line.frame]]),
-        0.3,
-    )
+    scope: Scope
 
 
 class Gutter(QWidget):
@@ -120,7 +45,7 @@ class Gutter(QWidget):
 
     def set_costs(self, costs: FileCosts | None, line_count: int) -> None:
         self._lines = costs.lines if costs else {}
-        self._columns = _columns(costs.costs) if costs else []
+        self._columns = gutter_columns(costs.costs, costs.scope) if costs else []
         self._largest, self._rights = [], []
         metrics, right = self.fontMetrics(), 0
         for column in self._columns:
@@ -163,8 +88,17 @@ class Gutter(QWidget):
                 cell = QRectF(left + 2, area.top() + 1, right - left - 4, area.height() - 2)
                 if value := column.value(line):
                     bar = QRectF(cell.left(), cell.top(), cell.width() * value / largest, cell.height())
-                    painter.fillRect(bar, faded(theme.heat, column.opacity))
+                    self._paint_bar(painter, bar, column, line)
                 painter.drawText(cell.adjusted(0, -1, 2 - _PADDING_PX, 1), _RIGHT, column.text(line))
+
+    def _paint_bar(self, painter: QPainter, bar: QRectF, column: GutterColumn, line: LineCost) -> None:
+        theme = self._services.theme
+        parts = [*((pipe_colour(pipe), time) for pipe, time in line.pipe_ps), (theme.wait, line.wait_ps or 0)]
+        parts, left = parts if column.is_split else [(theme.heat, 1)], bar.left()
+        for colour, part in parts:
+            width = bar.width() * part / sum(each for _colour, each in parts)
+            painter.fillRect(QRectF(left, bar.top(), width, bar.height()), faded(colour, column.opacity))
+            left += width
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if number := self._line_at(event.position().y()):
@@ -175,6 +109,9 @@ class Gutter(QWidget):
             column = next((c for c, right in zip(self._columns, self._rights, strict=True) if event.x() < right), None)
             line = self._lines.get(self._line_at(event.y()))
             notes = [phrases.inferred_explanation()] if column and line and line.inferred_ps else []
+            if column and column.is_split and line:
+                times = [*line.pipe_ps, *([(_("Waiting"), line.wait_ps)] if line.wait_ps else [])]
+                notes += [f"{name}: {numbers.duration(time)}" for name, time in times]
             QToolTip.showText(
                 event.globalPos(), tooltip("\n".join([column.definition, *notes]) if column else ""), self
             )

@@ -1,31 +1,42 @@
 """Which file and which core's figures the source pane shows, and what it says when it has no source."""
 
-from pathlib import Path
 from statistics import median_low
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QMenu,
+    QPushButton,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from insightlite.analysis.figures import Figures, line_costs_of_core
 from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
+from insightlite.gui.source.columns import Scope
+from insightlite.gui.source.commands import edit_line, locate
 from insightlite.gui.source.editor import SourceEditor
+from insightlite.gui.source.find_bar import FindBar
 from insightlite.gui.source.gutters import FileCosts
 from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.instruction_rows import InstructionRows, instruction_columns
-from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, tooltip
-from insightlite.gui.widgets.prompts import choose_file, show_problem
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, tool_button, tooltip
 from insightlite.gui.widgets.ranking import TIME, AddressRanking, ranking_columns
-from insightlite.gui.widgets.rows import NoRows
+from insightlite.gui.widgets.rows import NoRows, Rows
 from insightlite.model.code import Frame, base_name
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import board_phrases, phrases
-from insightlite.readers.local_sources import LocalSource, find_source, read_source
-from insightlite.support.errors import InputError
+from insightlite.readers.local_sources import LocalSource, find_source
 from insightlite.support.i18n import _
+
+_MENU = ("instructions", "executions", "calls", "find-source", "next-hot", "edit")
 
 
 class SourcePane(Pane):
@@ -35,9 +46,17 @@ class SourcePane(Pane):
         self._costs: LineCosts | None = None
         self._shown_text: str | None = None
         self.files, self.cores = _picker(_("Source file")), _picker(_("Whose figures the gutters show"))
-        self.note = ElidedLabel()
+        self.scopes, self.note = _picker(_("Whether a line's figures include the lines that it calls")), ElidedLabel()
+        for scope, title in zip(Scope, (_("Usual figures"), _("Own cost"), _("Inclusive cost")), strict=True):
+            self.scopes.addItem(title, scope)
+        self.scopes.setMinimumContentsLength(10)
+        self.more_button = tool_button(_("More"), _("Addresses, executions, calls, and more"))
+        self.more_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more_button.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(lambda: self._fill(menu))
         self.locate_button = QPushButton(_("Locate…"))
         self.editor = SourceEditor(services)
+        self.find_bar = FindBar(self.editor)
         self.notice = empty_notice()
         self.advice = plain_label(wrap=True)
         self.advice.setMargin(8)
@@ -45,17 +64,22 @@ class SourcePane(Pane):
         self.addresses.setRootIsDecorated(False)
         self._lay_out()
         self.files.activated.connect(self._pick_file)
-        self.cores.activated.connect(self._show_figures)
-        self.locate_button.clicked.connect(self._locate)
+        self.cores.activated.connect(self._pick_core)
+        self.scopes.activated.connect(self._show_figures)
+        self.editor.customContextMenuRequested.connect(self._show_menu)
+        self.setFocusProxy(self.editor)
+        self.locate_button.clicked.connect(lambda: locate(self))
         self.editor.line_chosen.connect(self._choose_line)
+        self.addresses.row_chosen.connect(self._choose_address)
 
     def _lay_out(self) -> None:
         self._bar = QWidget()
         bar = QHBoxLayout(self._bar)
         bar.setContentsMargins(6, 3, 6, 3)
-        for widget in (self.files, self.cores, self.locate_button):
+        for widget in (self.files, self.cores, self.scopes, self.locate_button):
             bar.addWidget(widget)
         bar.addWidget(self.note, 1)
+        bar.addWidget(self.more_button)
         self._address_page = QWidget()
         page = QVBoxLayout(self._address_page)
         page.setContentsMargins(0, 0, 0, 0)
@@ -67,12 +91,13 @@ class SourcePane(Pane):
             self._pages.addWidget(shown)
         self.column.addWidget(self._bar)
         self.column.addWidget(self._pages, 1)
+        self.column.addWidget(self.find_bar)
 
     def connections(self, state: ProfileState) -> Connections:
         return [
             (state.figures_changed, self._show_figures),
             (state.line_focused, self._show_focused_line),
-            (state.selection_changed, self._show_all_cores),
+            (state.core_changed, self._show_figures),
         ]
 
     def reset(self) -> None:
@@ -85,7 +110,6 @@ class SourcePane(Pane):
         for index, group in enumerate(timeline.groups if timeline else ()):
             self.cores.addItem(group.name, index)
         self.cores.setVisible(self.cores.count() > 2)
-        self.cores.setCurrentIndex(self.state.views.get("source core", 0) if self.state else 0)
         self._show_figures()
         self._show_focused_line()
 
@@ -96,14 +120,38 @@ class SourcePane(Pane):
     def restyle(self) -> None:
         self.editor.restyle()
 
-    def _show_all_cores(self) -> None:
-        self.cores.setCurrentIndex(0)  # a new selection may not include the picked core
+    def step_to_hot_line(self, direction: int) -> None:
+        """In the order of line time, across all files."""
+        lines = (
+            [line.frame for line in self._costs.user_lines if line.frame.line and line.time_ps != 0]
+            if self._costs
+            else []
+        )
+        if self.state and lines:
+            at = lines.index(self.state.focused_line) + direction if self.state.focused_line in lines else 0
+            self.state.focus_line(lines[at % len(lines)])
+
+    def edit_line(self) -> None:
+        edit_line(self)
+
+    def _fill(self, menu: QMenu) -> None:
+        menu.clear()
+        actions = {action.objectName(): action for action in self.window().actions()}
+        menu.addActions([actions[name] for name in _MENU if name in actions])
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fill(menu)
+        menu.addAction(_("Copy"), self.editor.copy).setEnabled(self.editor.textCursor().hasSelection())
+        if not self.editor.textCursor().hasSelection():
+            self.editor.setTextCursor(self.editor.cursorForPosition(position))
+        menu.popup(self.editor.viewport().mapToGlobal(position))
 
     def _show_figures(self) -> None:
-        state, group = self.state, self.cores.currentData()
+        state, group = self.state, self.state.core if self.state else None
         figures = state.figures if state else None
-        if state:
-            state.views["source core"] = self.cores.currentIndex()
+        self.cores.setCurrentIndex(0 if group is None else group + 1)
         self.services.jobs.cancel((self, "core"))
         if state and figures and group is not None:
             profile = state.profile
@@ -121,7 +169,8 @@ class SourcePane(Pane):
         figures = self.state.figures if self.state else None
         advice = self._list_addresses(figures) if not (costs and costs.table) else ""
         self._list_files()
-        self._bar.setVisible(self.files.count() > 0)
+        self.files.setVisible(self.files.count() > 0)
+        self.scopes.setVisible(self.files.count() > 0 and not (costs and costs.table))
         if advice and not (self.state and self.state.focused_line):
             self.advice.setText(advice)
             self._show_page(self._address_page)
@@ -185,8 +234,11 @@ class SourcePane(Pane):
         assert state
         self.file = file
         self.files.setCurrentIndex(self.files.findData(file))
-        local = state.local_sources.get(file)
-        text = local.text if local else state.profile.code.sources.get(file)
+        embedded = state.profile.code.sources.get(file)
+        local = state.local_sources.get(file) if embedded is None else None
+        text = local.text if local else embedded
+        if file not in state.local_sources:
+            self._look_for(state, file)
         if text is None:
             self._show_missing(state, file)
             return
@@ -194,7 +246,11 @@ class SourcePane(Pane):
             self._shown_text = text
             self.editor.show_text(file, text)
         self.editor.heading.setText(str(local.path) if local else file)
-        self.editor.set_costs(FileCosts(self._costs, self._costs.by_file.get(file, {})) if self._costs else None)
+        self.editor.set_costs(
+            FileCosts(self._costs, self._costs.by_file.get(file, {}), self.scopes.currentData())
+            if self._costs
+            else None
+        )
         self._show_page(self.editor)
 
     def _show_missing(self, state: ProfileState, file: str) -> None:
@@ -208,13 +264,14 @@ class SourcePane(Pane):
             self.notice.setText(message.format(place=place, file=file))
         else:
             self.notice.setText(_("Looking for {file}…").format(file=base_name(file)))
-            run_path, hints = state.profile.run.path, list(state.source_hints)
-            self.services.jobs.start(
-                (self, "find"),
-                lambda checkpoint: find_source(file, run_path, hints),
-                lambda found: self._use_local(file, found),
-            )
         self._show_page(self.notice)
+
+    def _look_for(self, state: ProfileState, file: str) -> None:
+        """An embedded file's local twin is not shown, but compared, and opened in the editor."""
+        run_path, maps = state.profile.run.path, self.services.settings.read().path_maps
+        self.services.jobs.start(
+            (self, "find"), lambda check: find_source(file, run_path, maps), lambda found: self.use_local(file, found)
+        )
 
     def _show_page(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
@@ -234,17 +291,29 @@ class SourcePane(Pane):
             notes.append(phrases.selection_text(figures.attribution.timeline, figures.selection))
         if shows_source and frame and frame.file == self.file and not 0 < frame.line <= self.editor.blockCount():
             notes.append(_("This file has no line {line}").format(line=frame.line))
-        if shows_source and self.file and state.local_sources.get(self.file):
-            notes.append(_("Read from disk: it may have changed since the run"))
+        if shows_source and self.file and (local := state.local_sources.get(self.file)):
+            if (embedded := state.profile.code.sources.get(self.file)) is None:
+                notes.append(_("Read from disk: it may have changed since the run"))
+            elif embedded.rstrip() != local.text.rstrip():
+                notes.insert(0, _("⚠ Your file has changed since the run: {file}").format(file=local.path))
         return list(filter(None, notes))
 
-    def _use_local(self, file: str, source: LocalSource | None) -> None:
+    def use_local(self, file: str, source: LocalSource | None) -> None:
         if state := self.state:
             state.local_sources[file] = source
             if self.file == file:
                 self._show_file(file)
-                if source and state.focused_line and state.focused_line.file == file:
+                if (
+                    source
+                    and file not in state.profile.code.sources
+                    and state.focused_line
+                    and state.focused_line.file == file
+                ):
                     self.editor.go_to(state.focused_line.line)
+
+    def _pick_core(self) -> None:
+        if self.state:
+            self.state.choose_core(self.cores.currentData())
 
     def _pick_file(self, index: int) -> None:
         file = self.files.itemData(index)
@@ -254,33 +323,18 @@ class SourcePane(Pane):
 
     def _choose_line(self, number: int) -> None:
         if self.state and self.file:
-            self.state.focused_line = Frame(self.file, number)
-            self.state.highlight_line(self.state.focused_line)
+            self.state.note_line(Frame(self.file, number))
 
-    def _locate(self) -> None:
-        state, file = self.state, self.file
-        if not (state and file):
-            return
-
-        def use(path: Path) -> None:
-            try:
-                source = read_source(path)
-            except InputError as error:
-                show_problem(self, _("Cannot read the source"), str(error))
-                return
-            # Its neighbours are likely to be the other missing files.
-            state.source_hints.insert(0, path.parent)
-            state.local_sources = {name: found for name, found in state.local_sources.items() if found}
-            if self.state is state:
-                self._use_local(file, source)
-
-        choose_file(self, _("Locate {file}").format(file=base_name(file)), use)
+    def _choose_address(self, rows: Rows, row: int) -> None:
+        if self.state and self.state.profile.timeline and isinstance(rows, AddressRanking):
+            timeline, site = self.state.profile.timeline, int(rows.totals.key[row])
+            self.state.highlight_sites(phrases.site_address(timeline, site), np.arange(len(timeline.sites)) == site)
 
 
 def _picker(purpose: str) -> QComboBox:
     picker = QComboBox()
     picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    picker.setMinimumContentsLength(14)
+    picker.setMinimumContentsLength(12)
     picker.setMaxVisibleItems(20)
     picker.setToolTip(tooltip(purpose))
     picker.setAccessibleName(purpose)

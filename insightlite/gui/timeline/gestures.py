@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QShortcut, QWheelEvent
 
 from insightlite.analysis.pixels import event_at
 from insightlite.gui.services import Services
 from insightlite.gui.timeline.canvas import Canvas
 from insightlite.gui.timeline.hover_card import HoverCard
+from insightlite.gui.timeline.menus import context_menu
+from insightlite.gui.timeline.row_titles import HANDLE_PX
 from insightlite.gui.timeline.view import TimelineView
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import Track
@@ -18,6 +20,14 @@ _NOTCH = 120  # of a wheel, in Qt's units
 _ZOOM_PER_NOTCH = 1.4
 _PAN_PER_NOTCH = 0.1
 _LANES_PER_NOTCH = 3
+_ARROW_KEYS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+    Qt.Key.Key_PageUp: (0, -10),
+    Qt.Key.Key_PageDown: (0, 10),
+}
 
 
 @dataclass
@@ -59,8 +69,8 @@ class Gestures(QObject):
 
     def end_hover(self) -> None:
         self.card.hide()
-        if self._view.canvas and self._view.canvas.hovered:
-            self._view.canvas.hovered = None
+        if (canvas := self._view.canvas) and (canvas.hovered or canvas.hovered_name is not None):
+            canvas.hovered = canvas.hovered_name = None
             self._view.redraw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -69,6 +79,20 @@ class Gestures(QObject):
             if kind != QEvent.Type.ShortcutOverride and not event.isAutoRepeat():
                 self._hold_space(kind == QEvent.Type.KeyPress)
             return kind != QEvent.Type.ShortcutOverride
+        if (
+            isinstance(event, QKeyEvent)
+            and kind == QEvent.Type.KeyPress
+            and event.key() in _ARROW_KEYS
+            and self._view.canvas
+        ):
+            across, down = _ARROW_KEYS[Qt.Key(event.key())]
+            self._view.pan(across * _PAN_PER_NOTCH)
+            self._view.scroll_to(self._view.canvas.scroll_px + down * self._view.canvas.line_px)
+            return True
+        if isinstance(event, QContextMenuEvent) and self._view.canvas:
+            position = QPointF(self._viewport.mapFromGlobal(event.globalPos()))
+            context_menu(self._view, self._view.canvas, position).popup(event.globalPos())
+            return True
         if kind == QEvent.Type.FocusOut:
             self._hold_space(False)
         elif kind == QEvent.Type.Leave:
@@ -152,8 +176,10 @@ class Gestures(QObject):
                 self._services.choose_cycles(not self._services.prefers_cycles)
             return
         row = canvas.rows.at(canvas.content_y(position.y()))
-        if row and row.lane is None:
-            self._view.toggle_group(row.group)
+        if row and row.is_heading:
+            self._view.toggle_section(row.title)
+        elif row and row.lane is not None and is_on_names and position.x() >= canvas.names_px - HANDLE_PX:
+            canvas.viewpoint.toggle("expanded", canvas.timeline.lane_name(row.lane))
         elif row and row.lane is not None and is_on_names:
             canvas.state.select(Selection(frozenset([row.lane])))
         elif (event := _event_at(canvas, position)) or not row or row.lane is None:
@@ -165,6 +191,13 @@ class Gestures(QObject):
         event = _event_at(canvas, position)
         if event is None:
             self.end_hover()
+            row = canvas.rows.at(canvas.content_y(position.y())) if position.y() >= canvas.axis_px else None
+            if row and position.x() < canvas.plot.left():
+                canvas.hovered_name = row.lane
+                self._view.redraw()
+            elif row and row.series:
+                self.card.describe_series(row.series, _time_at(canvas, position))
+                self.card.show_beside(position.toPoint())
             return
         if event != canvas.hovered:
             canvas.hovered = event
@@ -182,7 +215,8 @@ def _event_at(canvas: Canvas, position: QPointF) -> tuple[Track, int] | None:
     row = canvas.rows.at(canvas.content_y(position.y()))
     if row is None or row.lane is None or not canvas.plot.contains(position):
         return None
-    return event_at(canvas.timeline, row.lane, canvas.time_scale(), int(position.x() - canvas.plot.left()))
+    found = event_at(row.tracks, canvas.time_scale(), int(position.x() - canvas.plot.left()))
+    return canvas.timeline.locate(int(found[0].rows_of(found[1]))) if found else None
 
 
 def _box(canvas: Canvas, press: _Press, position: QPointF) -> Selection | None:
@@ -192,7 +226,11 @@ def _box(canvas: Canvas, press: _Press, position: QPointF) -> Selection | None:
     if max(press.position.y(), position.y()) < canvas.axis_px:
         return Selection(None, from_ps, to_ps)
     y = canvas.content_y(min(max(position.y(), canvas.plot.top()), canvas.plot.bottom() - 1))
-    lanes = canvas.rows.lanes_between(*sorted((max(press.content_y, 0), y)))
+    top, bottom = sorted((max(press.content_y, 0), y))
+    rows = canvas.rows.between(top, bottom)
+    if top < canvas.rows.pinned_px:  # not those that are scrolled away under the pinned ones
+        rows = [row for row in rows if row.section is None or row.bottom > canvas.scroll_px + canvas.rows.pinned_px]
+    lanes = canvas.rows.lanes_in(rows)
     if not lanes:
         return None
     is_on_names = max(press.position.x(), position.x()) < canvas.plot.left()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from insightlite.gui.state import ProfileState
 from insightlite.gui.theme import Theme
-from insightlite.model.timeline import Track
+from insightlite.model.timeline import Series, Track
 from insightlite.output import numbers, phrases
 from insightlite.support.i18n import _
 
@@ -42,6 +42,12 @@ class HoverCard(QLabel):
             text = _("{line} (inferred)").format(line=frame.short) if is_inferred else frame.short
             lines.append(f'<span style="color: {theme.accent}">{escape(text)}</span>')
         self.setText("<br>".join(lines))
+        self.adjustSize()
+
+    def describe_series(self, series: Series, time_ps: int) -> None:
+        at = int(series.time_ps.searchsorted(time_ps, side="right")) - 1
+        value = f"{numbers.plain(series.values[at])} {series.unit}" if at >= 0 else numbers.MISSING
+        self.setText(f"<b>{escape(series.name[:_MAX_NAME_CHARACTERS])}</b><br>{escape(value)}")
         self.adjustSize()
 
     def show_beside(self, cursor: QPoint) -> None:

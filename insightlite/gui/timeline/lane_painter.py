@@ -1,18 +1,23 @@
 """Drawing the events of a lane. Work, waits, sync and notes differ in shape as well as in colour."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from insightlite.analysis.critical.path import UNEXPLAINED, CriticalPath
 from insightlite.analysis.highlight import Highlight
-from insightlite.analysis.pixels import Scale, occupancy
-from insightlite.gui.theme import Theme, text_colour_on
+from insightlite.analysis.pixels import Scale, occupancy, peaks
+from insightlite.gui.theme import Theme, faded, text_colour_on
+from insightlite.gui.timeline.colouring import SiteColours
 from insightlite.gui.timeline.rows import Row
 from insightlite.gui.timeline.track_picture import Labeller, Strip, TrackPicture, levels_of
-from insightlite.model.timeline import EventClass, Timeline, Track
+from insightlite.model.timeline import EventClass, Series, Timeline, Track
+from insightlite.output import numbers
 from insightlite.output.palette import NOTE_COLOUR, pipe_colour
+from insightlite.support.i18n import _
 
 _BACK_TO_FRONT = (EventClass.SYNC, EventClass.WAIT, EventClass.WORK, EventClass.NOTE)
 _TICK_PX = 3
@@ -26,6 +31,7 @@ class Style(NamedTuple):
     density: int
     theme: Theme
     highlight: Highlight | None
+    colours: SiteColours | None
 
 
 def class_colour(event_class: EventClass, pipe: str, theme: Theme) -> str:
@@ -54,28 +60,50 @@ class LanePainter:
         self._timeline = timeline
         self._labeller = Labeller(timeline.sites, font)
         self._style: Style | None = None
+        self._highlighted: dict[Track, Track | None] = {}
         self._pictures: dict[Track, TrackPicture | None] = {}
 
-    def paint(self, painter: QPainter, lane: int, area: QRectF, style: Style, as_shapes: bool) -> None:
+    def paint(self, painter: QPainter, row: Row, area: QRectF, style: Style, as_shapes: bool) -> None:
         if style != self._style:
+            if not self._style or style.highlight is not self._style.highlight:
+                self._highlighted = {}
             self._style, self._pictures = style, {}
-        tracks = self._timeline.tracks[lane]
-        ordered = [tracks[event_class] for event_class in _BACK_TO_FRONT if event_class in tracks]
+        ordered = [row.tracks[event_class] for event_class in _BACK_TO_FRONT if event_class in row.tracks]
         if style.highlight:
             painter.setOpacity(_DIMMED)
             for track in ordered:
                 self._paint_track(painter, track, area, style, as_shapes, labelled=False)
+                if track not in self._highlighted:
+                    own = style.highlight.tracks.get((track.lane, track.event_class))
+                    self._highlighted[track] = own if track.members is None else style.highlight.within(track)
             painter.setOpacity(1)
-            ordered = [part for track in ordered if (part := style.highlight.tracks.get((lane, track.event_class)))]
+            ordered = [part for track in ordered if (part := self._highlighted[track])]
         for track in ordered:
             self._paint_track(painter, track, area, style, as_shapes, labelled=True)
+
+    def paint_series(self, painter: QPainter, series: Series, area: QRectF, style: Style) -> None:
+        """Each has a scale of its own, whose top is written at its right."""
+        top, values = float(series.values.max()), np.nan_to_num(peaks(series, style.scale))
+        heights = np.rint(values / (top or 1) * (area.height() - 3))
+        edges, step = [0, *(np.flatnonzero(np.diff(heights)) + 1).tolist(), len(heights)], area.width() / len(heights)
+        for left, right in pairwise(edges):
+            bar = QRectF(
+                area.left() + left * step, area.bottom() - 1 - heights[left], (right - left) * step, heights[left]
+            )
+            painter.fillRect(bar, faded(pipe_colour("MTE2"), 0.6))
+        painter.setPen(QColor(style.theme.text))
+        text = _("up to {value} {unit}").format(value=numbers.short(top), unit=series.unit)
+        painter.drawText(area.adjusted(0, 1, -4, 0), Qt.AlignmentFlag.AlignRight, text)
 
     def paint_path(
         self, painter: QPainter, path: CriticalPath, visible: list[tuple[Row, QRectF]], style: Style, as_shapes: bool
     ) -> None:
         """A line along the top of each lane; what is unexplained runs along the first row, in grey."""
         for index, (row, area) in enumerate(visible):
-            for lane, colour in ((row.lane, style.theme.critical), (None if index else UNEXPLAINED, style.theme.muted)):
+            for lane, colour in (
+                (row.lane if row.is_first else None, style.theme.critical),
+                (None if index else UNEXPLAINED, style.theme.muted),
+            ):
                 if lane is not None and (stretches := path.by_lane.get(lane)):
                     strip = Strip(levels_of(occupancy(stretches, style.scale)), colour)
                     strip.draw(painter, QRectF(area.left(), area.top(), area.width(), _TICK_PX), as_shapes)
@@ -89,7 +117,16 @@ class LanePainter:
             near = track.rows_near(style.scale.from_ps, style.scale.to_ps)
             is_in_view = near.start < near.stop
             self._pictures[track] = (
-                TrackPicture(track, style.scale, style.density, colour, self._labeller) if is_in_view else None
+                TrackPicture(
+                    track,
+                    style.scale,
+                    style.density,
+                    colour,
+                    self._labeller,
+                    style.colours if event_class == EventClass.WORK else None,
+                )
+                if is_in_view
+                else None
             )
         picture = self._pictures[track]
         if picture is None:
@@ -97,5 +134,11 @@ class LanePainter:
         picture.strip.draw(painter, band(event_class, area, not lane.instructions), as_shapes)
         if labelled and picture.labels and (event_class != EventClass.NOTE or not lane.instructions):
             is_filled = event_class == EventClass.WORK
-            painter.setPen(QColor(text_colour_on(colour) if is_filled else style.theme.text))
+            painter.setPen(
+                QColor(
+                    text_colour_on(style.colours.colours[0] if style.colours else colour)
+                    if is_filled
+                    else style.theme.text
+                )
+            )
             picture.draw_labels(painter, area.left(), round(area.center().y() - self._labeller.height_px / 2))

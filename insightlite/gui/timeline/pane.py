@@ -1,15 +1,17 @@
 """The timeline with its scroll bar, and a line below that says what is selected."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QScrollBar, QWidget
 
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
+from insightlite.gui.timeline import lane_commands, menus
 from insightlite.gui.timeline.gestures import Gestures
 from insightlite.gui.timeline.legend import Legend
+from insightlite.gui.timeline.overview import Overview
 from insightlite.gui.timeline.view import TimelineView
-from insightlite.gui.widgets.labels import ElidedLabel, empty_notice
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, filter_field
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import phrases
 from insightlite.support.i18n import _, ngettext
@@ -27,7 +29,10 @@ class TimelinePane(Pane):
         policy = self.scroll_bar.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # the time scale must not change when a core is opened
         self.scroll_bar.setSizePolicy(policy)
+        self.overview = Overview(self.view, services)
+        self.filter = filter_field(_("Show only lanes with these words, such as: core1 MTE"))
         self.caption = ElidedLabel()
+        self._has_too_many_arrows = False
         self._notice = empty_notice()
         self._notice.setText(_("Reading the trace… The source and its cycles are ready below."))
 
@@ -41,14 +46,24 @@ class TimelinePane(Pane):
         foot.addWidget(self.caption, 1)
         self._legend = Legend(services)
         foot.addWidget(self._legend)
+        self.column.addWidget(self.filter)
+        self.column.addWidget(self.overview)
         self.column.addLayout(lanes, 1)
         self.column.addWidget(self._foot)
         self.setFocusProxy(self.view)
         self.view.moved.connect(self._follow_view)
+        self.view.painted.connect(self._note_arrows)
+        self.filter.textEdited.connect(self._filter_lanes)
+        self.filter.editingFinished.connect(self._show_marks)
+        self.filter.returnPressed.connect(self.view.setFocus)
         self.scroll_bar.valueChanged.connect(self.view.scroll_to)
 
     def connections(self, state: ProfileState) -> Connections:
+        if state.profile.timeline is None:
+            return []
         return [
+            (state.viewpoint.lanes_changed, self.restyle),
+            (state.viewpoint.marks_changed, self.view.redraw),
             (state.selection_changed, self._show_marks),
             (state.highlight_changed, self._show_marks),
             (state.event_picked, self._show_marks),
@@ -65,6 +80,8 @@ class TimelinePane(Pane):
         has_timeline = self.view.canvas is not None
         self.view.setVisible(has_timeline)
         self._foot.setVisible(has_timeline)
+        self.overview.setVisible(has_timeline)
+        self.filter.hide()
         self._notice.setVisible(not has_timeline)
         self._follow_view()
         self._show_marks()
@@ -72,6 +89,38 @@ class TimelinePane(Pane):
     def restyle(self) -> None:
         self.view.restyle()
         self._show_marks()
+
+    def edit_filter(self) -> None:
+        self.filter.show()
+        self.filter.setFocus()
+        self.filter.selectAll()
+
+    def _filter_lanes(self, text: str) -> None:
+        if self.state:
+            self.state.viewpoint.change(filter=text)
+
+    def add_marker(self) -> None:
+        menus.ask_marker(self.view, None if self.gestures.cursor is None else self.gestures.cursor.x())
+
+    def list_markers(self, menu: QMenu) -> None:
+        menus.fill_markers(menu, self.view)
+
+    def list_arrow_types(self, menu: QMenu) -> None:
+        menus.fill_arrow_types(menu, self.view)
+
+    def toggle_lanes(self, option: str) -> None:
+        lane_commands.toggle_lanes(self.view, option, self.gestures.cursor)
+
+    def select_lane(self, direction: int) -> None:
+        lane_commands.select_lane(self.view, direction)
+
+    def pick_neighbour(self, direction: int) -> None:
+        lane_commands.pick_neighbour(self.view, direction)
+
+    def _note_arrows(self) -> None:
+        if (canvas := self.view.canvas) and (canvas.drawn_arrows < 0) != self._has_too_many_arrows:
+            self._has_too_many_arrows = canvas.drawn_arrows < 0
+            self._show_marks()
 
     def zoom_step(self, direction: int) -> None:
         cursor = self.gestures.cursor
@@ -99,8 +148,15 @@ class TimelinePane(Pane):
         self.view.redraw()
         if not (state and state.profile.timeline):
             return
+        options = state.viewpoint.options
+        if options.filter != self.filter.text():
+            self.filter.setText(options.filter)
+        self.filter.setVisible(bool(options.filter) or self.filter.hasFocus())
         self._legend.show_path(bool(state.diagnosis and state.diagnosis.path and self.services.shows_path))
         self.caption.set_muted(not state.highlight and state.selection == EVERYTHING)
+        if self._has_too_many_arrows:
+            self.caption.setText(_("Too many arrows to draw: zoom in"))
+            return
         if highlight := state.highlight:
             count = highlight.instructions
             text = ngettext("{count:,} instruction of {line}", "{count:,} instructions of {line}", count)
@@ -108,6 +164,9 @@ class TimelinePane(Pane):
         elif state.selection != EVERYTHING:
             text = phrases.selection_text(state.profile.timeline, state.selection)
         else:
+            if options.hidden:
+                self.caption.setText(_("Some lanes are hidden. Lanes > Reset the lanes shows them"))
+                return
             has_lines = state.profile.timeline.has_stacks
             self.caption.setText(
                 _("Drag over a lane to find its source line")

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QStaticText
 
-from insightlite.analysis.pixels import MIN_BOX_PX, NO_BOXES, Boxes, Scale, boxes, occupancy
+from insightlite.analysis.pixels import MIN_BOX_PX, NO_BOXES, Boxes, Scale, boxes, occupancy, owners
+from insightlite.gui.timeline.colouring import SiteColours
 from insightlite.model.timeline import EventClass, Sites, Track
 
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
@@ -72,27 +73,31 @@ def levels_of(fractions: NDArray[np.float64]) -> NDArray[np.intp]:
 class Strip:
     """A level for each pixel: 0 is empty, and the rest go from faint to full."""
 
-    def __init__(self, levels: NDArray[np.intp], colour: str) -> None:
-        self._levels, self._colour = levels, colour
-        self._pixels = _shades(colour).take(levels)  # the image does not own its memory
+    def __init__(
+        self, levels: NDArray[np.intp], colour: str | tuple[str, ...], which: NDArray[np.intp] | None = None
+    ) -> None:
+        """With several colours, `which` picks one for each pixel."""
+        shades = _shades(colour) if isinstance(colour, str) else _shade_table(colour)
+        # The image does not own its memory.
+        self._pixels = shades.take(levels if which is None else which * (_LEVELS + 1) + levels)
         self._image = QImage(self._pixels.data, len(levels), 1, _FORMAT)
 
     def draw(self, painter: QPainter, area: QRectF, as_shapes: bool) -> None:
         if not as_shapes:
             painter.drawImage(area, self._image)
             return
-        edges = [0, *(np.flatnonzero(np.diff(self._levels)) + 1).tolist(), len(self._levels)]
-        step, colour = area.width() / len(self._levels), QColor(self._colour)
+        edges = [0, *(np.flatnonzero(np.diff(self._pixels)) + 1).tolist(), len(self._pixels)]
+        step = area.width() / len(self._pixels)
         for left, right in pairwise(edges):
-            if self._levels[left]:
-                colour.setAlpha(int(self._pixels[left]) >> 24)
-                painter.fillRect(
-                    QRectF(area.left() + left * step, area.top(), (right - left) * step, area.height()), colour
-                )
+            if self._pixels[left]:
+                box = QRectF(area.left() + left * step, area.top(), (right - left) * step, area.height())
+                painter.fillRect(box, self._image.pixelColor(left, 0))
 
 
 class TrackPicture:
-    def __init__(self, track: Track, scale: Scale, density: int, colour: str, labeller: Labeller) -> None:
+    def __init__(
+        self, track: Track, scale: Scale, density: int, colour: str, labeller: Labeller, by_site: SiteColours | None
+    ) -> None:
         """`scale` is in device pixels, of which `density` make one point."""
         levels = levels_of(occupancy(track, scale))
         is_mark = levels > 0
@@ -108,11 +113,22 @@ class TrackPicture:
             edges = edges[(edges > 0) & (edges < scale.width_px)]
             levels[edges] = np.minimum(levels[edges], _EDGE_LEVEL)
             self.labels = labeller.labels(track, found, density)
-        self.strip = Strip(levels, colour)
+        if by_site:
+            sites = owners(track, scale)
+            for index, left, right in zip(*(column.tolist() for column in found), strict=True):
+                sites[left:right] = track.site[index]
+            self.strip = Strip(levels, by_site.colours, by_site.of_site.take(sites))
+        else:
+            self.strip = Strip(levels, colour)
 
     def draw_labels(self, painter: QPainter, left: float, top: float) -> None:
         for label in self.labels:
             painter.drawStaticText(QPointF(left + label.left_px, top), label.text)
+
+
+@lru_cache(maxsize=8)
+def _shade_table(colours: tuple[str, ...]) -> NDArray[np.uint32]:
+    return np.concatenate([_shades(colour) for colour in colours])
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,7 @@
 """The pyqtgraph view of the timeline: which time range and which lanes it shows."""
 
+import time
+
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QResizeEvent
@@ -12,6 +14,8 @@ from insightlite.gui.timeline.canvas import Canvas
 from insightlite.model.timeline import PS_PER_US
 from insightlite.support.i18n import _
 
+_ROOM = 0.05
+_PAUSE_S = 0.7
 _MIN_RANGE_PS = 2000  # a few cycles fill the view
 
 
@@ -19,11 +23,12 @@ class TimelineView(pg.GraphicsView):
     """`Gestures` handles its mouse and keys."""
 
     moved = Signal()
+    painted = Signal()
 
     def __init__(self, services: Services) -> None:
         self.canvas: Canvas | None = None  # the base class resizes while it is built
         super().__init__(background=services.theme.surface)
-        self._services = services
+        self._services, self._moved_at = services, 0.0
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # the window takes them
@@ -72,10 +77,12 @@ class TimelineView(pg.GraphicsView):
 
     def fit(self) -> None:
         if self.canvas:
+            self.canvas.viewpoint.remember_range()
             self.show_range(*self.canvas.timeline.span_ps)
 
     def zoom(self, factor: float, about_x: float | None = None) -> None:
         """The time under `about_x` stays there. A factor above 1 zooms in."""
+        self._note_move()
         if canvas := self.canvas:
             scale, (first, last) = canvas.time_scale(), canvas.timeline.extent_ps
             fixed = 0.5 if about_x is None else min(1, max(0, (about_x - canvas.plot.left()) / scale.width_px))
@@ -85,6 +92,7 @@ class TimelineView(pg.GraphicsView):
             self.show_range(from_ps, from_ps + after)
 
     def pan(self, fraction: float) -> None:
+        self._note_move()
         if self.canvas:
             scale = self.canvas.time_scale()
             shift = fraction * (scale.to_ps - scale.from_ps)
@@ -95,21 +103,56 @@ class TimelineView(pg.GraphicsView):
             canvas.state.viewpoint.scroll_px = max(0, min(round(scroll_px), canvas.max_scroll_px))
             self._after_move()
 
-    def toggle_group(self, group: int) -> None:
+    def toggle_section(self, name: str) -> None:
         if canvas := self.canvas:
-            canvas.state.viewpoint.scroll_px = canvas.scroll_px
-            canvas.state.viewpoint.collapsed ^= {group}
+            canvas.viewpoint.scroll_px = canvas.scroll_px
+            canvas.viewpoint.collapsed ^= {name}
             self.rearrange()
+
+    def toggle_all_sections(self) -> None:
+        if canvas := self.canvas:
+            names = {row.title for row in canvas.rows.headings}
+            collapsed = canvas.viewpoint.collapsed
+            canvas.viewpoint.collapsed = collapsed - names if names <= collapsed else collapsed | names
+            self.rearrange()
+
+    def go_to(self, from_ps: int, to_ps: int) -> None:
+        """Zooms to a range with a little room around it, or centres a point. `go_back` undoes it."""
+        if canvas := self.canvas:
+            canvas.viewpoint.remember_range()
+            room = (to_ps - from_ps) * _ROOM or (canvas.viewpoint.to_ps - canvas.viewpoint.from_ps) / 2
+            self.show_range(from_ps - room, to_ps + room)
+
+    def zoom_to_selection(self) -> None:
+        if canvas := self.canvas:
+            state, (first, last) = canvas.state, canvas.timeline.extent_ps
+            if state.picked:
+                track, index = state.picked
+                self.go_to(int(track.start_ps[index]), int(track.end_ps[index]) + 1)
+            elif state.selection.has_range:
+                self.go_to(max(first, state.selection.from_ps), min(last, state.selection.to_ps))
+
+    def go_back(self) -> None:
+        if self.canvas and self.canvas.viewpoint.earlier_ranges:
+            self.show_range(*self.canvas.viewpoint.earlier_ranges.pop())
 
     def reveal_lane(self, lane: int) -> None:
         if not (canvas := self.canvas):
             return
-        group = canvas.timeline.lanes[lane].group
-        if group in canvas.state.viewpoint.collapsed:
-            self.toggle_group(group)
-        heading, row = canvas.rows.find(group, None), canvas.rows.find(group, lane)
-        if heading and row and not canvas.scroll_px <= row.top <= canvas.scroll_px + canvas.plot.height() - row.height:
-            self.scroll_to(max(heading.top, row.bottom - canvas.plot.height()))
+        if (heading := canvas.rows.heading_of(lane)) and heading.title in canvas.viewpoint.collapsed:
+            self.toggle_section(heading.title)
+        picked, heading = canvas.state.picked, canvas.rows.heading_of(lane)
+        row = (canvas.rows.row_with(*picked) if picked and picked[0].lane == lane else None) or canvas.rows.row_of(lane)
+        if heading and row:
+            area = canvas.row_area(row)
+            if area.top() < canvas.plot.top() + canvas.rows.pinned_px or area.bottom() > canvas.plot.bottom():
+                self.scroll_to(max(heading.top - canvas.rows.pinned_px, row.bottom - canvas.plot.height()))
+
+    def _note_move(self) -> None:
+        """A run of zooms and pans is one step back."""
+        if self.canvas and time.monotonic() - self._moved_at > _PAUSE_S:
+            self.canvas.viewpoint.remember_range()
+        self._moved_at = time.monotonic()
 
     def reveal_range(self, from_ps: int, to_ps: int) -> None:
         """Pans if none of it is in view, and keeps the zoom."""
@@ -129,6 +172,7 @@ class TimelineView(pg.GraphicsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         with self._services.jobs.painting():
             super().paintEvent(event)
+        self.painted.emit()
 
     def _after_move(self) -> None:
         self.moved.emit()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
@@ -92,6 +92,12 @@ class FigureTree(QTreeView):
                 self.verticalScrollBar().setValue(self._scroll_to)
             self._viewpoint.top_row, self._scroll_to = self._scroll_to or 0, None
         self._is_restoring = False
+
+    def reveal_row(self, row: int) -> None:
+        """Makes a top-level row current, which is no choice of the user's."""
+        with QSignalBlocker(self):
+            self.setCurrentIndex(index := self.tree_model.index_of_row(row))
+        self.scrollTo(index, QTreeView.ScrollHint.PositionAtCenter)
 
     def forget_opened(self) -> None:
         self._viewpoint.opened.clear()

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 
 def tooltip(text: str) -> str:
@@ -48,6 +48,15 @@ def scrolled(body: QWidget) -> QScrollArea:
     area.setWidget(body)
     body.setBackgroundRole(QPalette.ColorRole.Base)
     return area
+
+
+def tool_button(text: str, tip: str, checkable: bool = False) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setText(text)
+    button.setCheckable(checkable)
+    button.setToolTip(tooltip(tip))
+    button.setAccessibleName(tip)
+    return button
 
 
 def filter_field(purpose: str) -> QLineEdit:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect
+from PySide6.QtCore import QEvent, QPointF, QRect, Signal
 from PySide6.QtGui import QCursor, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QToolTip
 
@@ -16,6 +16,8 @@ _TIP_MS = 60_000
 
 class Plot(pg.PlotWidget):
     """It stays as it is drawn: no menu, no zoom."""
+
+    clicked = Signal(QPointF)  # in the plot's own units
 
     def __init__(self, **options: Any) -> None:
         super().__init__(enableMenu=False, **options)
@@ -33,6 +35,9 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(theme.muted)
             axis.setTickFont(self.font())
             axis.enableAutoSIPrefix(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit(self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())))
 
     def viewportEvent(self, event: QEvent) -> bool:
         is_tip = event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent)

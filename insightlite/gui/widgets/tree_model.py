@@ -72,6 +72,13 @@ class TreeModel(QAbstractItemModel):
         )
         return Snapshot(level.rows, level.order, {row: self.snapshot(is_open, level.children[row]) for row in opened})
 
+    def index_of_row(self, row: int) -> QModelIndex:
+        """Of the top level. It hands the view the pages up to there."""
+        level = self._levels[0]
+        position = int(np.flatnonzero(level.order == row)[0])
+        self._show_up_to(ROOT, level, position + PAGE_ROWS // 2)
+        return self.index(position, 0)
+
     def locate(self, index: Index) -> tuple[Rows, int]:
         level = self._levels[index.internalId()]
         return level.rows, int(level.order[index.row()])
@@ -113,8 +120,11 @@ class TreeModel(QAbstractItemModel):
         return level is not None and level.shown < len(level.order)
 
     def fetchMore(self, parent: Index) -> None:
-        level = self._level_under(parent)
-        if level and level.shown < (shown := min(len(level.order), level.shown + PAGE_ROWS)):
+        if level := self._level_under(parent):
+            self._show_up_to(parent, level, level.shown + PAGE_ROWS)
+
+    def _show_up_to(self, parent: Index, level: _Level, count: int) -> None:
+        if level.shown < (shown := min(len(level.order), count)):
             self.beginInsertRows(parent, level.shown, shown - 1)
             level.shown = shown
             self.endInsertRows()

@@ -1,0 +1,1 @@
+"""Further views of the code, each one click away from the source pane."""
