@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.analysis.attribution import NO_LINE, Attribution
 from insightlite.analysis.highlight import Highlight
 from insightlite.model.code import InstructionTable
 from insightlite.model.fields import Field, Unit
@@ -51,10 +52,10 @@ def executions_by_name(timeline: Timeline, highlight: Highlight, checkpoint: Cal
 
 
 def instruction_table_of(
-    timeline: Timeline, group: int | None, mhz: float | None, titles: tuple[str, ...]
+    attribution: Attribution, group: int | None, mhz: float | None, titles: tuple[str, ...]
 ) -> InstructionTable:
     """For a profile that has no table of its own. `titles` are of the text, the pipe, the executions and the cycles."""
-    sites = timeline.sites
+    timeline, sites = attribution.timeline, attribution.timeline.sites
     count, time_ps, pipe = np.zeros(len(sites)), np.zeros(len(sites)), np.full(len(sites), "", object)
     for lane in range(len(timeline.lanes)) if group is None else timeline.lanes_of_group[group]:
         for track in list(timeline.tracks[lane].values()):
@@ -73,7 +74,7 @@ def instruction_table_of(
         (Unit.COUNT, count[ran]),
         (Unit.CYCLES, np.rint(time_ps[ran] * (mhz or np.nan) / PS_PER_US)),
     )
-    frames = [next(iter(sites.stacks[stack]), None) for stack in sites.stack[ran].tolist()]
+    frames = [None if line == NO_LINE else attribution.frames[line] for line in attribution.stated_line[ran].tolist()]
     return InstructionTable(
         sites.address[ran], frames, [Field(t, *column) for t, column in zip(titles, columns, strict=True)]
     )

@@ -91,9 +91,6 @@ def tile_loop(program: Program, group: int) -> TileLoop | None:
     _count, _time, site, lane = min((c for c in candidates if c[0] <= fewest + 1), key=lambda c: (-c[0], c[1]))
     anchor = timeline.tracks[lane][EventClass.WORK]
     ends = np.sort(anchor.end_ps[anchor.site == site])
-    work = {
-        t.lane: int(np.diff(t.covered_until(ends[[0, -1]]))[0]) // (len(ends) - 1)
-        for t in working_tracks(program, group)
-    }
+    work = {t.lane: int(np.median(np.diff(t.covered_until(ends)))) for t in working_tracks(program, group)}
     busiest = max(work, key=work.__getitem__)
     return TileLoop(lane, site, ends, int(ends[0]) - first, last - int(ends[-1]), busiest, work[busiest])

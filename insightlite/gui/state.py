@@ -61,6 +61,7 @@ class ProfileState(QObject):
     event_picked = Signal()
     clock_changed = Signal()
     lane_revealed = Signal(int)
+    range_zoomed = Signal(object, object)
     range_revealed = Signal(object, object)
 
     def __init__(self, profile: Profile, services: Services) -> None:
@@ -113,6 +114,9 @@ class ProfileState(QObject):
             self.select(finding.selection, by_hand=False, jump=False)
             if finding.frame:
                 self.focus_line(finding.frame)
+            if finding.close_up:
+                self.range_zoomed.emit(*finding.close_up)
+            elif finding.frame:
                 self.highlight_line(finding.frame)
             elif finding.sites:
                 self.highlight_sites(_("this finding"), np.isin(np.arange(len(timeline.sites)), finding.sites))

@@ -76,7 +76,7 @@ DARK = Theme(
     selected="#233D60",
     heat="#B5561A",
     heat_ramp=("#33291F", "#7A4519", "#D0701F", "#FFC978"),
-    critical="#FF6B6B",
+    critical="#FF4747",
     wait="#4B5361",
     warning_surface="#45370F",
     warning_text="#FFE19A",
@@ -94,6 +94,7 @@ QMainWindow::separator:hover {{ background: {accent}; }}
 QDockWidget {{ titlebar-close-icon: url("{icons}/close.svg"); titlebar-normal-icon: url("{icons}/float.svg"); }}
 QDockWidget::close-button, QDockWidget::float-button {{ border: 0; background: transparent; icon-size: 16px; }}
 QTabBar::close-button {{ image: url("{icons}/close.svg"); }}
+QToolButton::menu-indicator {{ image: none; }}
 QProgressBar {{ background: {border}; border: 0; border-radius: 4px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
 QDockWidget::title {{ background: {chrome}; padding: 3px 8px; }}

@@ -12,7 +12,7 @@ from insightlite.support.i18n import N_, _
 # Each rule's title, and the usual fix.
 # fmt: off
 _ADVICE = {
-    Rule.UNTRUSTWORTHY: (N_("This profile is in doubt"), N_("Keep that in mind, or profile the kernel again.")),
+    Rule.UNTRUSTWORTHY: (N_("This profile is in doubt"), N_("The other findings rest on what is left, and may mislead.")),
     Rule.DEBUG_PRINT: (
         N_("Debug printing is left on"),
         N_("Remove the call, or build with ASCENDC_DUMP=0. Then profile again."),
@@ -23,12 +23,11 @@ _ADVICE = {
     ),
     Rule.SCALAR_ACCESS: (
         N_("Elements are handled one at a time"),
-        N_("Use vector calls (Duplicate, Gather, Brcb, reductions), not GetValue and SetValue. "
-           "In Triton, cast integer compares to fp32."),
+        N_("Use vector calls (Duplicate, Gather, Brcb, reductions), not GetValue and SetValue."),
     ),
     Rule.NO_OVERLAP: (
         N_("Copies and compute do not overlap"),
-        N_("Give each queue two buffers in InitBuffer (Triton: multibuffer; TileLang: T.Pipelined)."),
+        N_("Give each queue two buffers in InitBuffer, so that the next tile loads while this one computes."),
     ),
     Rule.SMALL_COPIES: (
         N_("Copies are too small"),
@@ -76,6 +75,12 @@ _ADVICE = {
         N_("To go faster, do less here or find a cheaper way. Work hidden behind it costs nothing."),
     ),
 }
+_PYTHON_FIXES = {
+    Rule.DEBUG_PRINT: N_("Remove the call, and profile again."),
+    Rule.SCALAR_ACCESS: N_("Integer compares and some types fall back to scalar loops: cast to fp32."),
+    Rule.NO_OVERLAP: N_("Turn on multibuffer in Triton, or use T.Pipelined in TileLang."),
+    Rule.SMALL_COPIES: N_("Use larger blocks, and load them contiguously."),
+}
 # fmt: on
 
 
@@ -86,7 +91,7 @@ class _Figures(Formatter):
 
 
 def _whole_percent(fraction: float) -> str:
-    return "<1%" if 0 < fraction < 0.005 else f"{fraction:.0%}"
+    return "<1%" if 0 < fraction < 0.005 else f"{fraction:.1%}" if 0.045 <= fraction < 0.05 else f"{fraction:.0%}"
 
 
 def spelt(message: Message) -> str:
@@ -98,6 +103,8 @@ def title_of(finding: Finding) -> str:
 
 
 def fix_of(finding: Finding) -> str:
+    if finding.frame and finding.frame.file.endswith(".py") and finding.rule in _PYTHON_FIXES:
+        return _(_PYTHON_FIXES[finding.rule])
     return finding.fix or _(_ADVICE[finding.rule][1])
 
 
@@ -110,7 +117,7 @@ def gain_text(diagnosis: Diagnosis, finding: Finding) -> str:
     if not finding.gain_ps:
         return ""
     text = (
-        _("could save up to ≈{time} ({share})")
+        _("if it were free: ≈{time} less ({share})")
         if finding.rule is Rule.BOUND_LINE
         else _("could save ≈{time} ({share})")
     )

@@ -36,6 +36,8 @@ def idleness_text(timeline: Timeline, idle: Idleness) -> str:
     figures = {"pipe": timeline.lanes[idle.lane].name, "time": numbers.duration(idle.to_ps - idle.from_ps)}
     if idle.row is None:
         return _("{pipe} was idle for {time}: it had run its last instruction.").format(**figures)
+    if idle.causes and idle.causes[0].op is Op.BARRIER_ALL:
+        return _("{pipe} was idle for {time}, held back by a barrier").format(**figures)
     if idle.is_wait:
         return _("{pipe} waited {time} for {flag}").format(flag=flag_text(idle.flag), **figures)
     return _("{pipe} was idle for {time} until {name}").format(name=_name(timeline, idle.row), **figures)
@@ -53,7 +55,9 @@ def cause_text(timeline: Timeline, idle: Idleness, cause: Cause) -> str:
     )
     if cause.is_fetch:
         text = _("after {time} fetching {name}")
-    elif cause.op in (Op.SET, Op.CROSS_SET):
+    elif cause.op is Op.CROSS_SET:
+        text = _("{pipe} signalled another core")
+    elif cause.op is Op.SET:
         text = _("{pipe} set {flag}")
     elif cause.op is Op.BARRIER_ALL:
         text = _("after a barrier drained all pipes")

@@ -6,7 +6,7 @@ from insightlite.analysis.findings.diagnosis import diagnose
 from insightlite.output.finding_phrases import spelt
 from tests.helpers.boards import counter_blocks, write_board, write_csv, write_csvs
 from tests.helpers.kernels import copy_in, diagnosis_of, scalar_run, tile_loop, vector_add
-from tests.helpers.profiles import NS, read
+from tests.helpers.profiles import NS, merged_events, read, trace_bytes, write
 
 
 def loop(**changes):
@@ -160,7 +160,7 @@ def test_a_void_run_gets_no_verdict(tmp_path):
 def board(blocks=40, time_us=100, duration_us=102, cube=None, first=None, column=None, **busy):
     """Healthy unless changed: the busy times are in percent. `column` is one more CSV column and its value."""
 
-    def write(folder):
+    def make(folder):
         pipes = {"SCALAR": 10, "VECTOR": 40, "MTE2": 90, **busy}
         sub_blocks = {}
         for number in range(blocks):
@@ -177,7 +177,7 @@ def board(blocks=40, time_us=100, duration_us=102, cube=None, first=None, column
             write_csv(folder / "Memory.csv", ["block_id", "sub_block_id", *column], *rows)
         return folder
 
-    return write
+    return make
 
 
 def copies(kib):
@@ -197,7 +197,6 @@ def waits(time_us):
     }
 
 
-UNEVEN = {"aiv_mte2_instructions": lambda number: 200 if number == 0 else 100}
 BOARDS = [
     ("scalar-bound", board(SCALAR=90, VECTOR=39, MTE2=39), board(SCALAR=90, VECTOR=41, MTE2=41)),
     ("scalar-access", board(SCALAR=50, column=accesses(1010)), board(SCALAR=50, column=accesses(990))),
@@ -212,8 +211,8 @@ BOARDS = [
     ("icache-misses", board(column={"aiv_icache_miss_rate": 0.16}), board(column={"aiv_icache_miss_rate": 0.14})),
     (
         "core-imbalance",
-        board(first=112, duration_us=115, column=UNEVEN),
-        board(first=110, duration_us=115, column=UNEVEN),
+        board(first=112, duration_us=115),
+        board(first=110, duration_us=115),
     ),
     ("few-cores", board(31), board(32)),
     ("few-cores", board(63, duration_us=202), board(64, duration_us=202)),
@@ -233,3 +232,15 @@ def test_rules_on_a_board(tmp_path, rule, over, under):
 def test_a_healthy_board_has_no_finding_though_scalar_reads_high(tmp_path):
     diagnosis = diagnose(read(board(SCALAR=97)(tmp_path)), None)
     assert (diagnosis.bound, diagnosis.findings) == ("MTE2", [])
+
+
+def test_a_core_that_waits_for_one_that_is_not_here_gets_no_verdict(tmp_path):
+    diagnosis = diagnosis_of(tmp_path, "SCALAR 0 9000 WAIT_FLAG_DEV k.cpp:1 \n MTE2 9000 9900 MOV k.cpp:2")
+    assert (diagnosis.bound, rules(diagnosis)) == (None, ["untrustworthy"])
+    assert "waits for others" in spelt(diagnosis.findings[0].evidence)
+
+
+def test_a_core_whose_trace_is_cut_is_not_called_short(run, tmp_path):
+    trace = trace_bytes(merged_events(cores(20, 20)))
+    findings = run("diagnose", write(tmp_path / "trace.json", trace[: len(trace) * 6 // 10]), "--json").json["findings"]
+    assert [finding["rule"] for finding in findings] == ["untrustworthy", "bound-line"]

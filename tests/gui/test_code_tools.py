@@ -90,7 +90,7 @@ def test_without_a_table_in_the_file_the_addresses_come_from_the_trace(user):
     user.press(Key.Key_I)
     QTest.keyClick(user.panes.pane("source").cores, Key.Key_End)
     user.settle()
-    assert table_of(user.panes.pane("instructions").tree) == [["0x101c", "wrap.cpp:1", "MOV", "SCALAR", "1", "–"]]
+    assert table_of(user.panes.pane("instructions").tree) == [["0x101c", "–", "MOV", "SCALAR", "1", "–"]]
 
 
 def test_hot_lines_are_stepped_through_and_history_goes_back(user):

@@ -41,7 +41,7 @@ def test_a_board_has_findings_too(start, tmp_path):
 
 def test_the_path_is_an_overlay_that_p_hides(serial):
     lane = serial.canvas.rows.row_of(1)
-    point = QPoint(serial.at("MTE2", 500).x(), round(serial.canvas.row_area(lane).top()) + 1)
+    point = QPoint(serial.at("MTE2", 500).x(), round(serial.canvas.row_area(lane).top()))
     assert serial.viewport.grab().toImage().pixelColor(point) == QColor(LIGHT.critical)
     serial.press(Qt.Key.Key_P)
     assert serial.viewport.grab().toImage().pixelColor(point) != QColor(LIGHT.critical)
@@ -80,9 +80,9 @@ def test_a_click_on_a_gap_is_answered_too(serial):
 def test_the_audit_has_operands_overlap_and_the_loop(serial):
     serial.panes.bring_up("audit")
     pane = serial.panes.pane("audit")
-    assert table_of(pane.trees[0]) == [["2  MOV_OUT_TO_UB", "71.4%", "4", "32 KiB", "30.5", "100.0%"]]
+    assert table_of(pane.trees[0]) == [[":2  MOV_OUT_TO_UB", "71.4%", "4", "32 KiB", "30.5", "100.0%"]]
     assert table_of(pane.trees[VECTORS])[0][3:] == ["100.0%", "64", "1"]
-    assert "MTE2 + VECTOR" in names_in(pane.trees[OVERLAP])
+    assert "VECTOR behind MTE2" in names_in(pane.trees[OVERLAP])
     serial.click(pane.tabs, pane.tabs.tabRect(LOOP).center())
     assert "4 tiles, one every 1.40 µs, against 1.00 µs of work on MTE2" in pane.note.text()
     serial.click_row(pane.trees[LOOP], "Drain")

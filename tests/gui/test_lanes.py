@@ -180,7 +180,7 @@ def test_markers_and_the_view_come_back_also_for_a_moved_profile(user, start, ke
     (marker,) = later.state.viewpoint.markers
     assert (marker.name, marker.to_us - marker.from_us) == ("<b>copy", pytest.approx(0.2, abs=0.004))
     assert (range_ns(later), titles(later)[0]) == (pytest.approx(view), "SCALAR")
-    choose_in_context_menu(later, QPoint(later.at("MTE2", 205).x(), later.canvas.axis_px + 5), "Delete")
+    choose_in_context_menu(later, QPoint(later.at("MTE2", 205).x(), later.viewport.height() - 5), "Delete")
     assert [json.loads(file.read_text())["markers"] for file in views_dir().iterdir()] == [[]]
 
 

@@ -97,6 +97,8 @@ def explain_idle(
         is_expected = op in (Op.COPY, Op.COMPUTE) and (not found or found[-1].op in _NAMED_EVEN_IF_BRIEF)
         if links[longest] == Link.UNEXPLAINED:
             found.append(Cause(None, Op.OTHER, 0, time))
+        elif op in (Op.COPY, Op.COMPUTE) and chain.to_ps[part[0]] - from_ps <= program.tolerances.just_ps:
+            break  # it ended as the idle time began
         elif its_row != row and (op in _NAMED_EVEN_IF_BRIEF or is_expected or time > _BRIEF * (to_ps - from_ps)):
             instructions = len(np.unique(rows[part]))
             found.append(

@@ -23,7 +23,7 @@ SERIAL_SUM, SERIAL_BUSIEST, SERIAL_SECOND = (0.8, 1.15), 0.7, 0.15  # [P] ratios
 SMALL_BYTES, COPY_RATIO = 2048, 0.3  # [H] below the guide's 16 KiB, because the counts include flags
 CONFLICT_RATIO = 0.05  # [P]
 ICACHE_MISS_RATE = 0.15  # [P]
-IMBALANCE, UNEQUAL_WORK = 0.1, 0.05  # [P]; [H] of any pipe's instructions
+IMBALANCE, UNEQUAL_WORK, COMPUTING = 0.1, 0.05, 0.1  # [P]; [H]; [H] of the time
 CORES_USED = 0.8  # [H]
 FEWEST_CORES = {"cube": 20, "vector": 40}  # of any chip with split cores
 OVERHEAD_SHARE = 0.3  # [P]
@@ -143,19 +143,25 @@ def core_imbalance(facts: BoardFacts) -> Iterator[Finding]:
             text, name=facts.sub_blocks.name(slowest), **{k: v * PS_PER_US for k, v in times._asdict().items()}
         )
         if _has_equal_work(facts):
-            evidence = evidence._replace(
-                template=text + " " + _("Their work is equal, so they differ by their luck with memory.")
-            )
+            evidence = evidence._replace(template=text + " " + _("They have equal work."))
             yield Finding(
-                Rule.CORE_IMBALANCE, evidence, is_note=True, fix=_("Stagger the cores' reads of shared data.")
+                Rule.CORE_IMBALANCE,
+                evidence,
+                is_note=True,
+                fix=_("Look at the slow one's copies: a tail that is not aligned, or reads that collide with others'."),
             )
         else:
             yield Finding(Rule.CORE_IMBALANCE, evidence, round((times.high - times.mean) * PS_PER_US))
 
 
 def _has_equal_work(facts: BoardFacts) -> bool:
-    counts = (spread_of(counters.instructions[facts.chosen]) for counters in facts.sub_blocks.pipes.values())
-    spreads = [spread.relative for spread in counts if spread]
+    """By the time that they compute; if they hardly do, by their copies."""
+    sub_blocks, pipe = facts.sub_blocks, facts.side.upper()
+    if facts.pipes.get(pipe, 0) >= COMPUTING:
+        amounts = [sub_blocks.pipes[pipe].ratio * sub_blocks.time_us]
+    else:
+        amounts = [counters.instructions for counters in sub_blocks.pipes.values()]
+    spreads = [spread.relative for values in amounts if (spread := spread_of(values[facts.chosen]))]
     return bool(spreads) and max(spreads) <= UNEQUAL_WORK
 
 
@@ -169,13 +175,17 @@ def few_cores(facts: BoardFacts) -> Iterator[Finding]:
         for side, chosen in facts.sides.items()
     )
     if used < CORES_USED:
+        is_launched = np.count_nonzero(facts.sub_blocks.side == facts.side) >= CORES_USED * cores
+        fix = _("Enough blocks are launched, but the tiling gives many no work. Split it finer.") * is_launched
         text = (
             _("Only {count} of the chip's {cores} {side} cores work.")
             if facts.cores
             else _("Only {count} {side} cores work; the chip has at least {cores}.")
         )
         text += " " + _("The estimate assumes that memory keeps up with more.")
-        yield Finding(Rule.FEW_CORES, say(text, count=facts.count, cores=cores, side=facts.side), facts.gain(1 - used))
+        yield Finding(
+            Rule.FEW_CORES, say(text, count=facts.count, cores=cores, side=facts.side), facts.gain(1 - used), fix=fix
+        )
     elif facts.cores and (filled := facts.count / (facts.waves * cores)) < CORES_USED and facts.waves > 1:
         text = _("{count} sub-blocks run on {cores} {side} cores in {waves} waves, and the last wave has only {last}.")
         evidence = say(

@@ -11,6 +11,7 @@ from insightlite.analysis.findings import board_rules, operand_rules, pipeline_r
 from insightlite.analysis.findings.board_rules import BoardFacts
 from insightlite.analysis.findings.finding import PROBLEM_FROM, Finding, Message, Rule, say
 from insightlite.analysis.findings.trace_facts import TraceFacts
+from insightlite.model.instruction_set import Op
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import PS_PER_US, EventClass
 from insightlite.support.errors import never_cancel
@@ -20,7 +21,8 @@ BOUND_FROM = 0.5  # of the critical path
 BOARD_BOUND_FROM = 0.7  # of the time
 NEAR_FLOOR = 0.85  # a useful pipe this busy leaves nothing to overlap
 _WORTH_A_NOTE = 0.02  # of the duration
-_MOSTLY_EXPLAINED = 0.9
+_MOSTLY_EXPLAINED, _TOO_LITTLE_EXPLAINED = 0.9, 0.5
+_SCALAR_READS_HIGH = 0.85
 
 TRACE_RULES = (
     scalar_rules.debug_print,
@@ -82,7 +84,7 @@ def diagnose(
     profile: Profile, attribution: Attribution | None, checkpoint: Callable[[], None] = never_cancel
 ) -> Diagnosis:
     """`attribution` is that of the profile's timeline, if it has one."""
-    doubts = [Finding(Rule.UNTRUSTWORTHY, say("{warning}", warning=warning)) for warning in profile.warnings]
+    doubts = [Finding(Rule.UNTRUSTWORTHY, say("{text}", text=" ".join(profile.warnings)))] * bool(profile.warnings)
     if profile.board:
         return _of_board(BoardFacts(profile.board), doubts)
     if not (attribution and profile.instruction_set):
@@ -100,6 +102,10 @@ def diagnose(
             facts,
             causes,
         )
+    doubts += _trace_doubts(facts)
+    if facts.share(facts.time_of(facts.is_explained)) < _TOO_LITTLE_EXPLAINED:
+        verdict = say(_("There is no verdict: too little of the run is explained."))
+        return Diagnosis(None, verdict, facts.span_ps, [*doubts, *scalar_rules.debug_print(facts)], facts, causes)
     found: list[Finding] = []
     for rule in TRACE_RULES:
         checkpoint()
@@ -112,7 +118,7 @@ def diagnose(
         )
         found = _ranked([*found, *lines], facts.span_ps)
     bound, verdict = _trace_verdict(facts, {f.rule for f in [*doubts, *found] if f.is_problem(facts.span_ps)})
-    return Diagnosis(bound, verdict, facts.span_ps, [*doubts, *_trace_doubts(facts), *found], facts, causes)
+    return Diagnosis(bound, verdict, facts.span_ps, [*doubts, *found], facts, causes)
 
 
 def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
@@ -145,8 +151,18 @@ def _trace_doubts(facts: TraceFacts) -> Iterator[Finding]:
         )
     if (explained := facts.share(facts.time_of(facts.is_explained))) < _MOSTLY_EXPLAINED:
         text = _("Only {share:share} of the critical path is explained, so the findings may miss the cause.")
+        program = facts.program
+        if len(program.rows_with(facts.core, EventClass.WAIT, Op.CROSS_WAIT)):
+            text += " " + _("This core waits for others, whose hand-overs are not in the trace.")
+        elif not len(program.rows_with(facts.core, EventClass.SYNC, Op.SET)):
+            text += " " + _("The trace has no flags; --aic-metrics=PipeUtilization leaves them out.")
+        fix = _("Open or record all cores, with their flags.")
         yield Finding(
-            Rule.UNTRUSTWORTHY, say(text, share=explained), is_note=True, fix=_("Record all cores, with their flags.")
+            Rule.UNTRUSTWORTHY,
+            say(text, share=explained),
+            is_note=True,
+            title=_("Part of the run is unexplained"),
+            fix=fix,
         )
 
 
@@ -156,7 +172,13 @@ def _trace_verdict(facts: TraceFacts, problems: set[Rule]) -> tuple[str | None, 
     tracks = (facts.timeline.tracks[lane].get(EventClass.WORK) for lane in lanes)
     floor_ps = max((track.union_ps for track in tracks if track), default=0)
     is_bound = facts.share(time_ps) >= BOUND_FROM
-    if problems & _TAKING_TURNS and not problems & {Rule.DEBUG_PRINT, Rule.SCALAR_ACCESS, Rule.SCALAR_BOUND}:
+    if Rule.SCALAR_ACCESS in problems and pipe != "SCALAR":
+        is_bound = False
+        text = _(
+            "No one pipe bounds this kernel: {pipe} and scalar code take turns, and the busiest pipe needs "
+            "only {other:time} of the {span:time}."
+        )
+    elif problems & _TAKING_TURNS and not problems & {Rule.DEBUG_PRINT, Rule.SCALAR_ACCESS, Rule.SCALAR_BOUND}:
         is_bound = False
         text = _(
             "No one pipe bounds this kernel: its pipes take turns, and the busiest needs only "
@@ -208,7 +230,7 @@ def _of_board(facts: BoardFacts, doubts: list[Finding]) -> Diagnosis:
     bound = pipe if ratio >= BOARD_BOUND_FROM else None
     if bound:
         text = _(
-            "{pipe} bounds this kernel: it is busy for {ratio:share} of the {side} cores' time, which is "
+            "{pipe} bounds this kernel: it is busy for {ratio:share} of a {side} sub-block's time, which is "
             "{above:share} above that pipe's floor."
         )
     elif problems & {Rule.SCALAR_ACCESS, Rule.SCALAR_BOUND} and facts.scalar > ratio:
@@ -224,6 +246,8 @@ def _of_board(facts: BoardFacts, doubts: list[Finding]) -> Diagnosis:
             "No one pipe bounds this kernel: the busiest on the {side} cores, {pipe}, works for "
             "{ratio:share} of their time."
         )
+    if facts.scalar >= _SCALAR_READS_HIGH and bound != "SCALAR":
+        text += " " + _("SCALAR reads {scalar:share}, but that includes its waiting.")
     if not problems:
         text += " " + _all_clear(ratio)
     verdict = say(

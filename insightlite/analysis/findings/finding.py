@@ -50,6 +50,7 @@ class Finding:
     frame: Frame | None = None
     sites: tuple[int, ...] = ()  # the instructions to blame, the worst first
     selection: Selection = field(default=EVERYTHING)
+    close_up: tuple[int, int] | None = None  # a few turns of the pattern, if the whole run would hide it
     title: str = ""  # in place of the rule's own
     fix: str = ""
 

@@ -76,6 +76,7 @@ def barrier_all(facts: TraceFacts) -> Iterator[Finding]:
         min(facts.span_ps - facts.floor_ps, governed_ps),
         frame=None if line == NO_LINE else facts.attribution.frames[line],
         sites=(int(count.argmax()),),
+        close_up=facts.close_up(int(count.argmax()), 3),
         selection=Selection(frozenset(timeline.lanes_of_group[facts.core])),
     )
 
@@ -88,7 +89,7 @@ def core_imbalance(facts: TraceFacts) -> Iterator[Finding]:
     timeline = facts.timeline
     peers = [group for group in facts.working_cores if _kind(facts, group) == _kind(facts, facts.core)]
     spans = {group: int(np.diff(timeline.group_spans_ps[group])[0]) for group in peers}
-    if len(peers) < 2:
+    if len(peers) < 2 or facts.profile.is_partial:  # a core may be short because its trace is
         return
     slowest, fastest = max(spans, key=spans.__getitem__), min(spans, key=spans.__getitem__)
     if spans[slowest] - spans[fastest] <= IMBALANCE * spans[slowest]:

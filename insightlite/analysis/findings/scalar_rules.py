@@ -77,6 +77,8 @@ def scalar_access(facts: TraceFacts) -> Iterator[Finding]:
         text += " " + _(
             "The scalar unit and a pipe wait for each other {turns:,} times, so neither works while the other does."
         )
+    if turns < ACCESS_EXECUTIONS and not facts.attribution.frames:
+        text += " " + _("Without source lines, a printf or DumpTensor looks the same.")
     evidence = say(text, count=executions, share=facts.share(scalar_ps), turns=turns)
     blamed = (
         facts.steps_of(place) & facts.is_scalar if place.line != NO_LINE else facts.is_scalar & is_access[path.site]
@@ -93,6 +95,8 @@ def _ping_pong_sites(
     others = facts.is_explained & ~facts.is_scalar
     sites = [int(np.bincount(path.site[s], path.time_ps[s]).argmax()) for s in (accesses, others) if s.any()]
     return {
+        "title": _("Scalar and vector take turns, an element at a time") if "VECTOR" in facts.pipe_ps else "",
+        "close_up": facts.close_up(sites[0], 8),
         "sites": (*sites, int(max(waits.values(), key=np.max).argmax())),
         "selection": Selection(frozenset(facts.timeline.lanes_of_group[facts.core])),
     }
@@ -110,7 +114,14 @@ def scalar_bound(facts: TraceFacts) -> Iterator[Finding]:
             share=facts.share(time_ps),
             time=time_ps,
         )
-        yield facts.finding(Rule.SCALAR_BOUND, evidence, facts.ceiling((), time_ps), steps)
+        is_set_up = 2 * facts.time_of(steps & (facts.path.edges_ps[1:] <= facts.first_useful_ps)) > time_ps
+        fix = _(
+            "Most of it is set-up before the first copy. "
+            "Make the tiling a compile-time constant, and drop unused features."
+        )
+        yield facts.finding(
+            Rule.SCALAR_BOUND, evidence, facts.ceiling((), time_ps), steps, fix=fix * (is_set_up and bool(facts.useful))
+        )
 
 
 def icache_misses(facts: TraceFacts) -> Iterator[Finding]:
@@ -126,7 +137,11 @@ def icache_misses(facts: TraceFacts) -> Iterator[Finding]:
 
 def launch_overhead(facts: TraceFacts) -> Iterator[Finding]:
     time_ps = facts.first_useful_ps - int(facts.path.edges_ps[0])
-    if facts.useful and facts.share(time_ps) > PROLOGUE_SHARE:
+    steps = facts.path.edges_ps[:-1] < facts.first_useful_ps
+    is_explained = (
+        2 * facts.time_of(steps & ~facts.is_explained) < time_ps
+    )  # else it may wait for a core that is not here
+    if facts.useful and facts.share(time_ps) > PROLOGUE_SHARE and is_explained:
         evidence = say(
             _(
                 "{share:share} of the run ({time:time}) passes before the first copy. "
@@ -137,7 +152,6 @@ def launch_overhead(facts: TraceFacts) -> Iterator[Finding]:
             usual=min(time_ps, facts.cycles(START_UP_CYCLES)),
         )
         gain_ps = time_ps - facts.cycles(START_UP_CYCLES)
-        steps = facts.path.edges_ps[:-1] < facts.first_useful_ps
         yield facts.finding(
             Rule.LAUNCH_OVERHEAD, evidence, gain_ps if gain_ps > 0 else None, steps, is_note=gain_ps <= 0
         )

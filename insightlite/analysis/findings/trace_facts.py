@@ -155,6 +155,13 @@ class TraceFacts:
         track = self.timeline.tracks[lane].get(event_class)
         return np.bincount(track.site if track else [], minlength=len(self.timeline.sites))
 
+    def close_up(self, site: int, turns: int) -> tuple[int, int] | None:
+        """Some executions from the middle of the run, on the path's main core."""
+        tracks = self.program.tracks_of(self.core, EventClass.WORK, EventClass.SYNC)
+        ends = np.sort(np.concatenate([track.end_ps[track.site == site] for track in tracks]))
+        first = max(0, (len(ends) - turns) // 2)
+        return (int(ends[first]), int(ends[min(first + turns, len(ends) - 1)])) if len(ends) > 1 else None
+
     def lanes_of(self, steps: Mask) -> frozenset[int]:
         return frozenset(np.flatnonzero(np.bincount(self.path.lane[steps & self.is_explained])).tolist())
 

@@ -52,13 +52,13 @@ def _columns() -> list[list[Column]]:
             *common,
             Column(_("Lanes"), _("The vector lanes that the mask leaves on."), "%"),
             Column(_("Repeats"), _("Of 256 B each, in one instruction.")),
-            Column(_("Ways"), _("The most blocks of one repeat in one UB bank group. Two aligned sources give 2.")),
+            Column(
+                _("Bank ways"), _("The most blocks of one repeat in one UB bank group. Two aligned sources give 2.")
+            ),
         ],
         [
             Column(_("Pipes"), ""),
-            Column(
-                _("Hidden"), _("How much of the second pipe's work runs while the first, the busier, works too."), "%"
-            ),
+            Column(_("Hidden"), _("How much of the less busy pipe's work runs while the busier one works too."), "%"),
             Column(_("Together"), _("The time in which both work."), "µs"),
         ],
         [Column(_("Part"), ""), Column(_("Time"), _("A click selects it in the timeline."), "µs")],
@@ -70,7 +70,7 @@ class AuditPane(Pane):
         super().__init__(services)
         self._audit: _CoreAudit | None = None
         self._ranges: list[tuple[int, int]] = []
-        self.tabs, self._core, self.note = QTabBar(drawBase=False), ElidedLabel(), plain_label(muted=True, wrap=True)
+        self.tabs, self._core, self.note = QTabBar(drawBase=False), ElidedLabel(), plain_label(wrap=True)
         self.note.setContentsMargins(8, 2, 8, 4)
         self.trees = [
             FigureTree(services, columns, 1 if page != LOOP else None) for page, columns in enumerate(_columns())
@@ -87,8 +87,8 @@ class AuditPane(Pane):
         head.addWidget(self.tabs)
         head.addWidget(self._core, 1)
         self.column.addLayout(head)
-        self.column.addWidget(self._pages, 1)
         self.column.addWidget(self.note)
+        self.column.addWidget(self._pages, 1)
         self.tabs.currentChanged.connect(self._show_page)
 
     def connections(self, state: ProfileState) -> Connections:
@@ -128,7 +128,7 @@ class AuditPane(Pane):
             lanes = facts.timeline.lanes
             pairs = [
                 [
-                    Cell(f"{lanes[each.first].name} + {lanes[each.second].name}"),
+                    Cell(_("{} behind {}").format(lanes[each.second].name, lanes[each.first].name)),
                     cells.share(each.share),
                     cells.duration(each.time_ps),
                 ]
@@ -208,9 +208,10 @@ def _entry_row(facts: TraceFacts, entry: Audit) -> list[Cell]:
         if entry.copies
         else ((entry.lane_use, Unit.FRACTION), (entry.repeats, Unit.UNKNOWN), (entry.bank_ways, Unit.UNKNOWN))
     )
-    short = place.rpartition(":")[2] if len(facts.attribution.user_files) == 1 else place
+    code = "" if line == NO_LINE else facts.profile.code.line(facts.attribution.frames[line])
+    short = ":" + place.rpartition(":")[2] if line != NO_LINE and len(facts.attribution.user_files) == 1 else place
     return [
-        Cell(f"{short}  {entry.name}", tip=f"{place}\n{entry.name}, {entry.pipe}", elides_end=True),
+        Cell(f"{short}  {entry.name}", tip=f"{place}  {code}\n{entry.name}, {entry.pipe}", elides_end=True),
         cells.share(facts.share(facts.critical_ps(entry.sites))),
         cells.count(entry.instructions),
         *(figure(*each) for each in figures),

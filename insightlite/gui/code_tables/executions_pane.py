@@ -25,9 +25,7 @@ class ExecutionsPane(OnDemandPane):
         self.names.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot, self._notice, self._body = Plot(), empty_notice(), QWidget()
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._notice.setText(
-            _("Click a source line, or a row of Hot spots or Instructions, to see all its executions.")
-        )
+        self._notice.setText(_("Click a source line, or a row of Hot spots or Addresses, to see all its executions."))
         head, body = QHBoxLayout(), QVBoxLayout(self._body)
         head.addWidget(self.names, 1)
         head.addWidget(self.slowest)

@@ -49,6 +49,7 @@ class InstructionsPane(OnDemandPane):
     def connections(self, state: ProfileState) -> Connections:
         return [
             (state.core_changed, self.reset),
+            (state.diagnosed, self.reset),
             (state.line_changed, self._follow),
             (state.event_picked, self._follow),
         ]
@@ -72,12 +73,16 @@ class InstructionsPane(OnDemandPane):
     def _load(self, state: ProfileState, core: int | None) -> None:
         profile, titles = state.profile, (_("Source"), _("Pipe"), _("Instructions Executed"), _("≈ Cycles"))
 
+        attribution = state.attribution
+
         def work(checkpoint: Checkpoint) -> _Table | None:
             timeline, mhz = profile.timeline, profile.clock.mhz if profile.clock else None
             table = profile.code.instruction_table or profile.code.read_instruction_table(
                 timeline.groups[core].name if timeline and core is not None else None
             )
-            if (table := table or (instruction_table_of(timeline, core, mhz, titles) if timeline else None)) is None:
+            if (
+                table := table or (instruction_table_of(attribution, core, mhz, titles) if attribution else None)
+            ) is None:
                 return None
             texts = [field.values for field in table.fields if field.unit is Unit.TEXT]
             return _Table(

@@ -130,6 +130,7 @@ class SearchPane(Pane):
                     direction > 0
                 )
             self._go_to((self._at + direction) % len(hits.rows))
+            self.tree.reveal_row(self._at)
 
     def _search(self, then_step: bool = False) -> None:
         self._typing.stop()

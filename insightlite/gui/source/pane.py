@@ -50,7 +50,7 @@ class SourcePane(Pane):
         for scope, title in zip(Scope, (_("Usual figures"), _("Own cost"), _("Inclusive cost")), strict=True):
             self.scopes.addItem(title, scope)
         self.scopes.setMinimumContentsLength(10)
-        self.more_button = tool_button(_("More"), _("Addresses, executions, calls, and more"))
+        self.more_button = tool_button(_("More") + " ▾", _("Addresses, executions, calls, and more"))
         self.more_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more_button.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(lambda: self._fill(menu))

@@ -106,7 +106,7 @@ class LanePainter:
             ):
                 if lane is not None and (stretches := path.by_lane.get(lane)):
                     strip = Strip(levels_of(occupancy(stretches, style.scale)), colour)
-                    strip.draw(painter, QRectF(area.left(), area.top(), area.width(), _TICK_PX), as_shapes)
+                    strip.draw(painter, QRectF(area.left(), area.top() - 2, area.width(), _TICK_PX), as_shapes)
 
     def _paint_track(
         self, painter: QPainter, track: Track, area: QRectF, style: Style, as_shapes: bool, labelled: bool

@@ -135,7 +135,7 @@ def paint_arrows(painter: QPainter, canvas: "Canvas", placed: "Placed") -> int:
         count = sum(_draw_arrows(painter, canvas, *each) for each in wanted) if is_few else -1
     painter.setPen(QPen(QColor(canvas.services.theme.accent), 2))
     own_count = (
-        sum(_draw_arrows(painter, canvas, arrows, arrows.touching(picked)) for arrows in known)
+        sum(_draw_arrows(painter, canvas, arrows, arrows.touching(picked), True) for arrows in known)
         if picked is not None
         else 0
     )
@@ -154,7 +154,9 @@ def _of_shown_types(canvas: "Canvas", arrows: Arrows, chosen: np.typing.NDArray[
     return np.compress(is_shown[kind], chosen)
 
 
-def _draw_arrows(painter: QPainter, canvas: "Canvas", arrows: Arrows, chosen: np.typing.NDArray[np.intp]) -> int:
+def _draw_arrows(
+    painter: QPainter, canvas: "Canvas", arrows: Arrows, chosen: np.typing.NDArray[np.intp], is_picked: bool = False
+) -> int:
     scale, lines = canvas.time_scale(), []
     ends = np.stack((arrows.set_lane[chosen], arrows.wait_lane[chosen]))
     ys = {
@@ -162,6 +164,8 @@ def _draw_arrows(painter: QPainter, canvas: "Canvas", arrows: Arrows, chosen: np
         for lane in np.unique(ends).tolist()
         if (row := canvas.rows.row_of(lane) or canvas.rows.heading_of(lane))
     }
+    if not is_picked:  # an arrow from far outside the view only crosses lanes
+        ys = {lane: y for lane, y in ys.items() if canvas.plot.top() <= y <= canvas.plot.bottom()}
     xs = np.clip(scale.x_of(np.stack((arrows.from_ps[chosen], arrows.to_ps[chosen]))), -1e5, 1e5) + canvas.plot.left()
     for (set_lane, wait_lane), (from_x, to_x) in zip(ends.T.tolist(), xs.T.tolist(), strict=True):
         if set_lane in ys and wait_lane in ys:
@@ -196,7 +200,7 @@ def _label_area(canvas: "Canvas", text: str, x: float, centred: bool) -> QRectF:
     metrics = QFontMetrics(canvas.label_font)
     width = min(metrics.horizontalAdvance(text) + 8, canvas.plot.width() / 2)
     left = max(canvas.plot.left(), min(x - centred * width / 2, canvas.plot.right() - width))
-    return QRectF(round(left), canvas.plot.top(), width, metrics.height() + 1)
+    return QRectF(round(left), canvas.plot.bottom() - metrics.height() - 1, width, metrics.height() + 1)
 
 
 def _paint_label(painter: QPainter, canvas: "Canvas", area: QRectF, text: str, fill: str, ink: str) -> None:

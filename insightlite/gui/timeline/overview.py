@@ -66,7 +66,7 @@ class Overview(QWidget):
                     painter, QRectF(area.left(), area.top() + index * height, area.width(), height), as_shapes=False
                 )
             for left, right in ((area.left(), frame.left()), (frame.right(), area.right())):
-                painter.fillRect(QRectF(left, 0, max(0, right - left), self.height()), faded(theme.surface, 0.6))
+                painter.fillRect(QRectF(left, 0, max(0, right - left), self.height()), faded(theme.surface, 0.3))
             is_zoomed = frame.width() < 0.95 * area.width()
             painter.setPen(QPen(QColor(theme.accent if is_zoomed else theme.border), 1 + is_zoomed))
             painter.drawRect(frame)

@@ -71,6 +71,7 @@ class TimelinePane(Pane):
             (state.clock_changed, self.restyle),
             (state.lane_revealed, self._reveal),
             (state.range_revealed, self.view.reveal_range),
+            (state.range_zoomed, self.view.go_to),
             (state.diagnosed, self._show_marks),
         ]
 

@@ -10,7 +10,7 @@ from insightlite.gui.widgets.rows import Cell
 from insightlite.gui.widgets.tree_model import Index, TreeModel
 
 PADDING_PX = 4
-_MIN_BAR_PX = 64
+_MIN_BAR_PX = 58
 _BAR_OPACITY = {"light": 0.6, "dark": 0.55}
 # Qt's flags are slow to combine in Python, and a table paints hundreds of cells.
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
@@ -35,7 +35,7 @@ class CellPainter(QStyledItemDelegate):
         return QSize(self.width_of(cell), self._height_px)
 
     def width_of(self, cell: Cell) -> int:
-        text_px = self._fonts[cell.is_bold][1].horizontalAdvance(cell.text) + 2 * PADDING_PX + 4
+        text_px = self._fonts[cell.is_bold][1].horizontalAdvance(cell.text) + 2 * PADDING_PX + 2
         return text_px if cell.bar is None else max(text_px, _MIN_BAR_PX)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

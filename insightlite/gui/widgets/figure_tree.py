@@ -17,6 +17,7 @@ from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
 from insightlite.support.i18n import _
 
 _REFIT_MS = 60
+_MAX_REVEALED = 20_000  # the view walks every row above the one it shows
 _MIN_NAME_PX, _MAX_SLACK_PX, _MAX_COLUMN_PX = 140, 120, 420
 _ROWS_MEASURED = 24
 
@@ -42,7 +43,7 @@ class FigureTree(QTreeView):
         self._default_sort = (-1 if sort_column is None else sort_column, Qt.SortOrder.DescendingOrder)
         self._viewpoint = _Viewpoint(self._default_sort)
         self._is_restoring = False
-        self._name_px = _MIN_NAME_PX
+        self._name_px = self.min_name_px = _MIN_NAME_PX
         self._scroll_to: int | None = None
         self.setModel(self.tree_model)
         self.setItemDelegate(self._painter)
@@ -96,7 +97,7 @@ class FigureTree(QTreeView):
     def reveal_row(self, row: int) -> None:
         """Makes a top-level row current, which is no choice of the user's."""
         with QSignalBlocker(self):
-            self.setCurrentIndex(index := self.tree_model.index_of_row(row))
+            self.setCurrentIndex(index := self.tree_model.index_of_row(row, _MAX_REVEALED))
         self.scrollTo(index, QTreeView.ScrollHint.PositionAtCenter)
 
     def forget_opened(self) -> None:
@@ -157,7 +158,7 @@ class FigureTree(QTreeView):
     def _fit_name(self) -> None:
         """The name takes the room that is left, but not so much that its figures drift away from it."""
         room = self.viewport().width() - (self.header().length() - self.columnWidth(0))
-        self.setColumnWidth(0, max(min(self._name_px, _MIN_NAME_PX), min(room, self._name_px + _MAX_SLACK_PX)))
+        self.setColumnWidth(0, max(min(self._name_px, self.min_name_px), min(room, self._name_px + _MAX_SLACK_PX)))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

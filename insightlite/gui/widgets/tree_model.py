@@ -72,11 +72,12 @@ class TreeModel(QAbstractItemModel):
         )
         return Snapshot(level.rows, level.order, {row: self.snapshot(is_open, level.children[row]) for row in opened})
 
-    def index_of_row(self, row: int) -> QModelIndex:
+    def index_of_row(self, row: int, furthest: int) -> QModelIndex:
         """Of the top level. It hands the view the pages up to there."""
         level = self._levels[0]
         position = int(np.flatnonzero(level.order == row)[0])
-        self._show_up_to(ROOT, level, position + PAGE_ROWS // 2)
+        if position <= furthest:
+            self._show_up_to(ROOT, level, position + PAGE_ROWS // 2)
         return self.index(position, 0)
 
     def locate(self, index: Index) -> tuple[Rows, int]:

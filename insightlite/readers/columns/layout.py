@@ -80,7 +80,4 @@ def _series(layout: Layout, store: Store) -> list[Series]:
         np.split(store.map("series-time").view(np.int64), cuts),
         np.split(store.map("series-value").view(np.float64), cuts),
     )
-    return [
-        Series(name, unit, *columns)
-        for (name, unit, _count), *columns in zip(layout.series, times, values, strict=True)
-    ]
+    return [Series(*named[:2], time, value) for named, time, value in zip(layout.series, times, values, strict=True)]
