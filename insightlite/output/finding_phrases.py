@@ -12,7 +12,7 @@ from insightlite.support.i18n import N_, _
 # Each rule's title, and the usual fix.
 # fmt: off
 _ADVICE = {
-    Rule.UNTRUSTWORTHY: (N_("This profile is in doubt"), N_("The other findings rest on what is left, and may mislead.")),
+    Rule.UNTRUSTWORTHY: (N_("This profile is in doubt"), N_("The findings rest on what is left, and may mislead.")),
     Rule.DEBUG_PRINT: (
         N_("Debug printing is left on"),
         N_("Remove the call, or build with ASCENDC_DUMP=0. Then profile again."),

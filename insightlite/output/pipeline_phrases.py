@@ -48,10 +48,9 @@ def cause_text(timeline: Timeline, idle: Idleness, cause: Cause) -> str:
     if cause.row is None:
         return _("after {time} that nothing in the trace explains").format(time=time)
     lane = timeline.lanes[int(timeline.lane_of(cause.row))]
+    groups = {timeline.lanes[int(timeline.lane_of(each.row))].group for each in idle.causes if each.row is not None}
     pipe = (
-        lane.name
-        if lane.group == timeline.lanes[idle.lane].group
-        else f"{timeline.groups[lane.group].name} {lane.name}"
+        lane.name if groups == {timeline.lanes[idle.lane].group} else f"{timeline.groups[lane.group].name} {lane.name}"
     )
     if cause.is_fetch:
         text = _("after {time} fetching {name}")

@@ -176,7 +176,7 @@ def few_cores(facts: BoardFacts) -> Iterator[Finding]:
     )
     if used < CORES_USED:
         is_launched = np.count_nonzero(facts.sub_blocks.side == facts.side) >= CORES_USED * cores
-        fix = _("Enough blocks are launched, but the tiling gives many no work. Split it finer.") * is_launched
+        fix = _("Enough blocks are launched, but the tiling gives many no work. Split it finer.") if is_launched else ""
         text = (
             _("Only {count} of the chip's {cores} {side} cores work.")
             if facts.cores
