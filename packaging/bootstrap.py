@@ -25,7 +25,19 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TEXT_COMMANDS = ("summary", "lines", "details", "diagnose", "runs", "--help", "-h", "--version")
+TEXT_COMMANDS = (
+    "summary",
+    "lines",
+    "details",
+    "diagnose",
+    "runs",
+    "compare",
+    "report",
+    "export",
+    "--help",
+    "-h",
+    "--version",
+)
 
 
 class Need(NamedTuple):

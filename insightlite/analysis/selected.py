@@ -41,6 +41,17 @@ def blocks_of(track: Track, selection: Selection) -> Iterator[Block]:
             yield Block(track, rows, ((start < high) & (end > low)) | ((start == end) & (start >= low)))
 
 
+def rows_of(track: Track, selection: Selection) -> NDArray[np.intp]:
+    """The places in the track of all its selected events."""
+    parts = (
+        np.arange(block.rows.start, block.rows.stop)
+        if block.mask is None
+        else block.rows.start + np.flatnonzero(block.mask)
+        for block in blocks_of(track, selection)
+    )
+    return np.concatenate([np.empty(0, np.intp), *parts])
+
+
 def whole_groups(timeline: Timeline, selection: Selection) -> list[int] | None:
     """The cores, if the selection is all the instructions of some cores and nothing else."""
     if selection.has_range:

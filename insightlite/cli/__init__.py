@@ -1,5 +1,6 @@
 """Argument parsing and exit codes."""
 
+import importlib
 import io
 import os
 import sys
@@ -20,11 +21,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
 
-    from insightlite.cli import terminal, text_commands, window_commands
+    from insightlite.cli import terminal
 
-    commands = {**text_commands.COMMANDS, **window_commands.COMMANDS}
+    # Each command imports only what it needs.
+    module, _dot, function = arguments.handler.partition(".")
     try:
-        status = commands[arguments.command](arguments)
+        status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
         if sys.stdout:
             sys.stdout.flush()
         return status

@@ -10,6 +10,10 @@ from insightlite import __version__
 from insightlite.support.i18n import _
 
 _VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches")
+_TABLES = (
+    *("events", "pipes", "lines", "instructions", "addresses", "findings", "critical-path"),
+    *("launches", "counters", "loads", "memory", "roofline"),
+)
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 
@@ -19,32 +23,47 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         prog="insightlite",
         usage="insightlite [PATH ...] | insightlite COMMAND ...",
         description=_("Find out why an NPU kernel is slow. With paths and no command, opens the window."),
-        epilog=_("Exit status: 0 done, 2 bad input or usage."),
+        epilog=_("Exit status: 0 done, 1 a requested check failed, 2 bad input or usage."),
     )
     parser.add_argument("--version", action="version", version=f"insightlite {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="insightlite")
 
-    def command(name: str, text: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=text, description=text, allow_abbrev=False)
+    def command(name: str, handler: str, text: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
+        added.set_defaults(handler=handler)
+        return added
 
-    window = command("open", _("open the window (the default)"))
+    window = command("open", "window_commands.open_window", _("open the window (the default)"))
     window.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+    _add_baseline(window)
     _add_loading(window)
-    _add_loading(command("demo", _("open the window on a sample")))
-    _add_profile(command("summary", _("print the pipe ratios")))
-    _add_profile(command("lines", _("print your source lines, hottest first")))
-    _add_details(command("details", _("print the hardware counters of an on-board run")))
-    _add_run(command("diagnose", _("say why the kernel is slow, and what to change")))
-    _add_path(command("runs", _("list the runs under a path")))
-    _add_screenshot(command("screenshot", _("save a picture of the window; needs no display")))
+    _add_loading(command("demo", "window_commands.demo", _("open the window on a sample")))
+    _add_profile(command("summary", "text_commands.summary", _("print the pipe ratios")))
+    _add_profile(command("lines", "text_commands.lines", _("print your source lines, hottest first")))
+    _add_details(command("details", "text_commands.details", _("print the hardware counters of an on-board run")))
+    _add_run(command("diagnose", "text_commands.diagnose", _("say why the kernel is slow, and what to change")))
+    _add_path(command("runs", "text_commands.runs", _("list the runs under a path")))
+    _add_compare(command("compare", "sharing_commands.compare", _("say what changed between runs")))
+    _add_report(command("report", "sharing_commands.report", _("write one self-contained HTML page")))
+    _add_export(
+        command("export", "sharing_commands.export", _("write a table as CSV or JSON, or a trace for Perfetto"))
+    )
+    _add_screenshot(
+        command("screenshot", "window_commands.screenshot", _("save a picture of the window; needs no display"))
+    )
 
     is_explicit = bool(argv) and argv[0] in (*commands.choices, "-h", "--help", "--version")
     return parser.parse_args(argv if is_explicit else ["open", *argv])
 
 
-def _add_path(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="PATH", help=_("a file, or a folder at, above or inside a run"))
+def _add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
+
+
+def _add_path(parser: argparse.ArgumentParser, has_json: bool = True) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help=_("a file, or a folder at, above or inside a run"))
+    if has_json:
+        _add_json(parser)
 
 
 def _add_loading(parser: argparse.ArgumentParser) -> None:
@@ -52,8 +71,8 @@ def _add_loading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help=_("neither read nor write the column cache"))
 
 
-def _add_run(parser: argparse.ArgumentParser) -> None:
-    _add_path(parser)
+def _add_run(parser: argparse.ArgumentParser, has_json: bool = True) -> None:
+    _add_path(parser, has_json)
     parser.add_argument("--run", type=Path, help=_("which run, as `insightlite runs` lists it (default: the newest)"))
     _add_loading(parser)
 
@@ -68,8 +87,8 @@ def _add_details(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tables", action="store_true", help=_("print every table of counters too"))
 
 
-def _add_profile(parser: argparse.ArgumentParser) -> None:
-    _add_run(parser)
+def _add_profile(parser: argparse.ArgumentParser, has_json: bool = True) -> None:
+    _add_run(parser, has_json)
     selection = parser.add_argument_group(_("selection"))
     selection.add_argument("--core", action="append", default=[], help=_("such as core0.veccore0; repeatable"))
     selection.add_argument("--pipe", action="append", default=[], help=_("such as SCALAR; repeatable"))
@@ -77,11 +96,41 @@ def _add_profile(parser: argparse.ArgumentParser) -> None:
     selection.add_argument("--to-us", type=_finite, metavar="US", help=_("end, in the file's own time"))
 
 
+def _add_baseline(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--baseline", type=Path, metavar="BEFORE", help=_("compare with this earlier run"))
+
+
+def _add_output(parser: argparse.ArgumentParser, text: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=text)
+
+
+def _add_compare(parser: argparse.ArgumentParser) -> None:
+    text = _("BEFORE and AFTER; or a series: more runs, or one folder of them")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=text)
+    text = _("exit with 1 if the last run is more than this much slower than the one before it")
+    parser.add_argument("--fail-slower", type=_percentage, metavar="PERCENT", help=text)
+    parser.add_argument("--all", action="store_true", help=_("print every row, not only the largest changes"))
+    _add_json(parser)
+    _add_loading(parser)
+
+
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    _add_run(parser, has_json=False)
+    _add_output(parser, _("an .html file"))
+    _add_baseline(parser)
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    _add_profile(parser, has_json=False)
+    _add_output(parser, _("a file, or - for standard output"))
+    parser.add_argument("--table", choices=_TABLES, help=_("default: events, or else pipes or launches"))
+    parser.add_argument("--format", choices=("csv", "json", "perfetto"), help=_("default: by the file's name"))
+
+
 def _add_screenshot(parser: argparse.ArgumentParser) -> None:
     _add_profile(parser)
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help=_("a .png file, or .svg for the timeline")
-    )
+    _add_output(parser, _("a .png file, or .svg for the timeline"))
+    _add_baseline(parser)
     parser.add_argument("--view", choices=_VIEWS, default="window")
     parser.add_argument("--page", choices=_PAGES, help=_("of the details"))
     _add_block(parser)
@@ -97,6 +146,12 @@ def _finite(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(_("{text!r} is not a usable number").format(text=text))
+
+
+def _percentage(text: str) -> float:
+    if (value := _finite(text.removesuffix("%"))) < 0:
+        raise argparse.ArgumentTypeError(_("must not be negative"))
+    return value
 
 
 def _megahertz(text: str) -> float:

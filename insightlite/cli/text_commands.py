@@ -8,20 +8,19 @@ from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.figures import figures_of
 from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.analysis.pipes import summarise
+from insightlite.analysis.scope import selection_of, sub_blocks_in
 from insightlite.cli import inputs, terminal
-from insightlite.model.profile import Profile
 from insightlite.output import board_documents, board_phrases, board_text, documents, launch_tables, phrases, text
 
 
 def summary(arguments: Namespace) -> int:
     found = inputs.search(arguments.path)
-    profile = inputs.open_profile(arguments, found)
-    if profile.board and not inputs.has_range(arguments) and not _names_traced_cores(arguments, profile):
-        sub_blocks = inputs.sub_blocks_of(arguments, profile.board.sub_blocks)
+    profile, scope = inputs.open_profile(arguments, found), inputs.scope_of(arguments)
+    if profile.board and (sub_blocks := sub_blocks_in(profile, scope)) is not None:
         document = board_documents.summary_document(profile, sub_blocks)
         shown = board_text.summary_text(profile.board, sub_blocks)
     else:
-        selection = inputs.selection_of(arguments, profile)
+        selection = selection_of(profile, scope)
         if profile.timeline:
             result = summarise(profile.timeline, selection)
             document, shown = documents.summary_document(profile, result), text.summary_text(profile, selection, result)
@@ -34,14 +33,9 @@ def summary(arguments: Namespace) -> int:
     return _answer(arguments, document, shown)
 
 
-def _names_traced_cores(arguments: Namespace, profile: Profile) -> bool:
-    """An on-board run may have a timeline too, whose cores are named otherwise than its sub-blocks."""
-    return bool(profile.timeline) and any(not core.startswith("block") for core in arguments.core)
-
-
 def lines(arguments: Namespace) -> int:
     profile = inputs.open_profile(arguments)
-    selection, rule = inputs.selection_of(arguments, profile), inputs.library_rule()
+    selection, rule = selection_of(profile, inputs.scope_of(arguments)), inputs.library_rule()
     if profile.timeline and (profile.timeline.has_stacks or not profile.code.line_table):
         figures = figures_of(profile, Attribution(profile.timeline, rule), selection)
         if not figures.lines.user_lines:
@@ -83,6 +77,3 @@ def runs(arguments: Namespace) -> int:
 def _answer(arguments: Namespace, document: documents.Document, shown: Iterable[str]) -> int:
     terminal.show_json(document) if arguments.json else terminal.show(shown)
     return 0
-
-
-COMMANDS = {"summary": summary, "lines": lines, "details": details, "diagnose": diagnose, "runs": runs}

@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from insightlite.analysis.scope import selection_of
 from insightlite.cli import inputs, terminal
 from insightlite.output.documents import SCHEMA
 from insightlite.readers.discovery import find_runs
@@ -36,7 +37,7 @@ def screenshot(arguments: Namespace) -> int:
     found = inputs.search(arguments.path)
     table = inputs.table_of_runs(arguments, found) if arguments.view == "launches" else None
     profile = table or inputs.open_profile(arguments, found)
-    selection = inputs.selection_of(arguments, profile)
+    selection = selection_of(profile, inputs.scope_of(arguments))
     wants_counters = arguments.page or arguments.block is not None
     block = inputs.block_of(arguments, profile) if wants_counters or arguments.view == "details" else None
     with _loading_qt():
@@ -82,6 +83,3 @@ def _loading_qt() -> Iterator[None]:
             "`insightlite summary` and `lines` work without it."
         )
         raise InputError(message.format(cause=error)) from error
-
-
-COMMANDS = {"open": open_window, "demo": demo, "screenshot": screenshot}

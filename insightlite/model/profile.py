@@ -37,9 +37,19 @@ class Profile:
     code: Code = field(default_factory=Code)
     instruction_set: InstructionSet | None = None
     clock: Clock | None = None
+    chip: str | None = None  # as far as the profile tells
     warnings: tuple[str, ...] = ()
     is_partial: bool = False  # cores are missing, so totals do not describe the kernel
     lacks_waits: bool = False  # the trace was cut before its flags, so wait and idle times are not known
+
+    @property
+    def duration_us(self) -> float | None:
+        if self.board:
+            return self.board.facts.duration_us
+        if self.timeline:
+            first, last = self.timeline.span_ps
+            return (last - first) / PS_PER_US
+        return self.launches.span_us if self.launches else None
 
     def with_clock(self, mhz: float) -> "Profile":
         return replace(self, clock=Clock(mhz, ClockSource.USER))

@@ -20,5 +20,9 @@ class Selection:
     def has_lane(self, lane: int) -> bool:
         return self.lanes is None or lane in self.lanes
 
+    def meets(self, other: "Selection") -> bool:
+        shares_a_lane = self.lanes is None or other.lanes is None or not self.lanes.isdisjoint(other.lanes)
+        return shares_a_lane and self.from_ps < other.to_ps and other.from_ps < self.to_ps
+
 
 EVERYTHING = Selection()

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,8 +90,17 @@ class Operands:
         size = 256
         while b"\0" not in (raw := rest[:size].tobytes()) and size < len(rest):
             size *= 8
-        spelt = raw.partition(b"\0")[0].decode(errors="replace")
-        return str(json.loads(spelt, strict=False)) if spelt.startswith('"') else spelt
+        return _decoded(raw.partition(b"\0")[0])
+
+    def texts_at(self, offsets: NDArray[np.int64]) -> list[str]:
+        """Many at once; equal texts are one object."""
+        texts, decoded = np.empty(len(offsets), object), lru_cache(maxsize=None)(_decoded)
+        part_of = np.searchsorted(self.part_offsets, offsets, side="right") - 1
+        for part in np.unique(part_of).tolist():
+            chosen, raw = np.flatnonzero(part_of == part), self.parts[part].tobytes()
+            starts = (offsets[chosen] - self.part_offsets[part]).tolist()
+            texts[chosen] = [decoded(raw[start : raw.find(0, start)]) for start in starts]
+        return list(texts)
 
     def distinct(
         self, offsets: NDArray[np.int64], checkpoint: Callable[[], None]
@@ -114,6 +123,12 @@ class Operands:
             hashes[chosen] = (words ^ words >> np.uint64(29)).sum(axis=1)
         _values, first, which = np.unique(hashes, return_index=True, return_inverse=True)
         return which, [self.text_at(offset) for offset in offsets[first].tolist()]
+
+
+def _decoded(raw: bytes) -> str:
+    spelt = raw.decode(errors="replace")
+    text = str(json.loads(spelt, strict=False)) if spelt.startswith('"') else spelt
+    return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can spell half a character
 
 
 @dataclass(frozen=True, eq=False)

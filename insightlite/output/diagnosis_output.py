@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from insightlite.analysis.critical.path import UNEXPLAINED
 from insightlite.analysis.findings.diagnosis import Diagnosis
+from insightlite.analysis.findings.finding import Finding
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import NO_ADDRESS, PS_PER_US
 from insightlite.output import finding_phrases as words
@@ -41,36 +42,37 @@ def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def diagnosis_document(profile: Profile, diagnosis: Diagnosis) -> Document:
-    timeline = profile.timeline
     return {
         "schema": SCHEMA,
         "bound": diagnosis.bound,
         "verdict": words.spelt(diagnosis.verdict),
         "duration_us": diagnosis.duration_ps / PS_PER_US or None,
         "warnings": list(profile.warnings),
-        "findings": [
-            {
-                "rule": finding.rule.value,
-                "severity": words.severity_of(diagnosis, finding),
-                "file": finding.frame.file if finding.frame else None,
-                "line": finding.frame.line if finding.frame else None,
-                "gain_us": None if finding.gain_ps is None else finding.gain_ps / PS_PER_US,
-                "addresses": [
-                    hex(address)
-                    for site in finding.sites
-                    if timeline and (address := int(timeline.sites.address[site])) != NO_ADDRESS
-                ],
-                "title": words.title_of(finding),
-                "evidence": words.spelt(finding.evidence),
-                "fix": words.fix_of(finding),
-            }
-            for finding in diagnosis.findings
-        ],
-        "critical_path": _segments(diagnosis),
+        "findings": [finding_entry(profile, diagnosis, finding) for finding in diagnosis.findings],
+        "critical_path": path_entries(diagnosis),
     }
 
 
-def _segments(diagnosis: Diagnosis) -> list[Document]:
+def finding_entry(profile: Profile, diagnosis: Diagnosis, finding: Finding) -> Document:
+    timeline = profile.timeline
+    return {
+        "rule": finding.rule.value,
+        "severity": words.severity_of(diagnosis, finding),
+        "file": finding.frame.file if finding.frame else None,
+        "line": finding.frame.line if finding.frame else None,
+        "gain_us": None if finding.gain_ps is None else finding.gain_ps / PS_PER_US,
+        "addresses": [
+            hex(address)
+            for site in finding.sites
+            if timeline and (address := int(timeline.sites.address[site])) != NO_ADDRESS
+        ],
+        "title": words.title_of(finding),
+        "evidence": words.spelt(finding.evidence),
+        "fix": words.fix_of(finding),
+    }
+
+
+def path_entries(diagnosis: Diagnosis) -> list[Document]:
     if (facts := diagnosis.facts) is None:
         return []
     timeline, (lanes, from_ps, to_ps) = facts.timeline, facts.path.segments

@@ -43,6 +43,16 @@ def instant(time_us: float, clock: Clock | None = None) -> str:
     return _("{time} (cycle {cycle})").format(time=time, cycle=_whole_cycles(time_us * clock.mhz)) if clock else time
 
 
+def round_step(least: float) -> float:
+    """For an axis: 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+
+
+def tick(value: float, step: float) -> str:
+    return f"{value + 0.0:,.{max(0, -math.floor(math.log10(step) + 1e-9))}f}"
+
+
 def count(value: int | None) -> str:
     return MISSING if value is None else f"{value:,}"
 

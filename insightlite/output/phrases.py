@@ -37,6 +37,16 @@ def scope(profile: Profile, selection: Selection) -> str:
     return _("Traced part only") if profile.is_partial else _("Whole kernel")
 
 
+def totals_text(profile: Profile, selection: Selection, summary: Summary) -> str:
+    return _("{scope}: {duration}, {cores}, {instructions} instructions, clock {clock}").format(
+        scope=scope(profile, selection),
+        duration=numbers.duration(summary.duration_ps),
+        cores=cores_text(summary),
+        instructions=numbers.count(summary.instructions),
+        clock=numbers.clock(profile.clock),
+    )
+
+
 def selection_text(timeline: Timeline, selection: Selection) -> str:
     lanes = [lane for index, lane in enumerate(timeline.lanes) if selection.has_lane(index)]
     pipes, groups = list(dict.fromkeys(lane.name for lane in lanes)), {lane.group for lane in lanes}

@@ -11,6 +11,7 @@ from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output import numbers, phrases
+from insightlite.output.rows import Table
 from insightlite.support.i18n import _, ngettext
 
 _BAR_WIDTH = 20
@@ -38,6 +39,12 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
         yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
 
 
+def table_text(shown: Table) -> Iterator[str]:
+    alignment = "".join("<" if column.is_text or not index else ">" for index, column in enumerate(shown.columns))
+    rows = ([shortened(cell.text) for cell in row] for row in shown.rows)
+    return table([[column.title for column in shown.columns], *rows], alignment)
+
+
 def bar(fraction: float | None) -> str:
     return "#" * round(min(1, fraction or 0) * _BAR_WIDTH)
 
@@ -55,13 +62,7 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
     yield phrases.run_title(profile.run)
     if selection != EVERYTHING:
         yield phrases.selection_text(profile.timeline, selection)
-    yield _("{scope}: {duration}, {cores}, {instructions} instructions, clock {clock}").format(
-        scope=phrases.scope(profile, selection),
-        duration=numbers.duration(summary.duration_ps),
-        cores=phrases.cores_text(summary),
-        instructions=numbers.count(summary.instructions),
-        clock=numbers.clock(profile.clock),
-    )
+    yield phrases.totals_text(profile, selection, summary)
     if summary.shares and not profile.lacks_waits:
         shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
         yield _("Pipe time: {shares}").format(shares=", ".join(shares))

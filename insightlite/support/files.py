@@ -1,16 +1,36 @@
 """Writing files so that a failure leaves no half file and harms no existing one."""
 
 import contextlib
+import os
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
+from insightlite.support.errors import file_error
+from insightlite.support.i18n import _
 
-def write_atomically(path: Path, content: bytes) -> None:
+
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     draft = path.with_name(f".insightlite-{secrets.token_hex(6)}.part")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
         draft.replace(path)
     except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise
+
+
+def save(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """For a file that the user named. A link is written through, and a device or pipe is not replaced."""
+    try:
+        if path.is_dir():
+            raise file_error(path, _("it is a folder"))
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                file.writelines([content] if isinstance(content, bytes) else content)
+        else:
+            write_atomically(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        raise file_error(path, error) from error

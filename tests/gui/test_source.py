@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from insightlite.gui.source.lexing import lex
+from insightlite.output.lexing import lex
 from insightlite.output.palette import pipe_colour
 from tests.helpers.profiles import write, write_container
 from tests.helpers.window import table_of

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
 from insightlite.gui.widgets.figure_tree import FigureTree
-from insightlite.gui.widgets.rows import Cell, Column, Rows
+from insightlite.output.rows import Cell, Column, Rows
 from tests.helpers.window import names_in, row_index, table_of
 
 CORE = ("Whole kernel", "core0.veccore0")

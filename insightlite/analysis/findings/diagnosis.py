@@ -67,6 +67,7 @@ class Diagnosis:
     findings: list[Finding] = field(default_factory=list)
     facts: TraceFacts | None = None
     causes: Causes | None = None
+    is_complete: bool = False  # every rule could run, so what is not listed was not found
 
     @property
     def path(self) -> CriticalPath | None:
@@ -118,7 +119,7 @@ def diagnose(
         )
         found = _ranked([*found, *lines], facts.span_ps)
     bound, verdict = _trace_verdict(facts, {f.rule for f in [*doubts, *found] if f.is_problem(facts.span_ps)})
-    return Diagnosis(bound, verdict, facts.span_ps, [*doubts, *found], facts, causes)
+    return Diagnosis(bound, verdict, facts.span_ps, [*doubts, *found], facts, causes, is_complete=True)
 
 
 def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
@@ -253,4 +254,4 @@ def _of_board(facts: BoardFacts, doubts: list[Finding]) -> Diagnosis:
     verdict = say(
         text, pipe=pipe, ratio=ratio, side=facts.side, above=max(0, 1 / (ratio or 1) - 1), scalar=facts.scalar
     )
-    return Diagnosis(bound, verdict, duration_ps, [*doubts, *found])
+    return Diagnosis(bound, verdict, duration_ps, [*doubts, *found], is_complete=True)

@@ -13,14 +13,13 @@ from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, plain_label
-from insightlite.gui.widgets.rows import Cell, Column, ListedRows, NoRows, Rows
 from insightlite.model.fields import Unit
 from insightlite.model.selection import Selection
-from insightlite.output import numbers, phrases
+from insightlite.output import cells, numbers, phrases
 from insightlite.output.pipeline_phrases import loop_text
+from insightlite.output.rows import Cell, Column, ListedRows, NoRows, Rows
 from insightlite.support.i18n import _
 
 COPIES, VECTORS, OVERLAP, LOOP = range(4)

@@ -12,9 +12,9 @@ from insightlite.analysis.figures import Figures
 from insightlite.gui.pane import Connections, OnDemandPane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.figure_tree import FigureTree
-from insightlite.gui.widgets.rows import Cell, Column, NoRows, Rows
+from insightlite.output import cells
+from insightlite.output.rows import Cell, Column, NoRows, Rows
 from insightlite.support.i18n import _
 
 _FIGURES = ("inclusive_ps", "own_ps", "wait_ps", "instructions")

@@ -13,9 +13,9 @@ from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.instruction_rows import InstructionRows, instruction_columns
 from insightlite.gui.widgets.labels import filter_field
-from insightlite.gui.widgets.rows import NoRows
 from insightlite.model.code import Frame, InstructionTable
 from insightlite.model.fields import Unit
+from insightlite.output.rows import NoRows
 from insightlite.support.i18n import _
 
 

@@ -11,13 +11,12 @@ from insightlite.analysis.board import is_doubtful, spread_of, working_blocks
 from insightlite.gui.details.page import Page
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import filter_field
-from insightlite.gui.widgets.rows import Cell, Column, Rows
 from insightlite.model.board import Board, CounterTable
 from insightlite.model.fields import Field, Unit, known
-from insightlite.output import board_phrases, numbers
+from insightlite.output import board_phrases, cells, numbers
+from insightlite.output.rows import Cell, Column, Rows
 from insightlite.support.i18n import _
 
 _NAME, _VALUE, _MIN, _MAX, _UNIT = range(5)

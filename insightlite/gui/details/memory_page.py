@@ -16,11 +16,11 @@ from insightlite.gui.theme import faded, heat_colours
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.heat_scale import HeatScale
 from insightlite.gui.widgets.labels import ElidedLabel, plain_label, resized, tooltip
-from insightlite.gui.widgets.rows import Cell, Column, ListedRows
 from insightlite.model.board import Board
 from insightlite.output import board_phrases
 from insightlite.output.memory_layout import Arrow, Box, Diagram, memory_diagram
 from insightlite.output.palette import pipe_colour
+from insightlite.output.rows import Cell, Column, ListedRows
 from insightlite.support.i18n import _
 
 _MAX_ROW_LINES = 3  # a grid row is at most this many lines of text high

@@ -7,18 +7,19 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QLabel
 
-from insightlite.analysis.roofline import is_above_roof, ridge, roofline_verdict, share_of_roof
+from insightlite.analysis.roofline import ridge, roofline_verdict
 from insightlite.gui.details.page import Page
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
+from insightlite.gui.theme import Theme
 from insightlite.gui.widgets.labels import ElidedLabel, plain_label
 from insightlite.gui.widgets.plots import Plot
 from insightlite.model.board import Board, RoofPoint
 from insightlite.output import board_phrases, numbers
 from insightlite.output.palette import series_colour
+from insightlite.output.roofline_layout import Bounds, bounds_of, place_of, roof_of, share_text, ticks
 from insightlite.support.i18n import _
 
-_MARGIN_DECADES = 0.6
 _REACH_PX = 14
 _SYMBOLS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★"}
 
@@ -53,32 +54,23 @@ class RooflinePage(Page):
         plot = self.plot
         plot.clear()
         plot.restyle(theme)
-        left, right = _limits([x for point in self.points for x in (point.ops_per_byte, ridge(point))])
-        bottom, top = _limits([y for point in self.points for y in (point.tops, point.peak_tops)])
+        bounds = bounds_of(self.points)
         legend = []
         for index, point in enumerate(self.points):
             colour, (symbol, sign) = series_colour(index), list(_SYMBOLS.items())[index % len(_SYMBOLS)]
             knee, roof = math.log10(ridge(point)), math.log10(point.peak_tops)
-            plot.plot(
-                [left, knee, right], [roof - (knee - left), roof, roof], pen=pg.mkPen(colour, width=2), antialias=True
-            )
-            x, y = math.log10(point.ops_per_byte), math.log10(point.tops)
+            plot.plot(*roof_of(point, bounds), pen=pg.mkPen(colour, width=2), antialias=True)
+            x, y = place_of(point)
             plot.plot([x, x], [y, min(roof, roof - (knee - x))], pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
             spot = pg.ScatterPlotItem([x], [y], symbol=symbol, size=12)
             spot.setBrush(colour)
             spot.setPen(theme.surface)
             spot.setZValue(1)
             plot.addItem(spot)
-            text = escape(f"{point.path}: {_share_text(point)}").replace(" ", "&nbsp;")
+            text = escape(f"{point.path}: {share_text(point)}").replace(" ", "&nbsp;")
             legend.append(f'<span style="color: {colour}">{sign}</span>&nbsp;{text}')
         self._legend.setText(" &nbsp; &nbsp; ".join(legend))
-        plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
-        for side, low, high, title in (
-            ("bottom", left, right, _("Operations per byte")),
-            ("left", bottom, top, _("Tera-operations per second")),
-        ):
-            plot.getAxis(side).setTicks([_ticks(low, high)])
-            plot.setLabel(side, escape(title), color=theme.muted)
+        label_axes(plot, bounds, theme)
 
     def tip_at(self, position: QPointF) -> str:
         """Every point that is near, because several often coincide."""
@@ -93,7 +85,7 @@ class RooflinePage(Page):
                 text = _("{path}: {share}\n{tops} Top/s at {intensity} op/B\nRoofs: {slope} TB/s, {peak} Top/s\n{mix}")
                 figures = map(numbers.short, (point.tops, point.ops_per_byte, point.tb_per_s, point.peak_tops))
                 named = dict(zip(("tops", "intensity", "slope", "peak"), figures, strict=True))
-                tips.append(text.format(path=point.path, share=_share_text(point), mix=point.peak_name, **named))
+                tips.append(text.format(path=point.path, share=share_text(point), mix=point.peak_name, **named))
         return "\n\n".join(tips)
 
     def _choose_chart(self, index: int) -> None:
@@ -102,19 +94,11 @@ class RooflinePage(Page):
             self.show_board(self._state, self._state.profile.board)
 
 
-def _share_text(point: RoofPoint) -> str:
-    return (
-        _("above its roof")
-        if is_above_roof(point)
-        else _("{share} of its roof").format(share=numbers.percent(share_of_roof(point)))
-    )
-
-
-def _limits(values: list[float]) -> tuple[float, float]:
-    return math.log10(min(values)) - _MARGIN_DECADES, math.log10(max(values)) + _MARGIN_DECADES
-
-
-def _ticks(low: float, high: float) -> list[tuple[float, str]]:
-    factors = (1, 2, 5) if high - low < 4 else (1,)
-    values = (factor * 10.0**power for power in range(math.floor(low), math.ceil(high) + 1) for factor in factors)
-    return [(math.log10(value), numbers.short(value)) for value in values if low < math.log10(value) < high]
+def label_axes(plot: Plot, bounds: Bounds, theme: Theme) -> None:
+    plot.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+    for side, limits, title in (
+        ("bottom", bounds[:2], _("Operations per byte")),
+        ("left", bounds[2:], _("Tera-operations per second")),
+    ):
+        plot.getAxis(side).setTicks([ticks(*limits)])
+        plot.setLabel(side, escape(title), color=theme.muted)

@@ -9,8 +9,8 @@ from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice
 from insightlite.gui.widgets.ranking import TIME, LineRanking, NameRanking, Ranking, ranking_columns
-from insightlite.gui.widgets.rows import NoRows
 from insightlite.output import phrases
+from insightlite.output.rows import NoRows
 from insightlite.support.i18n import _
 
 BY_LINE, BY_NAME = range(2)

@@ -10,8 +10,8 @@ from insightlite.gui.services import Services
 from insightlite.gui.state import LaunchChoice, ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import filter_field, plain_label
-from insightlite.gui.widgets.rows import NoRows
 from insightlite.output.launch_tables import counts_text
+from insightlite.output.rows import NoRows
 from insightlite.support.i18n import _
 
 

@@ -3,10 +3,10 @@
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice
-from insightlite.gui.widgets.rows import Cell, Column, ListedRows
+from insightlite.output import cells
+from insightlite.output.rows import Cell, Column, ListedRows
 from insightlite.support.i18n import _
 
 

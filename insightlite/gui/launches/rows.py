@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.analysis.kernels import LaunchTotals, by_kernel, by_launch, of_all
-from insightlite.gui.widgets import cells
-from insightlite.gui.widgets.rows import Cell, Column, Rows
 from insightlite.model.launches import Launches
-from insightlite.output import board_phrases, phrases
+from insightlite.output import board_phrases, cells, phrases
 from insightlite.output.launch_tables import busiest_text
 from insightlite.output.palette import pipe_colour
+from insightlite.output.rows import Cell, Column, Rows
 from insightlite.support.i18n import _
 
 NAME, SHARE, COUNT, TOTAL, MEAN, MIN, MAX, BUSIEST = range(8)

@@ -15,11 +15,10 @@ from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets import cells
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, filter_field, tool_button
-from insightlite.gui.widgets.rows import Cell, Column, NoRows, Rows
-from insightlite.output import numbers, phrases
+from insightlite.output import cells, numbers, phrases
+from insightlite.output.rows import Cell, Column, NoRows, Rows
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, ngettext
 

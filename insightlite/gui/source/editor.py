@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from insightlite.gui.services import Services
 from insightlite.gui.source.gutters import FileCosts, Gutter, HotMarks, VisibleLine
-from insightlite.gui.source.lexing import Span, lex
 from insightlite.gui.widgets.labels import ElidedLabel
+from insightlite.output.lexing import Span, lex
 
 _MAX_SHOWN_LINE = 10_000  # characters; Qt lays a line out whole
 _TAB_WIDTH = 4

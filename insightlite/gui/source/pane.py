@@ -29,10 +29,10 @@ from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.instruction_rows import InstructionRows, instruction_columns
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, tool_button, tooltip
 from insightlite.gui.widgets.ranking import TIME, AddressRanking, ranking_columns
-from insightlite.gui.widgets.rows import NoRows, Rows
 from insightlite.model.code import Frame, base_name
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import board_phrases, phrases
+from insightlite.output.rows import NoRows, Rows
 from insightlite.readers.local_sources import LocalSource, find_source
 from insightlite.support.i18n import _
 

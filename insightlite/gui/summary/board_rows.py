@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.analysis.board import PipeSpread, mean_of, pipe_spreads, pipes_of
-from insightlite.gui.widgets import cells
-from insightlite.gui.widgets.rows import Cell, Column, ListedRows, Rows
 from insightlite.model.board import SubBlocks
 from insightlite.model.launches import SidePipe
-from insightlite.output import board_phrases
+from insightlite.output import board_phrases, cells
 from insightlite.output.palette import pipe_colour
+from insightlite.output.rows import Cell, Column, ListedRows, Rows
 from insightlite.support.i18n import _
 
 _NAME, _RATIO, _RANGE, _TIME, _WAIT, _INSTRUCTIONS = range(6)

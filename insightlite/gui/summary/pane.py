@@ -15,10 +15,10 @@ from insightlite.gui.summary.rows import BUSY, RATIO, ROOT_KEY, SummaryRows, col
 from insightlite.gui.summary.share_bar import ShareBar
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, tooltip
-from insightlite.gui.widgets.rows import NoRows, Rows
 from insightlite.model.board import Board
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import numbers, phrases
+from insightlite.output.rows import NoRows, Rows
 from insightlite.support.i18n import _
 
 

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.pipes import CoreFigures, PipeFigures
-from insightlite.gui.widgets import cells
-from insightlite.gui.widgets.rows import Cell, Column, Rows
-from insightlite.output import numbers
+from insightlite.output import cells, numbers
 from insightlite.output.palette import pipe_colour
+from insightlite.output.rows import Cell, Column, Rows
 from insightlite.readers.input.folder import natural_key
 from insightlite.support.i18n import _
 

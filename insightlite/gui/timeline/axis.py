@@ -5,6 +5,8 @@ from typing import Any
 
 import pyqtgraph as pg
 
+from insightlite.output import numbers
+
 _MIN_TICK_PX = 64
 _PX_PER_DIGIT = 9
 
@@ -21,14 +23,11 @@ class TimeAxis(pg.AxisItem):
             return 1.0, []
         digits = len(f"{high:,.0f}") + max(0, math.ceil(-math.log10((high - low) / 10)))
         least = (high - low) * max(_MIN_TICK_PX, (digits + 3) * _PX_PER_DIGIT) / width_px
-        power = 10.0 ** math.floor(math.log10(least))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
-        step = max(step, 1.0) if self.counts_cycles else step
+        step = numbers.round_step(max(least, 1.0) if self.counts_cycles else least)
         return step, [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         return [self.ticks(minVal, maxVal, size)]
 
     def tickStrings(self, values: list[float], scale: Any, spacing: float) -> list[str]:
-        decimals = max(0, -math.floor(math.log10(spacing) + 1e-9))
-        return [f"{value:,.{decimals}f}" for value in values]
+        return [numbers.tick(value, spacing) for value in values]

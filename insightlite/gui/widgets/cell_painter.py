@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from insightlite.gui.services import Services
 from insightlite.gui.theme import faded
-from insightlite.gui.widgets.rows import Cell
 from insightlite.gui.widgets.tree_model import Index, TreeModel
+from insightlite.output.rows import Cell
 
 PADDING_PX = 4
 _MIN_BAR_PX = 58

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
 from insightlite.gui.services import Services
 from insightlite.gui.widgets.cell_painter import PADDING_PX, CellPainter
-from insightlite.gui.widgets.rows import Column, NoRows, Rows
 from insightlite.gui.widgets.table_export import copy_rows, export_rows
 from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
+from insightlite.output.rows import Column, NoRows, Rows
 from insightlite.support.i18n import _
 
 _REFIT_MS = 60

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.gui.widgets import cells
-from insightlite.gui.widgets.rows import Cell, Column, Rows
 from insightlite.model.code import Frame, InstructionTable
 from insightlite.model.fields import Unit
-from insightlite.output import numbers
+from insightlite.output import cells, numbers
+from insightlite.output.rows import Cell, Column, Rows
 from insightlite.support.i18n import _
 
 _ADDRESS, _LINE = range(2)

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from insightlite.analysis.attribution import NO_LINE
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.tally import Totals
-from insightlite.gui.widgets import cells
-from insightlite.gui.widgets.rows import Cell, Column, Rows
 from insightlite.model.code import Frame
-from insightlite.output import phrases
+from insightlite.output import cells, phrases
+from insightlite.output.rows import Cell, Column, Rows
 from insightlite.support.i18n import _
 
 NAME, TIME, CRITICAL, WAIT, COUNT, TOTAL, MEAN, MAX = range(8)

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.services import Services
 from insightlite.gui.widgets.prompts import choose_target, show_problem
-from insightlite.gui.widgets.rows import Column
 from insightlite.gui.widgets.tree_model import Snapshot
 from insightlite.output.numbers import MISSING
+from insightlite.output.rows import Column
 from insightlite.output.spreadsheet import Value, delimited
 from insightlite.support.errors import file_error
 from insightlite.support.files import write_atomically

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from insightlite.gui.widgets.labels import tooltip
-from insightlite.gui.widgets.rows import Cell, Column, NoRows, Rows
+from insightlite.output.rows import Cell, Column, NoRows, Rows
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

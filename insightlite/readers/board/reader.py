@@ -77,6 +77,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         board=board if has_counters else None,
         code=code,
         clock=Clock(mhz, ClockSource.RECOVERED) if mhz else None,
+        chip=board.facts.chip,
         warnings=(*_doubts(board), *warnings),
     )
 

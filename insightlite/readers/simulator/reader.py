@@ -63,6 +63,10 @@ def load(run: Run, context: LoadContext) -> Profile:
         timeline=timeline,
         code=code,
         instruction_set=AscendInstructions(),
+        # No file names the chip, but only one generation has these pipes.
+        chip="Ascend 950"
+        if any(lane.name.startswith(("RVEC", "PUSHQ")) for lane in timeline.lanes)
+        else "Ascend 910B/310P",
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
         warnings=(*doubts.about_cores(files, timeline, missing), *doubts.about_losses(inputs, losses), *warnings),
         is_partial=bool(missing or losses.cut_inputs or files.whole_run),

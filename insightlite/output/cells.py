@@ -1,9 +1,9 @@
 """Cells for the usual figures. Each carries its unrounded value, for a spreadsheet."""
 
-from insightlite.gui.widgets.rows import Cell
 from insightlite.model.fields import Field, Unit, known
 from insightlite.model.timeline import PS_PER_US
 from insightlite.output import numbers
+from insightlite.output.rows import Cell
 
 EMPTY = Cell("")
 

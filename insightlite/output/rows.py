@@ -1,4 +1,4 @@
-"""What a `FigureTree` shows: columns, and levels of rows that are asked for a cell at a time."""
+"""Tables for people: columns, cells, and levels of rows that are asked for a cell at a time."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -23,6 +23,15 @@ class Cell(NamedTuple):
     is_bold: bool = False
     value: float | None = None  # unrounded, in the column's unit
     elides_end: bool = False  # else the middle, which keeps the ends of names and paths
+    tone: int = 0  # of a change: -1 is better, 1 worse
+
+
+class Table(NamedTuple):
+    key: str
+    title: str
+    note: str
+    columns: list[Column]
+    rows: list[list[Cell]]
 
 
 class Rows:

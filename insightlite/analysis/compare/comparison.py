@@ -1,0 +1,111 @@
+"""Two runs side by side, and a series of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from insightlite.analysis.compare import figures
+from insightlite.analysis.compare.doubts import doubts_about, mismatches
+from insightlite.analysis.compare.figures import Change, changes_of, difference
+from insightlite.analysis.compare.findings import FindingChange, finding_changes
+from insightlite.analysis.compare.lines import LineChange, line_changes
+from insightlite.analysis.compare.source_diff import FileDiff
+from insightlite.analysis.study import Study
+from insightlite.model.profile import Profile
+from insightlite.model.run import Run
+from insightlite.support.errors import never_cancel
+
+REGRESSION_FROM = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    before: Study
+    after: Study
+    warnings: list[str]
+    critical_path: list[Change]
+    pipes: list[Change]
+    waits: list[Change]
+    cores: list[Change]
+    instructions: list[Change]
+    kernels: list[Change]
+    diffs: list[FileDiff]
+    lines: list[LineChange]
+    findings: list[FindingChange]
+
+    @property
+    def before_us(self) -> float | None:
+        return self.before.profile.duration_us
+
+    @property
+    def after_us(self) -> float | None:
+        return self.after.profile.duration_us
+
+    @property
+    def change_us(self) -> float | None:
+        return difference(self.before_us, self.after_us)
+
+    @property
+    def speedup(self) -> float | None:
+        return speedup_of(self.before_us, self.after_us)
+
+
+def speedup_of(before_us: float | None, after_us: float | None) -> float | None:
+    return before_us / after_us if before_us and after_us else None
+
+
+def is_slower(before_us: float | None, after_us: float | None, by_more_than: float) -> bool:
+    """The margin keeps a run that is exactly at the limit from failing by rounding."""
+    return bool(before_us and after_us and after_us > before_us * (1 + by_more_than) * (1 + 1e-12))
+
+
+def compare(before: Study, after: Study, checkpoint: Callable[[], None] = never_cancel) -> Comparison:
+    diffs, lines = line_changes(before, after, checkpoint)
+
+    def of_both(figures_of: Callable[[Study], figures.Figures]) -> list[Change]:
+        changes = changes_of(figures_of, before, after)
+        return changes if figures_of(before) != figures.NONE != figures_of(after) else []
+
+    return Comparison(
+        before=before,
+        after=after,
+        warnings=list(doubts_about(before, after, diffs)),
+        critical_path=of_both(figures.critical_path),
+        pipes=of_both(figures.pipes),
+        waits=of_both(figures.waits),
+        cores=of_both(figures.cores) if before.profile.run.kind == after.profile.run.kind else [],
+        instructions=of_both(figures.instructions),
+        kernels=of_both(figures.kernels),
+        diffs=diffs,
+        lines=lines,
+        findings=finding_changes(before, after, diffs),
+    )
+
+
+class Step(NamedTuple):
+    """One run of a series. It keeps little, so that a long series fits in memory."""
+
+    run: Run
+    duration_us: float | None
+    previous_us: float | None  # of the last run before it that has a duration
+    first_us: float | None
+    bound: str | None
+    problems: list[str]
+    doubts: list[str]
+
+    def is_regression(self, by_more_than: float) -> bool:
+        return is_slower(self.previous_us, self.duration_us, by_more_than)
+
+
+def step_after(steps: Sequence[Step], previous: Profile | None, study: Study) -> Step:
+    profile, diagnosis = study.profile, study.diagnosis
+    durations = [step.duration_us for step in steps if step.duration_us]
+    return Step(
+        run=profile.run,
+        duration_us=profile.duration_us,
+        previous_us=durations[-1] if durations else None,
+        first_us=durations[0] if durations else profile.duration_us,
+        bound=diagnosis.bound,
+        problems=list(dict.fromkeys(f.rule.value for f in diagnosis.findings if diagnosis.is_problem(f))),
+        doubts=list(mismatches(previous, profile)) if previous else [],
+    )

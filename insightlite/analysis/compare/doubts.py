@@ -1,0 +1,56 @@
+"""Why two runs may not be comparable."""
+
+from collections.abc import Iterator, Sequence
+
+from insightlite.analysis.compare.source_diff import FileDiff
+from insightlite.analysis.study import Study
+from insightlite.model.code import base_name
+from insightlite.model.profile import Profile
+from insightlite.support.i18n import _
+
+_SAME_CLOCK = 0.01
+
+
+def doubts_about(before: Study, after: Study, diffs: Sequence[FileDiff]) -> Iterator[str]:
+    yield from mismatches(before.profile, after.profile)
+    has_lines = [bool(study.lines.user_lines) for study in (before, after)]
+    if has_lines[0] != has_lines[1]:
+        yield _("Only one run has source lines, so lines are not compared.")
+    if files := [base_name(diff.file) for diff in diffs if diff.is_by_number]:
+        text = _(
+            "The text of {files} is not in both profiles, so its lines are paired by number. "
+            "An edit above a line misleads that."
+        )
+        yield text.format(files=", ".join(files))
+    yield from (_("Before: {warning}").format(warning=warning) for warning in before.profile.warnings)
+    yield from (_("After: {warning}").format(warning=warning) for warning in after.profile.warnings)
+
+
+def mismatches(before: Profile, after: Profile) -> Iterator[str]:
+    if before.run.kind != after.run.kind:
+        text = _("The runs are of different kinds, {before} and {after}. Their times do not measure the same thing.")
+        yield text.format(before=before.run.kind, after=after.run.kind)
+        return
+    if before.chip and after.chip and before.chip != after.chip:
+        yield _("The runs are of different chips: {before} and {after}.").format(before=before.chip, after=after.chip)
+    old_mhz, new_mhz = _mhz(before), _mhz(after)
+    if old_mhz and new_mhz and abs(new_mhz / old_mhz - 1) > _SAME_CLOCK:
+        text = _("The clocks differ: {before:g} and {after:g} MHz. That alone changes the times.")
+        yield text.format(before=old_mhz, after=new_mhz)
+    if before.board and after.board and before.board.facts.name != after.board.facts.name:
+        text = _("The kernels have different names: {before} and {after}.")
+        yield text.format(before=before.board.facts.name or "?", after=after.board.facts.name or "?")
+    if before.timeline and after.timeline:
+        old, new = ({group.name for group in timeline.groups} for timeline in (before.timeline, after.timeline))
+        if old != new:
+            text = _(
+                "The runs record different cores: {before} before, {after} after, {both} in both. "
+                "Sums over cores do not compare."
+            )
+            yield text.format(before=len(old), after=len(new), both=len(old & new))
+
+
+def _mhz(profile: Profile) -> float | None:
+    if profile.board:
+        return profile.board.facts.current_mhz or profile.board.facts.rated_mhz
+    return profile.clock.mhz if profile.clock else None

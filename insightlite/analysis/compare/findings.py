@@ -1,0 +1,69 @@
+"""Which findings were fixed, and which are new."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from insightlite.analysis.compare.source_diff import FileDiff
+from insightlite.analysis.findings.diagnosis import SILENCES, Diagnosis
+from insightlite.analysis.findings.finding import Finding, Rule
+from insightlite.analysis.study import Study
+from insightlite.model.code import Frame
+
+
+class Status(Enum):
+    NEW = "new"
+    FIXED = "fixed"
+    UNCHANGED = "unchanged"  # it is in both runs, whatever its size
+    UNKNOWN = "unknown"  # the other run could not have shown it
+
+
+class FindingChange(NamedTuple):
+    status: Status
+    before: Finding | None
+    after: Finding | None
+
+    @property
+    def finding(self) -> Finding:
+        finding = self.after or self.before
+        assert finding
+        return finding
+
+
+def finding_changes(before: Study, after: Study, diffs: Sequence[FileDiff]) -> list[FindingChange]:
+    """Doubts are warnings of the comparison, and the line that sets the pace is no fault to fix."""
+    old, new = (
+        [f for f in study.diagnosis.findings if f.rule not in (Rule.UNTRUSTWORTHY, Rule.BOUND_LINE)]
+        for study in (before, after)
+    )
+    changes = []
+    for must_share_line in (True, False):
+        for finding in list(old):
+            place = _place_after(finding.frame, diffs)
+            twins = (f for f in new if f.rule is finding.rule and (f.frame == place or not must_share_line))
+            if twin := next(twins, None):
+                changes.append(FindingChange(Status.UNCHANGED, finding, twin))
+                old.remove(finding)
+                new.remove(twin)
+    is_like = bool(before.profile.board) == bool(after.profile.board)
+    changes += [
+        FindingChange(Status.FIXED if is_like and _would_show(after.diagnosis, f) else Status.UNKNOWN, f, None)
+        for f in old
+    ]
+    changes += [
+        FindingChange(Status.NEW if is_like and _would_show(before.diagnosis, f) else Status.UNKNOWN, None, f)
+        for f in new
+    ]
+    return sorted(changes, key=lambda change: (list(Status).index(change.status), -(change.finding.gain_ps or 0)))
+
+
+def _would_show(diagnosis: Diagnosis, finding: Finding) -> bool:
+    problems = (other.rule for other in diagnosis.findings if diagnosis.is_problem(other))
+    return diagnosis.is_complete and not any(finding.rule in SILENCES.get(rule, ()) for rule in problems)
+
+
+def _place_after(frame: Frame | None, diffs: Sequence[FileDiff]) -> Frame | None:
+    for diff in diffs:
+        if frame and diff.before_file == frame.file and (line := diff.pair_of(frame.line, is_after=False).after):
+            return Frame(diff.file, line)
+    return None

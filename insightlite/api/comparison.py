@@ -1,0 +1,92 @@
+"""Two runs, for scripts and notebooks."""
+
+import pandas as pd
+
+from insightlite.analysis.compare import comparison
+from insightlite.api.frames import frame_of
+from insightlite.api.profile import PathLike, Profile, as_path, read
+from insightlite.output.compare import documents, phrases
+from insightlite.output.export.tables import data_of
+from insightlite.support.files import save
+
+
+class Comparison:
+    """What `compare` found. Each table has the largest change first, and is empty if a run lacks its data."""
+
+    def __init__(self, before: Profile, after: Profile) -> None:
+        """Not public: use `compare`."""
+        self._result = comparison.compare(before._study, after._study)
+        self._document = documents.comparison_document(self._result)
+
+    @property
+    def before_us(self) -> float | None:
+        return self._result.before_us
+
+    @property
+    def after_us(self) -> float | None:
+        return self._result.after_us
+
+    @property
+    def speedup(self) -> float | None:
+        """The duration before over the duration after."""
+        return self._result.speedup
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the runs may not be comparable."""
+        return list(self._result.warnings)
+
+    def lines(self) -> pd.DataFrame:
+        """Source lines, paired by their text. A line that is gone has no `after_line`, and costs 0."""
+        return self._frame("lines", documents.LINE_KEYS)
+
+    def findings(self) -> pd.DataFrame:
+        """`status` is `new`, `fixed`, `unchanged`, or `unknown` where the other run could not have shown it."""
+        return self._frame("findings", documents.FINDING_KEYS)
+
+    def pipes(self) -> pd.DataFrame:
+        """Busy time, as a mean over the working cores."""
+        return self._frame("pipes")
+
+    def waits(self) -> pd.DataFrame:
+        """Wait time by pipe, as a mean over the working cores."""
+        return self._frame("waits")
+
+    def cores(self) -> pd.DataFrame:
+        """How long each core ran."""
+        return self._frame("cores")
+
+    def instructions(self) -> pd.DataFrame:
+        """Own time and count by instruction name, summed over cores."""
+        return self._frame("instructions")
+
+    def kernels(self) -> pd.DataFrame:
+        """Of two tables of launches: each kernel's mean time and count."""
+        return self._frame("kernels")
+
+    def figures(self) -> pd.DataFrame:
+        """Of two on-board runs: every figure of the details, in the order of their tables."""
+        return self._frame("figures", documents.FIGURE_KEYS)
+
+    def report(self, path: PathLike) -> None:
+        """Writes one self-contained HTML page."""
+        from insightlite.output.report.pages import comparison_page
+
+        save(as_path(path), comparison_page(self._result).encode(errors="replace"))
+
+    def _frame(self, table: str, keys: tuple[str, ...] = ()) -> pd.DataFrame:
+        return frame_of(data_of(keys or documents.change_keys(table), self._document[table]))
+
+    def _repr_html_(self) -> str:
+        from insightlite.output.report.pages import comparison_page
+
+        return comparison_page(self._result, is_brief=True)
+
+    def __repr__(self) -> str:
+        headline = phrases.headline(self._result)
+        return f"<insightlite.Comparison {headline.durations}: {headline.outcome}>"
+
+
+def compare(before: Profile | PathLike, after: Profile | PathLike) -> Comparison:
+    """Compares two profiles, or the runs at two paths. Raises `InputError` if a path holds several kernels."""
+    return Comparison(*(run if isinstance(run, Profile) else read(run, None, True, False) for run in (before, after)))

@@ -1,0 +1,169 @@
+"""One run, for scripts and notebooks."""
+
+import math
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from numbers import Real
+from pathlib import Path
+from warnings import warn
+
+import pandas as pd
+
+from insightlite.analysis.attribution import LibraryRule
+from insightlite.analysis.scope import Scope
+from insightlite.analysis.study import Study, study_of
+from insightlite.api.frames import frame_of
+from insightlite.model.profile import Profile as Model
+from insightlite.output import finding_phrases, numbers
+from insightlite.output.export.tables import Tables
+from insightlite.output.phrases import run_title
+from insightlite.readers import catalog
+from insightlite.readers.choice import choose_run, one_kernels_run
+from insightlite.readers.context import LoadContext
+from insightlite.readers.discovery import find_runs
+from insightlite.support.errors import InputError
+from insightlite.support.files import save
+from insightlite.support.i18n import _
+from insightlite.support.settings import SettingsFile
+
+PathLike = str | os.PathLike[str]
+Names = str | Iterable[str] | None
+
+
+class Profile:
+    """A run that `load` has read.
+
+    The tables take a selection: `core` and `pipe` are a name or several, and `from_us` and `to_us` are in the file's
+    own times. Times are µs, ratios are fractions, and what is not known is missing, never 0.
+    """
+
+    def __init__(self, model: Model) -> None:
+        """Not public: use `load`."""
+        self._model = model
+        self._tables = Tables(model, LibraryRule(SettingsFile.of_user().read().library_patterns))
+
+    @property
+    def name(self) -> str:
+        return self._model.run.name
+
+    @property
+    def path(self) -> Path:
+        return self._model.run.path
+
+    @property
+    def kind(self) -> str:
+        """`simulator`, `board`, `launches` or `trace`."""
+        return self._model.run.kind
+
+    @property
+    def duration_us(self) -> float | None:
+        return self._model.duration_us
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the figures may mislead."""
+        return list(self._model.warnings)
+
+    @property
+    def verdict(self) -> str:
+        """One sentence on what bounds the kernel."""
+        return finding_phrases.spelt(self._tables.diagnosis.verdict)
+
+    def events(
+        self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
+    ) -> pd.DataFrame:
+        """A row for each instruction that overlaps the selection, lane by lane in the order of starting."""
+        return frame_of(self._tables.events(_scope(core, pipe, from_us, to_us)))
+
+    def pipes(
+        self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
+    ) -> pd.DataFrame:
+        """A row for each pipe of each core, with its busy time, wait time and ratio."""
+        return frame_of(self._tables.pipes(_scope(core, pipe, from_us, to_us)))
+
+    def lines(
+        self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
+    ) -> pd.DataFrame:
+        """A row for each of your source lines, the hottest first. Empty for a kernel built without `-g`."""
+        return frame_of(self._tables.lines(_scope(core, pipe, from_us, to_us)))
+
+    def findings(
+        self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
+    ) -> pd.DataFrame:
+        """The findings of the whole run whose evidence touches the selection. `gain_us` is an estimate."""
+        return frame_of(self._tables.findings(_scope(core, pipe, from_us, to_us)))
+
+    def launches(self) -> pd.DataFrame:
+        """A row for each kernel of a table of launches, by total time."""
+        return frame_of(self._tables.launches(Scope()))
+
+    def report(self, path: PathLike) -> None:
+        """Writes one self-contained HTML page."""
+        from insightlite.output.report.pages import run_page
+
+        save(as_path(path), run_page(self._study).encode(errors="replace"))
+
+    @cached_property
+    def _study(self) -> Study:
+        return study_of(self._model, self._tables.rule, diagnosis=self._tables.diagnosis)
+
+    def _repr_html_(self) -> str:
+        from insightlite.output.report.pages import run_page
+
+        return run_page(self._study, is_brief=True)
+
+    def __repr__(self) -> str:
+        return f"<insightlite.Profile {run_title(self._model.run)!r}: {self.kind}, {numbers.microseconds(self.duration_us)}>"
+
+
+def load(path: PathLike, *, clock_mhz: float | None = None, cache: bool = True) -> Profile:
+    """Reads a file, or a folder at, above or inside a run. Of several runs it takes the newest, and warns.
+
+    `clock_mhz` replaces the recovered clock; `cache=False` neither reads nor writes the column cache.
+    Raises `InputError` if the path cannot be used.
+    """
+    if clock_mhz is not None and not 1 <= (_number("clock_mhz", clock_mhz) or 0) <= 100_000:
+        raise InputError("clock_mhz: " + _("must be between 1 and 100000"))
+    return read(path, clock_mhz, cache, may_guess_kernel=True)
+
+
+def read(path: PathLike, clock_mhz: float | None, cache: bool, may_guess_kernel: bool) -> Profile:
+    found = find_runs(as_path(path))
+    run = choose_run(found, None) if may_guess_kernel else one_kernels_run(found)
+    if len(found.runs) > 1:
+        warn(
+            _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.path),
+            stacklevel=3,
+        )
+    model = catalog.load(run, LoadContext(use_cache=cache))
+    return Profile(model.with_clock(clock_mhz) if clock_mhz else model)
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
+        raise InputError(_("{text!r} is not a path").format(text=path))
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
+def _scope(core: Names, pipe: Names, from_us: float | None, to_us: float | None) -> Scope:
+    def names(given: Names) -> list[str]:
+        if given is None:
+            return []
+        if not (
+            listed := [str(given)]
+            if isinstance(given, str) or not isinstance(given, Iterable)
+            else list(map(str, given))
+        ):
+            raise InputError(_("an empty list selects nothing; leave the argument out to select all"))
+        return listed
+
+    return Scope(names(core), names(pipe), _number("from_us", from_us), _number("to_us", to_us))
+
+
+def _number(name: str, value: object) -> float | None:
+    if value is None:
+        return None
+    if not (isinstance(value, Real) and math.isfinite(value) and abs(float(value)) < 1e18):
+        raise InputError(f"{name}: " + _("{text!r} is not a usable number").format(text=value))
+    return float(value)

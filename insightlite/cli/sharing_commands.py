@@ -1,0 +1,137 @@
+"""The commands that compare runs, and those that write a file for someone else. They need no Qt."""
+
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from insightlite.analysis.compare.comparison import REGRESSION_FROM, Comparison, Step, is_slower, step_after
+from insightlite.analysis.compare.comparison import compare as compare_studies
+from insightlite.analysis.scope import selection_of
+from insightlite.analysis.study import Study, study_of
+from insightlite.cli import inputs, terminal
+from insightlite.model.run import Run
+from insightlite.output.compare import documents, phrases, tables, text
+from insightlite.output.export import perfetto, writers
+from insightlite.output.export.tables import Tables, main_table
+from insightlite.output.text import table_text
+from insightlite.readers.choice import by_age
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.files import save
+from insightlite.support.i18n import _
+
+EXIT_CHECK_FAILED = 1
+_STDOUT = Path("-")
+_COLLECTORS_NAME = re.compile(
+    r"trace\.json|visualize_data\.bin|.*_exe.*\.csv|(OpBasicInfo|\w+Utilization|L2Cache|Memory|Resource).*\.csv"
+)
+
+
+def compare(arguments: Namespace) -> int:
+    """Of a series, the comparison and the check are those of its last step."""
+    runs, limit = _runs_to_compare(arguments.paths), arguments.fail_slower
+    steps: list[Step] = []
+    last_two: list[Study] = []
+    for run in runs:
+        study = _study(arguments, run)
+        steps.append(step_after(steps, last_two[-1].profile if last_two else None, study))
+        last_two = [*last_two[-1:], study]
+    comparison, threshold = _compared(*last_two), REGRESSION_FROM if limit is None else limit / 100
+    for step in steps[:-1]:
+        for doubt in step.doubts:
+            terminal.warn(f"{step.run.path}: {doubt}")
+    if arguments.json:
+        terminal.show_json(
+            {**documents.comparison_document(comparison), "series": documents.series_entries(steps, threshold)}
+        )
+    elif len(runs) > 2:
+        series = tables.series_table(steps, threshold)
+        last = text.comparison_text(comparison, True) if arguments.all else text.headline_text(comparison)
+        terminal.show(chain(table_text(series), [series.note, ""], last))
+    else:
+        terminal.show(text.comparison_text(comparison, arguments.all))
+    return 0 if limit is None else _check(comparison, limit)
+
+
+def _runs_to_compare(paths: list[Path]) -> list[Run]:
+    if len(paths) > 1:
+        return [inputs.run_to_compare(path) for path in paths]
+    if len(runs := inputs.search(paths[0]).runs) < 2:
+        raise file_error(paths[0], _("it holds one run. Give two paths, or a folder with a series of runs"))
+    return by_age(runs)
+
+
+def _study(arguments: Namespace, run: Run) -> Study:
+    return study_of(inputs.read(arguments, run), inputs.library_rule())
+
+
+def _compared(before: Study, after: Study) -> Comparison:
+    comparison = compare_studies(before, after)
+    for warning in comparison.warnings:
+        terminal.warn(warning)
+    return comparison
+
+
+def _check(comparison: Comparison, percent: float) -> int:
+    """A check that cannot be made must not pass."""
+    for profile in (comparison.before.profile, comparison.after.profile):
+        if not profile.duration_us:
+            raise file_error(profile.run.path, _("it has no duration, so --fail-slower cannot be checked"))
+        if profile.lacks_waits:
+            raise file_error(profile.run.path, _("its trace is cut short, so --fail-slower cannot be checked"))
+    if not is_slower(comparison.before_us, comparison.after_us, percent / 100):
+        return 0
+    change = phrases.signed_share(comparison.before_us, comparison.after_us)
+    terminal.tell(
+        _("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change)
+    )
+    return EXIT_CHECK_FAILED
+
+
+def report(arguments: Namespace) -> int:
+    from insightlite.output.report import pages  # the other commands start sooner without it
+
+    if arguments.output != _STDOUT and arguments.output.suffix.lower() not in (".html", ".htm"):
+        raise file_error(arguments.output, _("the name must end in .html"))
+    if arguments.baseline:
+        runs = inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)
+        page = pages.comparison_page(_compared(*(_study(arguments, run) for run in runs)))
+    else:
+        page = pages.run_page(study_of(inputs.open_profile(arguments), inputs.library_rule()))
+    return _write(arguments.output, [page.encode(errors="replace")])
+
+
+def export(arguments: Namespace) -> int:
+    output: Path = arguments.output
+    chosen = arguments.format or {".csv": "csv", ".json": "json", "": "csv"}.get(output.suffix.lower())
+    if chosen is None:
+        raise file_error(output, _("the name must end in .csv or .json, or --format must be given"))
+    if chosen == "perfetto" and arguments.table not in (None, "events"):
+        raise InputError(_("a trace holds the events; --table is for CSV and JSON"))
+    profile, scope = inputs.open_profile(arguments), inputs.scope_of(arguments)
+    _refuse_to_replace_input(output, profile.run)
+    source, name = Tables(profile, inputs.library_rule()), arguments.table or main_table(profile)
+    if chosen == "perfetto":
+        return _write(output, perfetto.trace_pieces(profile, source.traced(), selection_of(profile, scope)))
+    data = source.named(name, scope)
+    return _write(
+        output, writers.csv_pieces(data) if chosen == "csv" else writers.json_pieces(name, data, profile.warnings)
+    )
+
+
+def _refuse_to_replace_input(output: Path, run: Run) -> None:
+    """`-o trace.json` is an easy slip when one stands in the run's folder."""
+    target, own = output.resolve(), run.path.resolve()
+    if target == own or (target.is_file() and target.is_relative_to(own) and _COLLECTORS_NAME.fullmatch(target.name)):
+        raise file_error(output, _("it belongs to the profile itself. Choose another name"))
+
+
+def _write(output: Path, pieces: Iterable[bytes]) -> int:
+    if output == _STDOUT:
+        sys.stdout.buffer.writelines(pieces)
+    else:
+        save(output, pieces)
+        terminal.show([_("Saved {file}").format(file=output)])
+    return 0

@@ -1,0 +1,159 @@
+"""A comparison in words."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from insightlite.analysis.compare.comparison import Comparison
+from insightlite.analysis.compare.figures import UNEXPLAINED, Change
+from insightlite.analysis.compare.findings import FindingChange, Status
+from insightlite.analysis.compare.lines import LineChange
+from insightlite.analysis.compare.source_diff import Edit
+from insightlite.model.run import Run
+from insightlite.output import finding_phrases, numbers
+from insightlite.output.phrases import run_title
+from insightlite.output.text import shortened
+from insightlite.support.i18n import _
+
+_WORTH_NAMING = 0.15  # of the change in duration
+_MAY_BE_NOISE = 0.03
+
+
+class Headline(NamedTuple):
+    durations: str
+    outcome: str
+    tone: int  # -1 is better, 1 worse
+    moved: list[str]
+
+
+def titles_of(runs: Sequence[Run]) -> list[str]:
+    """Runs of one kernel have one name, so then the part of the paths that differs tells them apart."""
+    titles = [run_title(run) for run in runs]
+    if len(set(titles)) == len(titles) or len({run.path for run in runs}) == 1:
+        return titles
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*(r.path.parts for r in runs), strict=False))))
+    rests = [run.path.parts[shared:] or run.path.parts[-1:] for run in runs]
+    depth = next((n for n in range(1, 8) if len({rest[:n] for rest in rests}) == len(set(rests))), 8)
+    return ["/".join(rest[:depth]) for rest in rests]
+
+
+def both_titles(comparison: Comparison) -> list[str]:
+    return titles_of([comparison.before.profile.run, comparison.after.profile.run])
+
+
+def signed_time(change_us: float | None) -> str:
+    return _sign(change_us) + numbers.microseconds(None if change_us is None else abs(change_us))
+
+
+def signed_share(before: float | None, after: float | None) -> str:
+    if before is None or after is None or (after and not before):
+        return numbers.MISSING
+    change = (after - before) / abs(before) if before else 0
+    return (
+        f"×{numbers.short(change + 1)}"
+        if change >= 9
+        else _sign(change) + numbers.percent(abs(change))
+        if change
+        else "0"
+    )
+
+
+def _sign(value: float | None) -> str:
+    return "" if not value else "+" if value > 0 else "−"
+
+
+def tone_of(change: float | None) -> int:
+    return 0 if not change else 1 if change > 0 else -1
+
+
+def headline(comparison: Comparison) -> Headline:
+    before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
+    durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
+    if (speedup := comparison.speedup) is None:
+        return Headline(durations, _("No speed-up can be given: a run has no duration"), 0, [])
+    if not change_us:
+        is_same = not any(c.change_us for c in (*comparison.pipes, *comparison.kernels)) and not any(line.change_us for line in comparison.lines)
+        return Headline(durations, _("No change") if is_same else _("The same duration"), 0, [])
+    text = _("{factor}× as fast ({time}, {share})") if speedup > 1 else _("{factor}× as slow ({time}, {share})")
+    factor = max(speedup, 1 / speedup)
+    outcome = text.format(
+        factor=f"{factor:.2f}" if factor >= 1.005 else f"{factor:.4f}",
+        time=signed_time(change_us),
+        share=signed_share(before_us, after_us),
+    )
+    moved = _what_moved(comparison, change_us)
+    if comparison.after.profile.run.kind != "simulator" and factor - 1 < _MAY_BE_NOISE:
+        moved.append(_("Runs on hardware vary. Repeat both before you trust a change this small."))
+    return Headline(durations, outcome, tone_of(change_us), moved)
+
+
+def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
+    def named(changes: list[Change], least_us: float) -> str:
+        large = [c for c in changes if c.change_us and abs(c.change_us) >= least_us]
+        return ", ".join(f"{shortened(change_name(c), 40)} {signed_time(c.change_us)}" for c in large[:3])
+
+    sentences, least_us = [], _WORTH_NAMING * abs(change_us)
+    if path := named(comparison.critical_path, least_us):
+        sentences.append(_("On the critical path: {changes}.").format(changes=path))
+    elif pipes := named(comparison.pipes, least_us):
+        sentences.append(_("Busy time: {changes}.").format(changes=pipes))
+    elif kernels := named(comparison.kernels, 0):
+        sentences.append(_("Mean time of a launch: {changes}.").format(changes=kernels))
+    # Where only the overlap changed, no line's own work explains anything.
+    work_us = sum(abs(pipe.change_us or 0) for pipe in comparison.pipes)
+    if comparison.lines and (top := comparison.lines[0]).change_us and work_us >= least_us:
+        text = (
+            _("The line that changed most is {line} ({edit}): {code}")
+            if top.code
+            else _("The line that changed most is {line}.")
+        )
+        sentences.append(
+            text.format(line=top.frame.short, edit=edit_text(top) or _("same text"), code=shortened(top.code))
+        )
+    elif comparison.pipes and comparison.critical_path and work_us < least_us:
+        sentences.append(_("The pipes do about the same work: what changed is how it overlaps or is spread."))
+    return sentences
+
+
+def change_name(change: Change) -> str:
+    return _("unexplained") if change.name == UNEXPLAINED else change.name
+
+
+def edit_text(line: LineChange) -> str:
+    pair = line.pair
+    words = {Edit.REMOVED: _("removed"), Edit.ADDED: _("added"), Edit.EDITED: _("edited"), Edit.MOVED: _("moved")}
+    was = _("was {line}").format(line=pair.before) if pair.before and pair.after and pair.before != pair.after else ""
+    return ", ".join(filter(None, (words.get(pair.edit), was)))
+
+
+def status_name(status: Status) -> str:
+    return {
+        Status.NEW: _("New"),
+        Status.FIXED: _("Fixed"),
+        Status.UNCHANGED: _("Unchanged"),
+        Status.UNKNOWN: _("Unknown"),
+    }[status]
+
+
+def finding_remark(comparison: Comparison, change: FindingChange) -> str:
+    if change.status is Status.UNKNOWN:
+        text = (
+            _("Seen after, but the run before could not have shown it.")
+            if change.after
+            else _("Seen before, but the run after could not show it.")
+        )
+        return text + " " + _("A larger problem hides it there, or that run lacks the data.")
+    if change.before and change.after and change.before.gain_ps and change.after.gain_ps:
+        text = _("It could save ≈{before} before, and ≈{after} now.")
+        return text.format(before=numbers.duration(change.before.gain_ps), after=numbers.duration(change.after.gain_ps))
+    return finding_phrases.spelt(change.finding.evidence)
+
+
+def finding_place(comparison: Comparison, change: FindingChange) -> str:
+    return finding_phrases.place_text((comparison.after if change.after else comparison.before).profile, change.finding)
+
+
+def line_time_explanation() -> str:
+    return _(
+        "A line's work is summed over cores and pipes, so it is not elapsed time. Its change on the critical path is."
+    )

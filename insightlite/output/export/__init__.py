@@ -1,0 +1,1 @@
+"""Data for other programs: tables, and traces."""

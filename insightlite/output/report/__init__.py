@@ -1,0 +1,1 @@
+"""HTML for a report and for a notebook. The templates are in `resources/report`."""

@@ -1,0 +1,108 @@
+"""The charts of an on-board run, as plain numbers for the templates to draw."""
+
+from typing import Any
+
+import numpy as np
+
+from insightlite.analysis.board import flows_of, is_doubtful
+from insightlite.model.board import Board, RoofPoint
+from insightlite.output import board_phrases as words
+from insightlite.output import numbers, roofline_layout
+from insightlite.output.memory_layout import memory_diagram
+from insightlite.output.palette import part_colour, series_colour
+from insightlite.output.roofline_layout import Move
+
+Chart = dict[str, Any]
+
+_PLOT = (52, 10, 448, 250)  # left, top, width, height
+_ACROSS, _DOWN = 10, 22  # pixels to a unit of the memory diagram
+_MAX_BARS = 300
+
+
+def roofline_charts(before: Board | None, after: Board) -> list[Chart]:
+    return [_roofline(title, moves) for title, moves in roofline_layout.moves_by_chart(before, after).items()]
+
+
+def _roofline(title: str, moves: list[Move]) -> Chart:
+    bounds = roofline_layout.bounds_of([point for move in moves for point in move if point])
+    left, top, width, height = _PLOT
+
+    def x(value: float) -> float:
+        return round(left + (value - bounds.left) / (bounds.right - bounds.left) * width, 1)
+
+    def y(value: float) -> float:
+        return round(top + (bounds.top - value) / (bounds.top - bounds.bottom) * height, 1)
+
+    def place(point: RoofPoint | None) -> tuple[float, float] | None:
+        return (x(roofline_layout.place_of(point)[0]), y(roofline_layout.place_of(point)[1])) if point else None
+
+    return {
+        "title": title,
+        "plot": _PLOT,
+        "across": [(x(at), text) for at, text in roofline_layout.ticks(bounds.left, bounds.right)],
+        "up": [(y(at), text) for at, text in roofline_layout.ticks(bounds.bottom, bounds.top)],
+        "paths": [
+            {
+                "colour": series_colour(index),
+                "text": move.text,
+                "roof": " ".join(
+                    f"{x(a)},{y(b)}" for a, b in zip(*roofline_layout.roof_of(move.point, bounds), strict=True)
+                ),
+                "before": place(move.before),
+                "after": place(move.after),
+            }
+            for index, move in enumerate(moves)
+        ],
+    }
+
+
+def memory_chart(board: Board) -> Chart | None:
+    if not board.transfers:
+        return None
+    flows = flows_of(board, None)
+    diagram, mark = memory_diagram(flows), words.DOUBT_MARK * is_doubtful(board, None)
+    figure = "bandwidth" if any(flow.gib_per_s is not None for flow in flows) else "bytes"
+    return {
+        "size": (diagram.width * _ACROSS, diagram.height * _DOWN),
+        "note": words.flow_explanation(None),
+        "boxes": [
+            (b.name, b.left * _ACROSS, b.top * _DOWN, (b.right - b.left) * _ACROSS, (b.bottom - b.top) * _DOWN)
+            for b in diagram.boxes
+        ],
+        "arrows": [
+            {
+                "points": " ".join(f"{x * _ACROSS:.1f},{y * _DOWN:.1f}" for x, y in arrow.points),
+                "at": (arrow.label_at[0] * _ACROSS, arrow.label_at[1] * _DOWN - 6),
+                "label": mark + words.flow_figures(arrow.flow)[figure],
+                "tip": ", ".join(
+                    f"{title}: {words.flow_figures(arrow.flow)[name]}" for name, title in words.flow_titles().items()
+                ),
+                "is_used": bool(arrow.flow.requests or arrow.flow.moved_bytes or arrow.flow.gib_per_s),
+            }
+            for arrow in diagram.arrows
+        ],
+    }
+
+
+def load_charts(board: Board) -> list[Chart]:
+    loads, charts = board.loads, []
+    for field in words.load_fields(loads):
+        if not np.isnan(values := field.values[:_MAX_BARS]).all():
+            most = float(np.nanmax(values)) or 1
+            bars = [
+                (
+                    np.nan_to_num(value) / most * 100,
+                    part_colour(loads.part[i]),
+                    f"{loads.name(i)}: {numbers.quantity(value, field.unit)}",
+                )
+                for i, value in enumerate(values.tolist())
+            ]
+            charts.append(
+                {
+                    "title": field.name,
+                    "note": "; ".join(words.load_texts(loads, field)),
+                    "bars": bars,
+                    "left_out": len(field.values) - len(bars),
+                }
+            )
+    return charts
