@@ -39,6 +39,16 @@ def shared():
     return SHARED / "profiles"
 
 
+@pytest.fixture(scope="session")
+def qapp():
+    from PySide6.QtCore import QCoreApplication, Qt
+
+    from insightlite.gui.application import application
+
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    return application()
+
+
 class Outcome(NamedTuple):
     status: int
     out: str

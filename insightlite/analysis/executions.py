@@ -1,6 +1,7 @@
 """Every execution of some instructions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from insightlite.model.fields import Field, Unit
 from insightlite.model.timeline import NO_ADDRESS, PS_PER_US, Timeline
 
 BINS = 40
+_LEAST_SPREAD = 0.2  # of the longest, so that a cycle or two of jitter does not look like outliers
 
 
 class Executions(NamedTuple):
@@ -37,9 +39,10 @@ def executions_by_name(timeline: Timeline, highlight: Highlight, checkpoint: Cal
     for part in np.split(order, np.flatnonzero(np.diff(names[order])) + 1) if len(rows) else ():
         checkpoint()
         durations = columns.end_ps[rows[part]] - columns.start_ps[rows[part]]
-        # From 0, so that a small spread looks small.
-        edges = np.linspace(0, max(1, int(durations.max())), BINS + 1)
-        bins = np.minimum((durations * (BINS / edges[-1])).astype(np.intp), BINS - 1)
+        high = max(1, int(durations.max()))
+        low = min(int(durations.min()), high * (1 - _LEAST_SPREAD))
+        edges = np.linspace(low, high, BINS + 1)
+        bins = np.minimum(((durations - low) * (BINS / (high - low))).astype(np.intp), BINS - 1)
         longest, slowest = np.zeros(BINS, np.int64), np.full(BINS, -1)
         np.maximum.at(longest, bins, durations)
         is_longest = durations == longest[bins]
@@ -51,10 +54,18 @@ def executions_by_name(timeline: Timeline, highlight: Highlight, checkpoint: Cal
     return sorted(found, key=lambda each: -each.total_ps)
 
 
-def instruction_table_of(
-    attribution: Attribution, group: int | None, mhz: float | None, titles: tuple[str, ...]
-) -> InstructionTable:
-    """For a profile that has no table of its own. `titles` are of the text, the pipe, the executions and the cycles."""
+def with_user_lines(table: InstructionTable, attribution: Attribution) -> InstructionTable:
+    """The profile's table names the innermost frame, which is nearly always a library's."""
+    pairs = zip(attribution.timeline.sites.address.tolist(), attribution.stated_line.tolist(), strict=True)
+    lines = {address: attribution.frames[line] for address, line in pairs if line != NO_LINE}
+    return replace(
+        table, frames=[lines.get(a, own) for a, own in zip(table.address.tolist(), table.frames, strict=True)]
+    )
+
+
+def instruction_table_of(attribution: Attribution, group: int | None, mhz: float | None) -> InstructionTable:
+    """For a profile that has no table of its own."""
+    titles = ("Source", "Pipe", "Instructions Executed", "≈ Cycles")
     timeline, sites = attribution.timeline, attribution.timeline.sites
     count, time_ps, pipe = np.zeros(len(sites)), np.zeros(len(sites)), np.full(len(sites), "", object)
     for lane in range(len(timeline.lanes)) if group is None else timeline.lanes_of_group[group]:

@@ -49,6 +49,7 @@ class Query(NamedTuple):
 class Hits:
     rows: NDArray[np.intp]  # by start
     highlight: Highlight
+    where: Where
 
 
 def search(attribution: Attribution, code: Code, query: Query, checkpoint: Callable[[], None] = never_cancel) -> Hits:
@@ -68,7 +69,15 @@ def search(attribution: Attribution, code: Code, query: Query, checkpoint: Calla
 
     highlight = highlight_where(timeline, f"“{query.text}”", mask_of, checkpoint)
     rows = highlight.rows()
-    return Hits(rows[np.argsort(timeline.columns.start_ps[rows], kind="stable")], highlight)
+    return Hits(rows[np.argsort(timeline.columns.start_ps[rows], kind="stable")], highlight, query.where)
+
+
+def search_somewhere(attribution: Attribution, code: Code, query: Query, checkpoint: Callable[[], None]) -> Hits:
+    """If the chosen field has no hit, the first other that has one. Operands take longest, so they come last."""
+    asked = search(attribution, code, query, checkpoint)
+    others = (where for where in (Where.NAME, Where.LINE, Where.ADDRESS, Where.OPERAND) if where is not query.where)
+    found = (search(attribution, code, query._replace(where=where), checkpoint) for where in others)
+    return asked if len(asked.rows) else next((hits for hits in found if len(hits.rows)), asked)
 
 
 def _matching_sites(attribution: Attribution, code: Code, where: Where, pattern: re.Pattern[str]) -> Mask:

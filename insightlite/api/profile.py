@@ -114,7 +114,8 @@ class Profile:
         return run_page(self._study, is_brief=True)
 
     def __repr__(self) -> str:
-        return f"<insightlite.Profile {run_title(self._model.run)!r}: {self.kind}, {numbers.microseconds(self.duration_us)}>"
+        duration = numbers.microseconds(self.duration_us)
+        return f"<insightlite.Profile {run_title(self._model.run)!r}: {self.kind}, {duration}>"
 
 
 def load(path: PathLike, *, clock_mhz: float | None = None, cache: bool = True) -> Profile:

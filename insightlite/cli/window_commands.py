@@ -20,9 +20,11 @@ _QUICK_LOOK_S = 0.2
 
 
 def open_window(arguments: Namespace) -> int:
-    for path in arguments.paths:
+    if arguments.baseline and not arguments.paths:
+        raise InputError(_("--baseline needs a run to compare with it"))
+    for path in filter(None, [arguments.baseline, *arguments.paths]):
         _refuse_if_plainly_bad(path)
-    return _run_window(arguments, arguments.paths)
+    return _run_window(arguments, arguments.paths, arguments.baseline)
 
 
 def demo(arguments: Namespace) -> int:
@@ -38,12 +40,13 @@ def screenshot(arguments: Namespace) -> int:
     table = inputs.table_of_runs(arguments, found) if arguments.view == "launches" else None
     profile = table or inputs.open_profile(arguments, found)
     selection = selection_of(profile, inputs.scope_of(arguments))
+    baseline = inputs.read(arguments, inputs.run_to_compare(arguments.baseline)) if arguments.baseline else None
     wants_counters = arguments.page or arguments.block is not None
     block = inputs.block_of(arguments, profile) if wants_counters or arguments.view == "details" else None
     with _loading_qt():
         from insightlite.gui.headless import Shot, take_screenshot
     shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme, arguments.page, block)
-    frame = take_screenshot(profile, selection, inputs.library_rule(), shot)
+    frame = take_screenshot(profile, selection, inputs.library_rule(), shot, baseline)
     if arguments.json:
         file, line = frame or (None, None)
         terminal.show_json({"schema": SCHEMA, "file": file, "line": line, "warnings": list(profile.warnings)})
@@ -64,13 +67,13 @@ def _refuse_if_plainly_bad(path: Path) -> None:
         find_runs(path, give_up_when_slow)
 
 
-def _run_window(arguments: Namespace, paths: list[Path]) -> int:
+def _run_window(arguments: Namespace, paths: list[Path], baseline: Path | None = None) -> int:
     display_variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, display_variables)):
         raise InputError(_("there is no display. Without one, use `insightlite summary`, `lines` or `screenshot`."))
     with _loading_qt():
         from insightlite.gui.application import run
-    return run(paths, use_cache=not arguments.no_cache, clock_mhz=arguments.clock_mhz)
+    return run(paths, use_cache=not arguments.no_cache, clock_mhz=arguments.clock_mhz, baseline=baseline)
 
 
 @contextlib.contextmanager

@@ -30,14 +30,17 @@ def application() -> QApplication:
     return created
 
 
-def run(paths: Sequence[Path], use_cache: bool, clock_mhz: float | None) -> int:
+def run(paths: Sequence[Path], use_cache: bool, clock_mhz: float | None, baseline: Path | None = None) -> int:
     app = application()
     window = MainWindow(SettingsFile.of_user(), LoadContext(use_cache=use_cache))
     CrashReporter(window).install()
     signal.signal(signal.SIGINT, lambda *_: window.close())
     app.aboutToQuit.connect(window.shut_down)
     window.show()
-    window.open_paths(paths, clock_mhz)
+    if baseline and paths:
+        window.session.compare(baseline.absolute(), paths[0].absolute())
+    else:
+        window.open_paths([baseline] if baseline else paths, clock_mhz)
     return app.exec()
 
 

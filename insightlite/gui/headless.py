@@ -37,16 +37,18 @@ class Shot(NamedTuple):
     block: int | None = None
 
 
-def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, shot: Shot) -> Frame | None:
+def take_screenshot(
+    profile: Profile, selection: Selection, rule: LibraryRule, shot: Shot, baseline: Profile | None = None
+) -> Frame | None:
     """Returns where the source pane stands. The user's layout and recent items are neither read nor changed."""
     if sys.platform == "linux":  # elsewhere the native platform needs no display, and only it finds the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    if shot.view not in ("window", *panes_for(profile)):
+    if shot.view not in ("window", *panes_for(profile, baseline)):
         cause = _("it has nothing for the view {view}. Views: {views}")
         views = ", ".join(
             n
-            for n in panes_for(profile)[1:]
-            if not PANES[n].is_optional and n not in ("instruction", "launch", "audit")
+            for n in (["window"] if baseline else panes_for(profile)[1:])
+            if n == "window" or not (PANES[n].is_optional or n in ("instruction", "launch", "audit"))
         )
         raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
     app = application()
@@ -64,11 +66,14 @@ def take_screenshot(profile: Profile, selection: Selection, rule: LibraryRule, s
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         window.setFixedSize(*(shot.size if shot.size and shot.view == "window" else _WINDOW_SIZE))
         window.show()
+        if baseline:
+            window.session.show(baseline)
+            window.session.set_baseline(window.session.opened)
         window.session.show(profile)
         window.workspace.docks["profiles"].hide()  # it would list nothing but this run
         state = window.session.shown
         assert state
-        if profile.board:
+        if "details" in window.workspace.active:
             state.choose_block(shot.block)
             window.workspace.pane("details").show_page(shot.page or "blocks")
         _settle(app, window)

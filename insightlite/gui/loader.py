@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QThread, Signal, Slot
 from insightlite.gui.jobs import Jobs
 from insightlite.model.run import Run
 from insightlite.readers.catalog import load, load_table
+from insightlite.readers.choice import one_kernels_run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import find_runs
 from insightlite.support.errors import Cancelled, InputError
@@ -17,9 +18,9 @@ from insightlite.support.errors import Cancelled, InputError
 class _LoadThread(QThread):
     reported = Signal(object, str, object)  # this thread, the name of a Loader signal, its payload
 
-    def __init__(self, target: Path | Run, context: LoadContext, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, target: Path | Run, context: LoadContext, jobs: Jobs, parent: QObject, one_kernel: bool) -> None:
         super().__init__(parent)
-        self._target, self._context, self._jobs = target, context, jobs
+        self._target, self._context, self._jobs, self._one_kernel = target, context, jobs, one_kernel
         self.is_cancelled = False
 
     def run(self) -> None:
@@ -34,8 +35,9 @@ class _LoadThread(QThread):
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint)
                 self._report("found", found)
-                run = found.newest
-                table = load_table(found.root, found.runs, context) if len(found.runs) > 1 else None
+                run = one_kernels_run(found) if self._one_kernel else found.newest
+                if len(found.runs) > 1 and not self._one_kernel:
+                    table = load_table(found.root, found.runs, context)
             profile = table or load(run, context)
             if profile.timeline:
                 profile.timeline.prepare()
@@ -63,7 +65,7 @@ class Loader(QObject):
 
     def __init__(self, jobs: Jobs, context: LoadContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._context = jobs, context
+        self._jobs, self.context = jobs, context
         self._current: _LoadThread | None = None
         self.threads: list[_LoadThread] = []  # with those that are cancelled but still winding down
 
@@ -71,9 +73,10 @@ class Loader(QObject):
     def is_loading(self) -> bool:
         return self._current is not None
 
-    def start(self, target: Path | Run) -> None:
+    def start(self, target: Path | Run, one_kernel: bool = False) -> None:
+        """With `one_kernel`, a path with runs of several is refused."""
         self.cancel()
-        self._current = thread = _LoadThread(target, self._context, self._jobs, self)
+        self._current = thread = _LoadThread(target, self.context, self._jobs, self, one_kernel)
         self.threads.append(thread)
         thread.reported.connect(self._relay)
         thread.finished.connect(self._reap)

@@ -19,6 +19,7 @@ class Pane(QWidget):
         super().__init__()
         self.services = services
         self.state: ProfileState | None = None
+        self._connected: Connections = []
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.column = QVBoxLayout(self)
@@ -27,10 +28,10 @@ class Pane(QWidget):
         services.appearance_changed.connect(self.restyle)
 
     def bind(self, state: ProfileState | None) -> None:
-        for signal, slot in self.connections(self.state) if self.state else ():
+        for signal, slot in self._connected:
             signal.disconnect(slot)
-        self.state = state
-        for signal, slot in self.connections(state) if state else ():
+        self.state, self._connected = state, self.connections(state) if state else []
+        for signal, slot in self._connected:
             signal.connect(slot)
         self.reset()
 
@@ -39,7 +40,7 @@ class Pane(QWidget):
         """For a picture of this pane alone, which would lose the window's banner."""
         banner = Banner()
         self.column.insertWidget(0, banner)
-        banner.show_warnings(self.state.profile.warnings if self.state else (), self.services.theme)
+        banner.show_warnings(self.state.warnings if self.state else (), self.services.theme)
         self.column.activate()
         try:
             yield

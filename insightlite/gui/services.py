@@ -16,14 +16,18 @@ class Services(QObject):
     appearance_changed = Signal()
     # What a pane asks of the window.
     run_requested = Signal(object)  # a Run, or a Path to search
+    baseline_requested = Signal(object)  # a Run
+    series_requested = Signal(object)  # paths
     action_requested = Signal(str)
     said = Signal(str)
+    work_changed = Signal()
 
     def __init__(self, settings: SettingsFile, parent: QObject) -> None:
         super().__init__(parent)
         self.settings = settings
         self.jobs = Jobs(self)
         self._export_folder: Path | None = None
+        self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
         stored = settings.read()
         self.theme_choice = stored.theme
         self.theme = theme_named(stored.theme)
@@ -37,6 +41,15 @@ class Services(QObject):
     def export_folder(self) -> Path:
         documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
         return self._export_folder or (documents if documents.is_dir() else Path.home())
+
+    def begin_work(self, path: Path, text: str) -> None:
+        self.work[path] = text
+        self.work_changed.emit()
+
+    def end_work(self, path: Path) -> None:
+        self.jobs.cancel(path)
+        self.work.pop(path, None)
+        self.work_changed.emit()
 
     def saved(self, path: Path) -> None:
         self._export_folder = path.parent

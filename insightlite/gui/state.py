@@ -1,7 +1,8 @@
 """One open profile, and what the user is looking at in it. Panes talk to this, never to each other."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,9 @@ from insightlite.model.timeline import EventClass, Track
 from insightlite.readers.local_sources import LocalSource
 from insightlite.support.i18n import _
 from insightlite.support.saved_views import views_dir
+
+if TYPE_CHECKING:
+    from insightlite.gui.compare.comparing import Comparing
 
 _DETAILS_PAGES = {
     Rule.BANK_CONFLICTS: "counters",
@@ -81,6 +85,7 @@ class ProfileState(QObject):
         self.launch: LaunchChoice | None = None
         self.views: dict[Any, Any] = {}  # what each pane needs to look the same when the user comes back
         self.local_sources: dict[str, LocalSource | None] = {}  # by recorded path; None was looked for in vain
+        self.comparing: Comparing | None = None  # while it is shown beside the baseline
         self._services = services
         self._whole: Figures | None = None
         self._owes_jump = False  # the figures under way are to move the source pane
@@ -93,6 +98,10 @@ class ProfileState(QObject):
     @property
     def attribution(self) -> Attribution | None:
         return self.figures.attribution if self.figures else None
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return self.comparing.result.warnings if self.comparing and self.comparing.result else self.profile.warnings
 
     def select(self, selection: Selection, by_hand: bool = True, jump: bool = True) -> None:
         self.selection = selection

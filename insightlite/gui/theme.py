@@ -28,6 +28,8 @@ class Theme:
     heat: str
     heat_ramp: tuple[str, ...]  # from none to full
     critical: str
+    better: str
+    worse: str
     wait: str
     warning_surface: str
     warning_text: str
@@ -37,6 +39,9 @@ class Theme:
     string: str
     number: str
     comment: str
+
+    def colour_of_tone(self, tone: int) -> str:
+        return (self.text, self.worse, self.better)[tone]
 
 
 LIGHT = Theme(
@@ -53,6 +58,8 @@ LIGHT = Theme(
     heat="#F0873C",
     heat_ramp=("#FFF4E0", "#FBC879", "#F0873C", "#A8321A"),
     critical="#D1242F",
+    better="#17753A",
+    worse="#C4202B",
     wait="#C3C9D2",
     warning_surface="#FFF3CF",
     warning_text="#5E4300",
@@ -77,6 +84,8 @@ DARK = Theme(
     heat="#B5561A",
     heat_ramp=("#33291F", "#7A4519", "#D0701F", "#FFC978"),
     critical="#FF4747",
+    better="#6FD08C",
+    worse="#FF8585",
     wait="#4B5361",
     warning_surface="#45370F",
     warning_text="#FFE19A",
@@ -105,6 +114,7 @@ QStatusBar {{ background: {chrome}; border-top: 1px solid {border}; }}
 QStatusBar::item {{ border: 0; }}
 QLineEdit {{ background: {surface}; border: 1px solid {wait}; border-radius: 3px; padding: 2px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
+QCheckBox::indicator:unchecked {{ background: {surface}; border: 1px solid {muted}; width: 12px; height: 12px; }}
 QHeaderView {{ background: {surface}; }}
 QHeaderView::section {{ background: {surface}; color: {muted}; border: 0; border-bottom: 1px solid {border};
     padding: 2px 4px; }}
@@ -127,9 +137,11 @@ QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QToolTip, #hoverCard {{ background: {chrome}; color: {text}; border: 1px solid {muted}; padding: 4px; }}
 #banner {{ background: {warning_surface}; border-bottom: 1px solid {border}; }}
 #banner QLabel {{ color: {warning_text}; }}
-#problemCard, #noteCard {{ background: {stripe}; border: 1px solid {border}; border-left: 4px solid {wait}; }}
+#problemCard, #noteCard, #fixedCard {{ background: {stripe}; border: 1px solid {border};
+    border-left: 4px solid {wait}; }}
+#fixedCard {{ border-left-color: {better}; }}
 #problemCard {{ border-left-color: {critical}; }}
-#problemCard:focus, #noteCard:focus {{ background: {selected}; }}
+#problemCard:focus, #noteCard:focus, #fixedCard:focus {{ background: {selected}; }}
 #dropZone {{ border: 2px dashed {border}; border-radius: 12px; }}
 QPushButton#primary {{ background: {accent}; color: {on_accent}; border: 0; border-radius: 4px; padding: 6px 16px; }}
 QPushButton#primary:focus {{ text-decoration: underline; }}

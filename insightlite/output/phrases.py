@@ -1,6 +1,8 @@
 """Wording that the window and the terminal share."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.lines import LineCost, LineCosts
@@ -28,6 +30,17 @@ def run_title(run: Run) -> str:
     if _STAMPED_NAME.fullmatch(run.name) and run.name in run.path.parts[1:]:
         return f"{run.path.parts[run.path.parts.index(run.name) - 1]} {folder_label(run.name)}"
     return run.name
+
+
+def titles_of(runs: Sequence[Run]) -> list[str]:
+    """Runs of one kernel have one name, so then the part of the paths that differs tells them apart."""
+    titles = [run_title(run) for run in runs]
+    if len(set(titles)) == len(titles) or len({run.path for run in runs}) == 1:
+        return titles
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*(r.path.parts for r in runs), strict=False))))
+    rests = [run.path.parts[shared:] or run.path.parts[-1:] for run in runs]
+    depth = next((n for n in range(1, 8) if len({rest[:n] for rest in rests}) == len(set(rests))), 8)
+    return ["/".join(rest[:depth]) for rest in rests]
 
 
 def scope(profile: Profile, selection: Selection) -> str:
@@ -84,6 +97,11 @@ def line_cycles(line: LineCost) -> str:
 
 def line_share(costs: LineCosts, line: LineCost) -> str:
     return (INFERRED_MARK if line.inferred_ps else "") + numbers.percent(costs.share(line))
+
+
+def without_namespaces(code: str) -> str:
+    """In a narrow column they would be all that shows, and the same in every row."""
+    return re.sub(r"\b\w+::", "", code)
 
 
 def site_address(timeline: Timeline, site: int) -> str:

@@ -3,7 +3,6 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
-from insightlite.gui.application import application
 from insightlite.gui.shell.window import MainWindow
 from insightlite.support.settings import SettingsFile
 from tests.helpers.profiles import write_container
@@ -23,12 +22,6 @@ core0.veccore1
 core1.veccore0
   SCALAR     0    20  MOV        /build/auto_gen/wrap.cpp:1
 """
-
-
-@pytest.fixture(scope="session")
-def qapp():
-    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    return application()
 
 
 @pytest.fixture

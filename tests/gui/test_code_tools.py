@@ -41,7 +41,8 @@ def test_the_first_screen_has_none_of_them(user):
     ("text", "where", "options", "names"),
     [
         ("add", 0, (), ["ADD", "VADD"]),
-        ("add", 0, (0,), []),
+        ("aDD", 0, (0,), []),
+        ("k.cpp:31", 0, (), ["VADD"]),
         ("add", 0, (1,), ["ADD"]),
         ("^V(ADD|MUL)$", 0, (2,), ["VMUL", "VADD"]),
         ("x1=0x40", 1, (), ["ST"]),
@@ -73,10 +74,11 @@ def test_the_table_of_addresses_has_the_files_columns_and_is_linked_both_ways(st
     user.press(Key.Key_I)
     pane = user.panes.pane("instructions")
     titles = [column.title for column in pane.tree.model().columns]
-    assert {"Source", "Pipe", "Cycles", "Process Bytes", "GPR Count", "UB Read Conflict"} <= set(titles)
+    assert titles[:6] == ["Address", "Name", "Pipe", "Cycles", "Count", "Line"]
+    assert {"Source", "Process Bytes", "GPR Count", "UB Read Conflict"} <= set(titles)
     QTest.keyClicks(pane.filter, "ub_to_out")
     (row,) = table_of(pane.tree)
-    assert (row[titles.index("Instructions Executed")], row[titles.index("Process Bytes")]) == ("16", "384 KiB")
+    assert (*row[4:6], row[titles.index("Process Bytes")]) == ("16", "add_custom.asc:57", "384 KiB")
     user.click_row(pane.tree, row[0])
     assert (user.source_line[0], user.state.highlight.instructions) == (57, 16)
     pane.filter.clear()
@@ -90,7 +92,7 @@ def test_without_a_table_in_the_file_the_addresses_come_from_the_trace(user):
     user.press(Key.Key_I)
     QTest.keyClick(user.panes.pane("source").cores, Key.Key_End)
     user.settle()
-    assert table_of(user.panes.pane("instructions").tree) == [["0x101c", "–", "MOV", "SCALAR", "1", "–"]]
+    assert table_of(user.panes.pane("instructions").tree) == [["0x101c", "MOV", "SCALAR", "–", "1", "–", "MOV"]]
 
 
 def test_hot_lines_are_stepped_through_and_history_goes_back(user):
@@ -197,3 +199,20 @@ def test_a_table_is_exported_with_full_figures_and_inert_text(start, tmp_path):
         "Instruction,Work (%),Crit. (%),Wait (%),Count,Total (µs),Mean (µs),Max (µs)",
         "'=SUM(A1),100,100,,1,1.234,1.234,1.234",
     ]
+
+
+def test_a_key_goes_to_the_slowest_execution_and_zooms_to_it(start, tmp_path):
+    user = start().open(write_container(tmp_path, SLOW_THIRD + "MTE2 90000 90100 MOV k.cpp:1", {"k.cpp": "copy();"}))
+    user.press(Key.Key_X, Modifier.ShiftModifier)
+    user.settle()
+    assert picked(user).start_ps == 2000 * NS
+    assert user.state.viewpoint.to_ps < 6000 * NS
+
+
+def test_a_huge_table_is_copied_in_part_and_says_so(start, tmp_path, monkeypatch):
+    monkeypatch.setattr("insightlite.gui.widgets.table_export._MAX_COPIED", 3)
+    user = start().open(write_container(tmp_path, SLOW_THIRD))
+    search(user, "MOV").tree.setFocus()
+    user.choose("copy-table")
+    assert len(QApplication.clipboard().text().splitlines()) == 1 + 3
+    assert "first 3 rows only" in user.window.statusBar().currentMessage()

@@ -94,7 +94,7 @@ def test_a_cell_of_the_l2_map_leads_to_its_instructions_and_line(start, board):
     assert user.source_line[0] == 3
     cache = page(user, "cache")
     user.click(cache.grid, cache.grid.cell_area(1, 2).center().toPoint())
-    assert table_of(cache.instructions) == [["0x1200", "k.cpp:2", "MOV_IN", "MTE2", "64"]]
+    assert table_of(cache.instructions) == [["0x1200", "MOV_IN", "MTE2", "64", "k.cpp:2", "MOV_IN"]]
     assert user.source_line == (2, "    CopyIn();")
     assert user.panes.pane("source").editor.gutter.texts_of(2) == ["64", "2 KiB", "25.0%"]
 

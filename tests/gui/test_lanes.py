@@ -223,3 +223,37 @@ def test_throughput_marks_misses_overhead_and_warps_have_their_lanes(start, tmp_
     assert colour_at(user, low) != colour_at(user, high)
     user.hover(user.viewport, high)
     assert "800 MiB/s" in user.panes.timeline.gestures.card.text()
+
+
+def test_a_numbered_name_in_the_filter_is_taken_whole(user):
+    user.press(Key.Key_Slash)
+    QTest.keyClicks(user.panes.timeline.filter, "core1")
+    assert [title for title in titles(user) if "core" in title] == ["core1.veccore0"]
+
+
+def test_hiding_a_lane_ends_its_selection(user):
+    user.drag_over("SCALAR")
+    user.press(Key.Key_H)
+    assert user.state.selection.lanes is None
+
+
+def test_keys_alone_select_a_range_mark_it_and_come_back_to_it(user):
+    user.press(Key.Key_R)
+    QTest.keyClicks(user.dialog().focusWidget(), "0.5\r")
+    user.settle()
+    assert (user.state.selection.from_ps, user.state.selection.to_ps) == (500_000, 1_000_000)
+    user.press(Key.Key_M)
+    QTest.keyClick(user.dialog(), Key.Key_Return)
+    user.press(Key.Key_M, Qt.KeyboardModifier.ShiftModifier)
+    assert 400_000 < user.state.viewpoint.from_ps <= 500_000
+
+
+def test_arrows_of_a_spread_lane_end_on_their_flags_sub_row(start, tmp_path, monkeypatch):
+    user, drawn = start().open(write_container(tmp_path, tile_loop(2, buffers=2)[0])), []
+    user.click(user.viewport, user.at("VECTOR", 500))
+    user.press(Key.Key_E)
+    monkeypatch.setattr("PySide6.QtGui.QPainter.drawLines", lambda painter, lines: drawn.extend(lines))
+    arrows(user)
+    row = user.canvas.rows.row_with(*user.state.picked)
+    assert not row.is_first
+    assert user.canvas.row_area(row).center().y() in [line.y1() for line in drawn]

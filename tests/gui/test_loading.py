@@ -2,8 +2,7 @@ import threading
 import time
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QThread, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QPoint, Qt, QThread
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -104,13 +103,9 @@ def test_an_incomplete_profile_has_a_banner_and_is_not_called_the_kernel(start, 
 
 
 def test_a_dropped_folder_opens(start, kernel):
-    user, data = start(), QMimeData()
-    data.setUrls([QUrl.fromLocalFile(kernel)])
-    how = (Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, data, LEFT, NO_KEY)
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(400, 300), *how))
-    QApplication.sendEvent(user.window, drop := QDropEvent(QPointF(400, 300), *how))
-    user.settle()
-    assert (user.state.profile.run.path, drop.dropAction()) == (kernel, Qt.DropAction.CopyAction)
+    user = start()
+    assert user.drop(kernel) == Qt.DropAction.CopyAction
+    assert user.state.profile.run.path == kernel
 
 
 def test_a_file_opens_from_the_menu_and_again_from_the_recent_items(start, kernel):

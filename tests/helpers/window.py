@@ -1,7 +1,7 @@
 """Working the real window with mouse and key events."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
@@ -45,6 +45,23 @@ class User:
         self.window.open_paths([path])
         self.settle()
         return self
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        how = (Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, data, LEFT, NO_KEY)
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *how))
+        QApplication.sendEvent(self.window, drop := QDropEvent(QPointF(400, 300), *how))
+        self.settle()
+        return drop.dropAction()
+
+    def choose_in_context_menu(self, tree, texts, title):
+        point = tree.visualRect(row_index(tree, *texts)).center()
+        QApplication.sendEvent(
+            tree.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, tree.mapToGlobal(point))
+        )
+        menu = QApplication.activePopupWidget()
+        self.click(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == title)).center())
 
     def at(self, pipe, time_ns=None, fraction=0.5, core=None):
         """A point of a lane, or with no pipe of the core's heading. The core is the busiest unless given."""

@@ -11,6 +11,7 @@ from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.study import Study
+from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.support.errors import never_cancel
@@ -48,6 +49,13 @@ class Comparison:
     @property
     def speedup(self) -> float | None:
         return speedup_of(self.before_us, self.after_us)
+
+    def line_at(self, frame: Frame, is_after: bool) -> LineChange | None:
+        places = (
+            ((c.diff.after_file, c.pair.after) if is_after else (c.diff.before_file, c.pair.before), c)
+            for c in self.lines
+        )
+        return next((change for place, change in places if place == frame), None)
 
 
 def speedup_of(before_us: float | None, after_us: float | None) -> float | None:

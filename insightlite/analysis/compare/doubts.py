@@ -22,8 +22,8 @@ def doubts_about(before: Study, after: Study, diffs: Sequence[FileDiff]) -> Iter
             "An edit above a line misleads that."
         )
         yield text.format(files=", ".join(files))
-    yield from (_("Before: {warning}").format(warning=warning) for warning in before.profile.warnings)
-    yield from (_("After: {warning}").format(warning=warning) for warning in after.profile.warnings)
+    yield from (_("Before: {text}").format(text=warning) for warning in before.profile.warnings)
+    yield from (_("After: {text}").format(text=warning) for warning in after.profile.warnings)
 
 
 def mismatches(before: Profile, after: Profile) -> Iterator[str]:

@@ -1,9 +1,9 @@
 """What each source line cost before and after."""
 
-from insightlite.analysis.compare.figures import time_difference
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from insightlite.analysis.compare.figures import time_difference
 from insightlite.analysis.compare.source_diff import DiffRow, FileDiff, diff_files
 from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.analysis.study import Study

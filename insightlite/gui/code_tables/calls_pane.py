@@ -13,7 +13,7 @@ from insightlite.gui.pane import Connections, OnDemandPane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
-from insightlite.output import cells
+from insightlite.output import cells, numbers
 from insightlite.output.rows import Cell, Column, NoRows, Rows
 from insightlite.support.i18n import _
 
@@ -48,6 +48,7 @@ class _CallRows(Rows):
             if value
             else cells.EMPTY
         )
+        cell = cell._replace(tip=_("{time}, summed over cores and pipes").format(time=numbers.duration(value)))
         return cell if column == 1 else cell._replace(bar=None)
 
     def sort_keys(self, column: int) -> Sequence[Any] | NDArray[Any]:

@@ -14,6 +14,7 @@ from insightlite.gui.widgets.plots import Plot
 from insightlite.output import numbers
 from insightlite.support.i18n import _
 
+_LEAST_ROOM_PS = 10_000
 _FAINTEST = 0.02  # of the tallest bar: one slow execution among thousands must be seen
 
 
@@ -21,6 +22,7 @@ class ExecutionsPane(OnDemandPane):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._found: list[Executions] = []
+        self._owes_slowest = False
         self.names, self.slowest, self.facts = QComboBox(), QPushButton(_("Go to the slowest")), ElidedLabel()
         self.names.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot, self._notice, self._body = Plot(), empty_notice(), QWidget()
@@ -39,13 +41,14 @@ class ExecutionsPane(OnDemandPane):
         self.plot.tip_at = self._tip_at
         self.plot.clicked.connect(self._choose_bin)
         self.names.activated.connect(self.restyle)
-        self.slowest.clicked.connect(lambda: self._go_to(self._found[self.names.currentIndex()].slowest))
+        self.slowest.clicked.connect(self.go_to_slowest)
 
     def connections(self, state: ProfileState) -> Connections:
         return [(state.highlight_changed, self.reset)]
 
     def refresh(self) -> None:
         self.services.jobs.cancel(self)
+        self._found = []
         if self.state and (highlight := self.state.highlight) and (timeline := self.state.profile.timeline):
             self.services.jobs.start(
                 self,
@@ -62,6 +65,8 @@ class ExecutionsPane(OnDemandPane):
         self._body.setVisible(bool(found))
         self._notice.setVisible(not found)
         self.restyle()
+        if found and self._owes_slowest:
+            self.go_to_slowest()
 
     def restyle(self) -> None:
         if not self._found:
@@ -98,6 +103,15 @@ class ExecutionsPane(OnDemandPane):
         if found := self._bin_at(point):
             self._go_to(int(found[0].slowest_of_bin[found[1]]))
 
+    def go_to_slowest(self) -> None:
+        """Waits for the executions, if they are still being counted."""
+        self._owes_slowest = not self._found
+        if self._found:
+            self._go_to(self._found[self.names.currentIndex()].slowest)
+
     def _go_to(self, row: int) -> None:
-        if self.state:
-            self.state.go_to_row(row, raises_pane=False)
+        if self.state and (timeline := self.state.profile.timeline):
+            start_ps, end_ps = int(timeline.columns.start_ps[row]), int(timeline.columns.end_ps[row])
+            room_ps = 2 * max(end_ps - start_ps, _LEAST_ROOM_PS)
+            self.state.range_zoomed.emit(start_ps - room_ps, end_ps + room_ps)
+            self.state.go_to_row(row)

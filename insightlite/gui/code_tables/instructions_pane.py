@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout
 
-from insightlite.analysis.executions import instruction_table_of
+from insightlite.analysis.executions import instruction_table_of, with_user_lines
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.pane import Connections, OnDemandPane
 from insightlite.gui.services import Services
@@ -71,19 +71,16 @@ class InstructionsPane(OnDemandPane):
             self._mark_current(state, table, is_shown)
 
     def _load(self, state: ProfileState, core: int | None) -> None:
-        profile, titles = state.profile, (_("Source"), _("Pipe"), _("Instructions Executed"), _("≈ Cycles"))
-
-        attribution = state.attribution
+        profile, attribution = state.profile, state.attribution
 
         def work(checkpoint: Checkpoint) -> _Table | None:
             timeline, mhz = profile.timeline, profile.clock.mhz if profile.clock else None
             table = profile.code.instruction_table or profile.code.read_instruction_table(
                 timeline.groups[core].name if timeline and core is not None else None
             )
-            if (
-                table := table or (instruction_table_of(attribution, core, mhz, titles) if attribution else None)
-            ) is None:
+            if (table := table or (instruction_table_of(attribution, core, mhz) if attribution else None)) is None:
                 return None
+            table = with_user_lines(table, attribution) if attribution else table
             texts = [field.values for field in table.fields if field.unit is Unit.TEXT]
             return _Table(
                 table, [" ".join(parts).lower() for parts in zip(map(hex, table.address.tolist()), *texts, strict=True)]
@@ -107,7 +104,8 @@ class InstructionsPane(OnDemandPane):
         if state.picked and state.profile.timeline:
             is_current = table.address == state.profile.timeline.sites.address[state.picked[0].site[state.picked[1]]]
         if len(rows := np.flatnonzero(is_current[is_shown])):
-            self.tree.reveal_row(int(rows[0]))
+            cycles = next((f.values[is_shown][rows] for f in table.fields if f.unit is Unit.CYCLES), np.zeros(1))
+            self.tree.reveal_row(int(rows[np.nan_to_num(cycles).argmax()]))
 
     def _choose(self, rows: InstructionRows, row: int) -> None:
         if (state := self.state) is None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from insightlite.gui.findings.card import Card
+from insightlite.gui.findings.card import Card, text_of
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
@@ -39,7 +39,7 @@ class FindingsPane(Pane):
         )
         self.path.setText(words.path_text(diagnosis) if diagnosis else "")
         if state and diagnosis:
-            self.cards = [Card(state.profile, diagnosis, finding) for finding in diagnosis.findings]
+            self.cards = [Card(finding, text_of(state.profile, diagnosis, finding)) for finding in diagnosis.findings]
             for index, card in enumerate(self.cards, 1):
                 card.chosen.connect(state.show_evidence)
                 self._list.insertWidget(index, card)

@@ -63,10 +63,12 @@ class ProfilesPane(Pane):
 
     def reset(self) -> None:
         current = str(self.state.profile.run.path) if self.state else None
+        baseline = str(self.state.comparing.before.profile.run.path) if self.state and self.state.comparing else None
         items = QTreeWidgetItemIterator(self.tree)
         while item := items.value():
             font = item.font(0)
             font.setBold(current is not None and not item.childCount() and item.data(0, _PATH_ROLE) == current)
+            font.setItalic(baseline is not None and not item.childCount() and item.data(0, _PATH_ROLE) == baseline)
             item.setFont(0, font)
             if font.bold():
                 self.tree.setCurrentItem(item)
@@ -166,9 +168,14 @@ class ProfilesPane(Pane):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if item := self.tree.itemAt(position):
+            if not item.childCount() and (run := self._runs.get(item.data(0, _PATH_ROLE))):
+                menu.addAction(_("Open"), lambda: self.services.run_requested.emit(run))
+                menu.addAction(_("Set as the baseline"), lambda: self.services.baseline_requested.emit(run))
+                menu.addSeparator()
             if item.childCount() > 1:
                 folder = Path(item.data(0, _PATH_ROLE))
                 menu.addAction(_("Open as a table of launches"), lambda: self.services.run_requested.emit(folder))
+                menu.addAction(_("Compare as a series…"), lambda: self.services.series_requested.emit([folder]))
             while parent := item.parent():
                 item = parent
             root = list(self._roots)[self.tree.indexOfTopLevelItem(item)]

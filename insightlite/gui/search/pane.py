@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton
 
 from insightlite.analysis.attribution import NO_LINE, Attribution
-from insightlite.analysis.search import Hits, Query, Where, search
+from insightlite.analysis.search import Hits, Query, Where, search_somewhere
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
@@ -22,7 +22,7 @@ from insightlite.output.rows import Cell, Column, NoRows, Rows
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, ngettext
 
-_NAME, _START, _DURATION, _LANE, _LINE, _OPERANDS = range(6)
+_NAME, _LINE, _START, _DURATION, _LANE, _OPERANDS = range(6)
 _TYPING_MS = 200
 
 
@@ -77,10 +77,10 @@ class SearchPane(Pane):
         self.previous, self.next = tool_button("▲", _("Previous hit (Shift+F3)")), tool_button("▼", _("Next hit (F3)"))
         columns = [
             Column(_("Instruction"), ""),
+            Column(_("Line"), _("Its user line, or else its address."), is_text=True),
             Column(_("Start"), _("In the file's own time."), "µs"),
             Column(_("Duration"), _("From its start to its end."), "µs"),
             Column(_("Lane"), _("Its core and pipe."), is_text=True),
-            Column(_("Line"), _("Its user line, or else its address."), is_text=True),
             Column(_("Operands"), _("As the trace has them. They sort by their instruction."), is_text=True),
         ]
         self.tree = FigureTree(services, columns, None)
@@ -143,7 +143,7 @@ class SearchPane(Pane):
 
         def work(checkpoint: Checkpoint) -> Hits | str:
             try:
-                return search(attribution, code, query, checkpoint) if query.text else ""
+                return search_somewhere(attribution, code, query, checkpoint) if query.text else ""
             except InputError as error:
                 return str(error)
 
@@ -162,7 +162,13 @@ class SearchPane(Pane):
         self._hits, self._at = hits, -1
         attribution, count = self.state.attribution if self.state else None, len(hits.rows) if hits else 0
         self.tree.show_rows(_HitRows(attribution, hits.rows) if hits and attribution else NoRows())
-        self.status.setText(ngettext("{count:,} hit", "{count:,} hits", count).format(count=count) if hits else problem)
+        text = ngettext("{count:,} hit", "{count:,} hits", count).format(count=count) if hits else problem
+        if hits and hits.where is not self.where.currentData():
+            found_in = self.where.itemText(list(Where).index(hits.where))
+            text = _("None by {asked}; {hits} by {found}").format(
+                asked=self.where.currentText(), hits=text, found=found_in
+            )
+        self.status.setText(text)
         for button in (self.previous, self.next):
             button.setEnabled(count > 0)
 

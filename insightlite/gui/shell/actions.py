@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
-from insightlite.gui.shell import commands, dialogs, export_dialog
+from insightlite.gui.shell import commands, dialogs, export_dialog, sharing
 from insightlite.gui.shell.command_list import CommandList, Entry, spelt_keys
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import tooltip
@@ -27,6 +27,10 @@ class Needs(Enum):
     TIMELINE = auto()
     CLOCK = auto()
     CODE = auto()
+    ONE_RUN = auto()  # not in a comparison
+    OWN_TIMELINE = auto()
+    BASELINE = auto()
+    PAIR = auto()  # a baseline, and another run
 
 
 class Spec(NamedTuple):
@@ -103,6 +107,12 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
              "camera", N_("Screenshot")),
         Spec("copy-screenshot", N_("Copy a screenshot of the window"), commands.copy_window, ("Ctrl+Shift+C",),
              Needs.PROFILE),
+        Spec("report", N_("Export a report…"), sharing.export_report, ("Ctrl+R",), Needs.PROFILE),
+        Spec("trace", N_("Export the run or selection for Perfetto…"), sharing.export_trace, needs=Needs.TIMELINE),
+        Spec("copy-table", N_("Copy the table"), lambda w: commands.on_table(w, lambda t: t.copy(whole=True)),
+             needs=Needs.PROFILE),
+        Spec("export-table", N_("Export the table as CSV…"), lambda w: commands.on_table(w, lambda t: t.export()),
+             ("Ctrl+Shift+E",), Needs.PROFILE),
         SEPARATOR,
         Spec("quit", N_("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
     ],
@@ -118,17 +128,20 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         _on_timeline("zoom-selection", N_("Zoom to the selection"), "Shift+Z", lambda t: t.view.zoom_to_selection()),
         _on_timeline("zoom-back", N_("Back to the last view"), "Backspace", lambda t: t.view.go_back()),
         SEPARATOR,
-        Spec("find", N_("Search…"), commands.find, ("Ctrl+F",), Needs.PROFILE, "search", N_("Search")),
-        Spec("find-next", N_("Next hit"), lambda w: commands.find_next(w, 1), ("F3",), Needs.PROFILE),
-        Spec("find-previous", N_("Previous hit"), lambda w: commands.find_next(w, -1), ("Shift+F3",), Needs.PROFILE),
+        Spec("find", N_("Search…"), commands.find, ("Ctrl+F",), Needs.ONE_RUN, "search", N_("Search")),
+        Spec("find-next", N_("Next hit"), lambda w: commands.find_next(w, 1), ("F3",), Needs.ONE_RUN),
+        Spec("find-previous", N_("Previous hit"), lambda w: commands.find_next(w, -1), ("Shift+F3",), Needs.ONE_RUN),
         SEPARATOR,
         _on_timeline("lane-down", N_("Select the next lane"), "J", lambda t: t.select_lane(1)),
         _on_timeline("lane-up", N_("Select the previous lane"), "K", lambda t: t.select_lane(-1)),
         _on_timeline("event-next", N_("Next instruction of the lane"), ".", lambda t: t.pick_neighbour(1)),
         _on_timeline("event-previous", N_("Previous instruction of the lane"), ",", lambda t: t.pick_neighbour(-1)),
+        Spec("range", N_("Select a time range…"), dialogs.ask_range, ("R",), Needs.TIMELINE),
         Spec("clear", N_("Clear the selection"), commands.clear, ("Esc",)),
         SEPARATOR,
         _on_timeline("marker", N_("Add a marker…"), "M", lambda t: t.add_marker()),
+        _on_timeline("marker-next", N_("Next marker"), "Shift+M", lambda t: t.step_to_marker(1)),
+        _on_timeline("marker-previous", N_("Previous marker"), "Ctrl+Shift+M", lambda t: t.step_to_marker(-1)),
         Submenu(N_("Markers"), lambda w, menu: w.workspace.timeline.list_markers(menu)),
         SEPARATOR,
         Spec("path", N_("Show the critical path"), lambda w: w.services.toggle_path(), ("P",), Needs.TIMELINE,
@@ -170,10 +183,20 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         SEPARATOR,
         Spec("instructions", N_("Table of instruction addresses"), lambda w: w.workspace.bring_up("instructions"),
              ("I",), Needs.CODE),
-        Spec("executions", N_("Executions of this line"), commands.show_executions, ("X",), Needs.TIMELINE),
-        Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.TIMELINE),
+        Spec("executions", N_("Executions of this line"), commands.show_executions, ("X",), Needs.OWN_TIMELINE),
+        Spec("slowest", N_("Go to the slowest execution"), commands.go_to_slowest, ("Shift+X",), Needs.OWN_TIMELINE),
+        Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.OWN_TIMELINE),
         SEPARATOR,
         _on_source("edit", N_("Open this line in your editor"), "Ctrl+Return", lambda s: s.edit_line()),
+    ],
+    N_("Com&pare"): [
+        Spec("baseline", N_("Set this run as the baseline"), commands.use_as_baseline, ("Ctrl+B",), Needs.PROFILE),
+        Spec("choose-baseline", N_("Compare with an earlier run…"), commands.ask_for_baseline, needs=Needs.PROFILE),
+        SEPARATOR,
+        Spec("comparison", N_("Show the comparison"), lambda w: w.session.toggle_comparison(), ("B",), Needs.PAIR,
+             "compare", N_("Compare"), lambda w: w.session.shows_comparison),
+        Spec("swap", N_("Swap before and after"), lambda w: w.session.swap(), ("Shift+B",), Needs.PAIR),
+        Spec("no-baseline", N_("Clear the baseline"), lambda w: w.session.set_baseline(None), needs=Needs.BASELINE),
     ],
     N_("&View"): [
         Spec("next-pane", N_("Next pane"), commands.next_pane, ("F6",)),
@@ -187,7 +210,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         _theme("dark", N_("Dark theme")),
     ],
     N_("&Settings"): [
-        Spec("clock", N_("Clock…"), dialogs.ask_clock, needs=Needs.TIMELINE),
+        Spec("clock", N_("Clock…"), dialogs.ask_clock, needs=Needs.OWN_TIMELINE),
         Spec("library-patterns", N_("Library patterns…"), dialogs.ask_library_patterns),
         Spec("editor", N_("Editor…"), commands.ask_editor),
         SEPARATOR,
@@ -258,17 +281,24 @@ def _action(window: "MainWindow", spec: Spec) -> QAction:
 
 
 def update_actions(window: "MainWindow") -> None:
-    profile = window.session.shown.profile if window.session.shown else None
+    session, panes = window.session, window.workspace.active
+    profile = session.shown.profile if session.shown else None
+    has_timeline = bool(profile and profile.timeline)
     has = {
         Needs.NOTHING: True,
         Needs.PROFILE: profile is not None,
-        Needs.TIMELINE: bool(profile and profile.timeline),
-        Needs.CLOCK: bool(profile and profile.clock and profile.timeline),
-        Needs.CODE: "source" in window.workspace.active,
+        Needs.TIMELINE: has_timeline and ("timeline" in panes or "timelines" in panes),
+        Needs.OWN_TIMELINE: has_timeline and "timeline" in panes,
+        Needs.CLOCK: has_timeline and "timeline" in panes and bool(profile and profile.clock),
+        Needs.ONE_RUN: "summary" in panes,
+        Needs.CODE: "source" in panes,
+        Needs.BASELINE: session.baseline is not None,
+        Needs.PAIR: session.baseline not in (None, session.opened),
     }
     for spec in SPECS:
         action = window.action[spec.name]
         action.setEnabled(has[spec.needs])
+        action.setVisible(spec.name != "comparison" or has[spec.needs])  # the first screen stays calm
         if spec.is_checked:
             action.setChecked(has[spec.needs] and spec.is_checked(window))
         if spec.icon:

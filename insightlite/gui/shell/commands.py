@@ -1,5 +1,6 @@
 """What the simpler actions do."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from insightlite.support.i18n import _
 
 if TYPE_CHECKING:
     from insightlite.gui.shell.window import MainWindow
+    from insightlite.gui.widgets.figure_tree import FigureTree
 
 
 def open_folder(window: "MainWindow") -> None:
@@ -28,6 +30,15 @@ def open_file(window: "MainWindow") -> None:
 
 def _last_folder(window: "MainWindow") -> str:
     return next((str(Path(path).parent) for path in window.services.settings.read().recent), "")
+
+
+def ask_for_baseline(window: "MainWindow") -> None:
+    choose_folder(window, _("Choose the earlier run"), window.session.choose_baseline, _last_folder(window))
+
+
+def use_as_baseline(window: "MainWindow") -> None:
+    window.session.set_baseline(window.session.opened)
+    window.say(_("This is the baseline. Open another run to see what changed."))
 
 
 def open_sample(window: "MainWindow") -> None:
@@ -45,8 +56,9 @@ def clear(window: "MainWindow") -> None:
         return
     if window.session.loader.is_loading:
         window.session.cancel()
-    elif window.session.shown:
-        window.session.shown.clear()
+    elif shown := window.session.shown:
+        for state in (shown, shown.comparing.before) if shown.comparing else (shown,):
+            state.clear()
 
 
 def copy_window(window: "MainWindow") -> None:
@@ -110,3 +122,17 @@ def show_executions(window: "MainWindow") -> None:
     if window.state.highlight is None:
         window.state.highlight_line(window.state.focused_line)
     window.workspace.bring_up("executions")
+
+
+def go_to_slowest(window: "MainWindow") -> None:
+    show_executions(window)
+    window.workspace.pane("executions").go_to_slowest()
+
+
+def on_table(window: "MainWindow", act: Callable[["FigureTree"], None]) -> None:
+    """The table that has the keyboard; else the first one in view."""
+    from insightlite.gui.widgets.figure_tree import FigureTree
+
+    trees = [tree for tree in window.findChildren(FigureTree) if not tree.visibleRegion().isEmpty()]
+    if tree := next((tree for tree in trees if tree is window.focusWidget()), trees[0] if trees else None):
+        act(tree)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
+    QFormLayout,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
@@ -15,6 +16,7 @@ from insightlite import __version__
 from insightlite.analysis.attribution import DEFAULT_LIBRARY_PATTERNS, LibraryRule
 from insightlite.gui.widgets.labels import plain_label
 from insightlite.gui.widgets.prompts import open_dialog
+from insightlite.model.selection import Selection
 from insightlite.output import numbers
 from insightlite.support.i18n import _
 
@@ -78,6 +80,8 @@ def ask_library_patterns(window: "MainWindow") -> None:
         services.library_rule = LibraryRule(patterns)
         for state in window.session.states:
             state.apply_library_rule()
+            if state.comparing:
+                state.comparing.start()
 
     restore = dialog.buttons.button(_Button.RestoreDefaults)
     restore.clicked.connect(lambda: field.setPlainText("\n".join(DEFAULT_LIBRARY_PATTERNS)))
@@ -91,3 +95,28 @@ def show_about(window: QWidget) -> None:
         "It uses Qt through PySide6, under the LGPL version 3. The bundled samples are synthetic."
     )
     open_dialog(SimpleDialog(window, _("About insightlite"), text.format(version=__version__), None, _Button.Close))
+
+
+def ask_range(window: "MainWindow") -> None:
+    """A box-select for the keyboard. It keeps the selected lanes, and starts from the range in view."""
+    state, body = window.state, QWidget()
+    timeline, form = state.profile.timeline, QFormLayout(body)
+    assert timeline
+    form.setContentsMargins(0, 0, 0, 0)
+    fields, times = [], state.selection if state.selection.has_range else state.viewpoint
+    for title, time_ps in ((_("From"), times.from_ps), (_("To"), times.to_ps)):
+        fields.append(field := QDoubleSpinBox(decimals=4, suffix=" µs"))
+        field.setRange(*map(timeline.file_time_us, timeline.extent_ps))
+        field.setValue(timeline.file_time_us(time_ps))
+        form.addRow(title, field)
+
+    def select() -> None:
+        from_ps, to_ps = sorted(timeline.time_ps(field.value()) for field in fields)
+        state.select(Selection(state.selection.lanes, from_ps, max(to_ps, from_ps + 1)))
+        state.range_revealed.emit(from_ps, to_ps)
+
+    dialog = SimpleDialog(window, _("Select a time range"), "", body, _Button.Ok | _Button.Cancel)
+    dialog.accepted.connect(select)
+    open_dialog(dialog)
+    fields[0].setFocus()
+    fields[0].selectAll()

@@ -1,6 +1,5 @@
 """Choosing what to make a picture of, and where it goes."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from insightlite.gui.pane import Pane
 from insightlite.gui.pictures import pane_picture, save_png, save_svg, window_picture
 from insightlite.gui.shell.dialogs import SimpleDialog
 from insightlite.gui.widgets.prompts import choose_target, open_dialog, show_problem
+from insightlite.gui.widgets.saving import file_name
 from insightlite.output.phrases import run_title
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -82,9 +82,7 @@ class ExportDialog(SimpleDialog):
     def _ask_for_file(self) -> None:
         window = self._window
         folder = window.services.export_folder
-        name = re.sub(
-            r"[^\w.-]+", "-", run_title(window.session.shown.profile.run) if window.session.shown else "profile"
-        )
+        name = file_name(run_title(window.state.profile.run))
         suffix = "svg" if self.format.currentData() == _SVG else "png"
         choose_target(
             self, _("Save the screenshot"), self._save, folder / f"{name}-{self.subject.currentData()}.{suffix}"
@@ -96,7 +94,7 @@ class ExportDialog(SimpleDialog):
             if path.suffix.lower() != (suffix := ".svg" if is_svg else ".png"):
                 raise InputError(_("{file}: the name must end in {suffix}").format(file=path, suffix=suffix))
             if is_svg and window.session.shown:
-                save_svg(window.workspace.timeline.view, window.session.shown.profile.warnings, path)
+                save_svg(window.workspace.timeline.view, window.session.shown.warnings, path)
             else:
                 save_png(self._picture(), path)
         except InputError as error:

@@ -16,6 +16,7 @@ class Place(Enum):
     """
     LEFT | MAIN | SIDE
     --- BELOW --| SIDE_BELOW
+    ------- BOTTOM -------
     """
 
     LEFT = auto()
@@ -23,6 +24,7 @@ class Place(Enum):
     BELOW = auto()
     SIDE = auto()
     SIDE_BELOW = auto()
+    BOTTOM = auto()
 
 
 class PaneSpec(NamedTuple):
@@ -54,8 +56,13 @@ def _has_code(profile: Profile) -> bool:
     return _is_traced(profile)
 
 
+def _has_lines(profile: Profile) -> bool:
+    table = profile.code.line_table
+    return bool((table and table.lines) or (profile.timeline and profile.timeline.has_stacks))
+
+
 # Panes of one place share it as tabs, the first on top.
-PANES = {
+_OF_ONE = {
     "profiles": PaneSpec(N_("Profiles"), "profiles.pane.ProfilesPane", Place.LEFT, lambda profile: True),
     "details": PaneSpec(N_("Details"), "details.pane.DetailsPane", Place.MAIN, lambda profile: profile.board),
     "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.MAIN, lambda profile: profile.launches),
@@ -80,7 +87,21 @@ PANES = {
         N_("Launch"), "launches.record_pane.RecordPane", Place.SIDE_BELOW, lambda p: p.launches and p.launches.fields
     ),
 }
+# While a run is compared with the baseline. Each must apply to both.
+_OF_TWO = {
+    "figure-changes": PaneSpec(N_("Figures"), "compare.board_panes.FigureChangesPane", Place.MAIN, lambda p: p.board),
+    "timelines": PaneSpec(N_("Timelines"), "compare.timelines_pane.TimelinesPane", Place.MAIN, lambda p: p.timeline),
+    "changes": PaneSpec(N_("Changes"), "compare.changes_pane.ChangesPane", Place.SIDE, lambda profile: True),
+    "rooflines": PaneSpec(
+        N_("Roofline"), "compare.board_panes.RooflinesPane", Place.BELOW, lambda p: p.board and p.board.rooflines
+    ),
+    "diff": PaneSpec(N_("Source"), "compare.diff_pane.DiffPane", Place.BOTTOM, _has_lines),
+    "finding-changes": PaneSpec(N_("Findings"), "compare.findings_pane.FindingChangesPane", Place.SIDE, can_diagnose),
+}
+PANES = {**_OF_ONE, **_OF_TWO}
 
 
-def panes_for(profile: Profile | None) -> tuple[str, ...]:
-    return tuple(name for name, spec in PANES.items() if spec.applies(profile)) if profile else ("profiles",)
+def panes_for(profile: Profile | None, baseline: Profile | None = None) -> tuple[str, ...]:
+    if profile and baseline:
+        return "profiles", *(name for name, spec in _OF_TWO.items() if spec.applies(profile) and spec.applies(baseline))
+    return tuple(name for name, spec in _OF_ONE.items() if spec.applies(profile)) if profile else ("profiles",)

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from insightlite.gui.shell.session import Session
 from insightlite.gui.widgets.labels import menu_text, tooltip
-from insightlite.output.phrases import run_title
+from insightlite.output.phrases import titles_of
+from insightlite.support.i18n import _
 
 _MAX_TITLE_PX = 200
 
@@ -27,8 +28,11 @@ class ProfileTabs(QTabBar):
                 self.removeTab(0)
             while self.count() < len(states):
                 self.addTab("")
-            for index, state in enumerate(states):
-                title = self.fontMetrics().elidedText(run_title(state.profile.run), self.elideMode(), _MAX_TITLE_PX)
+            for index, (state, title) in enumerate(
+                zip(states, titles_of([s.profile.run for s in states]), strict=True)
+            ):
+                title = self.fontMetrics().elidedText(title, self.elideMode(), _MAX_TITLE_PX)
+                title = _("Baseline: {name}").format(name=title) if state is self._session.baseline else title
                 self.setTabText(index, menu_text(title))
                 self.setTabToolTip(index, tooltip(str(state.profile.run.path)))
                 if state is self._session.opened:

@@ -1,5 +1,7 @@
 """Which profiles are open, and which is shown. A load that fails or is cancelled leaves them as they were."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -22,6 +24,7 @@ _MAX_OPEN = 8  # beyond that, the one that was looked at longest ago is closed
 class Session(QObject):
     shown_changed = Signal()
     clock_changed = Signal()
+    compared = Signal()
     load_started = Signal(str)  # the name of what is being opened
     load_ended = Signal(str)  # a remark for the status bar
     refused = Signal(str)
@@ -35,6 +38,9 @@ class Session(QObject):
         self._preview: ProfileState | None = None
         self._clock_mhz: float | None = None
         self._remark = ""
+        self._then: Callable[[ProfileState], None] | None = None  # what the load under way is for
+        self.baseline: ProfileState | None = None
+        self.shows_comparison = True  # whenever there is a baseline, and another run is shown
         self.loader = Loader(services.jobs, context, self)
         self.loader.found.connect(self._note_choice)
         self.loader.previewed.connect(self._show_preview)
@@ -45,10 +51,12 @@ class Session(QObject):
     def shown(self) -> ProfileState | None:
         return self._preview or self.opened
 
-    def open(self, target: Path | Run, clock_mhz: float | None = None) -> None:
+    def open(
+        self, target: Path | Run, clock_mhz: float | None = None, then: Callable[[ProfileState], None] | None = None
+    ) -> None:
         self._drop_preview()
-        self._clock_mhz, self._remark = clock_mhz, ""
-        self.loader.start(target)
+        self._clock_mhz, self._remark, self._then = clock_mhz, "", then
+        self.loader.start(target, one_kernel=then is not None)
         self.load_started.emit(run_title(target) if isinstance(target, Run) else "/".join(target.parts[-2:]))
 
     def go_to(self, target: Path | Run) -> None:
@@ -57,6 +65,37 @@ class Session(QObject):
             self.switch_to(state)
         else:
             self.open(target)
+
+    def set_baseline(self, state: ProfileState | None, shown: ProfileState | None = None) -> None:
+        self.baseline, self.shows_comparison = state, True
+        self._make_current(shown or self.opened)
+
+    def choose_baseline(self, target: Path | Run) -> None:
+        """The run that is shown stays, now beside it."""
+        shown = self.opened
+        self._get(target, lambda state: self.set_baseline(state, shown if shown in self.states else None))
+
+    def compare(self, before: Path | Run, after: Path | Run, by_age: bool = False) -> None:
+        def pair(first: ProfileState, second: ProfileState) -> None:
+            is_swapped = by_age and first.profile.run.recorded_at > second.profile.run.recorded_at
+            if first in self.states:
+                self.set_baseline(*((second, first) if is_swapped else (first, second)))
+
+        self._get(before, lambda first: self._get(after, partial(pair, first)))
+
+    def swap(self) -> None:
+        self.set_baseline(self.opened, self.baseline)
+
+    def toggle_comparison(self) -> None:
+        self.shows_comparison = not self.shows_comparison
+        self._make_current(self.opened)
+
+    def _get(self, target: Path | Run, then: Callable[[ProfileState], None]) -> None:
+        if isinstance(target, Run) and (state := self._state_of(target)):
+            self.cancel()
+            then(state)
+        else:
+            self.open(target, then=then)
 
     def reload(self) -> None:
         if self.opened:
@@ -84,7 +123,10 @@ class Session(QObject):
         state.focused_line = self._preview.focused_line if self._preview else None
         self._preview = None
         self.states.insert(self.states.index(replaced) if replaced else len(self.states), state)
-        if dropped := replaced or (self._by_use[0] if len(self.states) > _MAX_OPEN else None):
+        if dropped := replaced or (
+            next(s for s in self._by_use if s is not self.baseline) if len(self.states) > _MAX_OPEN else None
+        ):
+            self.baseline = state if dropped is self.baseline else self.baseline
             self._forget(dropped)
         self._make_current(state)
 
@@ -99,11 +141,21 @@ class Session(QObject):
     def _make_current(self, state: ProfileState | None) -> None:
         if self.opened and self.opened.profile.timeline:
             self.opened.viewpoint.save()
+        if self.opened and (ended := self.opened.comparing):  # it lives on until the panes have let go of it
+            ended.close()
+            self.opened.comparing = None
+        if state and self.baseline and self.baseline is not state and self.shows_comparison:
+            from insightlite.gui.compare.comparing import Comparing  # the window starts sooner without it
+
+            state.comparing = Comparing(self.baseline, state, self._services)
+            state.comparing.compared.connect(self.compared)
+            state.comparing.side_changed.connect(self.compared)
         self.opened = state
         self._by_use = [other for other in self._by_use if other is not state] + ([state] if state else [])
         self.shown_changed.emit()
 
     def _forget(self, state: ProfileState) -> None:
+        self.baseline = None if state is self.baseline else self.baseline
         self.states.remove(state)
         self._by_use.remove(state)
         state.close()
@@ -131,6 +183,9 @@ class Session(QObject):
         if self._clock_mhz and self.opened:
             self.opened.set_clock(self._clock_mhz)
         self.load_ended.emit("" if profile.launches and profile.launches.runs else self._remark)
+        then, self._then = self._then, None
+        if then and self.opened:
+            then(self.opened)
 
     def _fail(self, error: Exception) -> None:
         self._drop_preview()

@@ -1,6 +1,7 @@
 """The main window. It puts the parts together and holds no logic of its own."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Slot
@@ -8,11 +9,13 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QPa
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
 from insightlite.gui.services import Services
+from insightlite.gui.shell import sharing
 from insightlite.gui.shell.actions import build_actions, update_actions
 from insightlite.gui.shell.load_bar import LoadBar
 from insightlite.gui.shell.profile_tabs import ProfileTabs
 from insightlite.gui.shell.session import Session
 from insightlite.gui.shell.start_page import StartPage
+from insightlite.gui.shell.work_bar import WorkBar
 from insightlite.gui.shell.workspace import Workspace
 from insightlite.gui.state import ProfileState
 from insightlite.gui.theme import icon
@@ -79,11 +82,15 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setFixedHeight(self.fontMetrics().height() + 11)
         self.statusBar().addPermanentWidget(self.load_bar, 1)
+        self.statusBar().addPermanentWidget(WorkBar(self.services))
 
     def _connect(self) -> None:
         session, profiles = self.session, self.workspace.profiles
         session.shown_changed.connect(self._show_profile)
         session.clock_changed.connect(self._update_chrome)
+        session.compared.connect(self._update_chrome)
+        self.services.baseline_requested.connect(session.choose_baseline)
+        self.services.series_requested.connect(partial(sharing.show_series, self))
         session.load_started.connect(self._begin_load)
         session.load_ended.connect(self._end_load)
         session.refused.connect(self._refuse)
@@ -100,9 +107,10 @@ class MainWindow(QMainWindow):
 
     @property
     def state(self) -> ProfileState:
-        """For actions, which are enabled only while a profile is shown."""
-        assert self.session.shown
-        return self.session.shown
+        """For actions, which are enabled only while a profile is shown. Of two, the one that was last worked in."""
+        shown = self.session.shown
+        assert shown
+        return shown.comparing.side if shown.comparing else shown
 
     def open_paths(self, paths: Sequence[Path], clock_mhz: float | None = None) -> None:
         """Opens the first, and lists them all in Profiles."""
@@ -117,7 +125,7 @@ class MainWindow(QMainWindow):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if "timeline" not in self.workspace.panes:  # make it now, while the user reads the first screen
-            QTimer.singleShot(_FIRST_FRAME_MS, self, lambda: self.workspace.timeline)
+            QTimer.singleShot(_FIRST_FRAME_MS, self, lambda: self.workspace.pane("timeline"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_paths(event.mimeData()):
@@ -127,7 +135,13 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.open_paths(_dropped_paths(event.mimeData()))
+        paths = _dropped_paths(event.mimeData())
+        if len(paths) == 2:  # a drop has no order of its own
+            self.session.compare(paths[0], paths[1], by_age=True)
+            return
+        self.open_paths(paths)
+        if len(paths) > 2:
+            sharing.show_series(self, paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.services.settings.update(
@@ -153,14 +167,15 @@ class MainWindow(QMainWindow):
         self._location.setText(str(state.profile.run.path) if state else "")
         if state:
             self.workspace.pane(self.workspace.active[1]).setFocus()
-        if state and state.profile.timeline:
-            state.viewpoint.lanes_changed.connect(self._update_chrome, Qt.ConnectionType.UniqueConnection)
+        for each in self.session.states:
+            if each.profile.timeline:
+                each.viewpoint.lanes_changed.connect(self._update_chrome, Qt.ConnectionType.UniqueConnection)
         self._update_chrome()
 
     @Slot()
     def _update_chrome(self) -> None:
         state = self.session.shown
-        self.banner.show_warnings(state.profile.warnings if state else (), self.services.theme)
+        self.banner.show_warnings(state.warnings if state else (), self.services.theme)
         update_actions(self)
 
     def _begin_load(self, name: str) -> None:

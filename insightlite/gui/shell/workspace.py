@@ -59,14 +59,17 @@ class Workspace(QMainWindow):
 
     @property
     def timeline(self) -> "TimelinePane":
-        pane: TimelinePane = self.pane("timeline")
+        """Of two, the one that last had the keyboard."""
+        pane: TimelinePane = self.pane("timelines").current if "timelines" in self.active else self.pane("timeline")
         return pane
 
     def bind(self, state: ProfileState | None) -> None:
         if before := self._state:
             before.event_inspected.disconnect(self._raise_instruction)
             before.selected_by_hand.disconnect(self._raise_hot_spots)
-        wanted = panes_for(state.profile if state else None)
+        wanted = panes_for(
+            state.profile if state else None, state.comparing.before.profile if state and state.comparing else None
+        )
         if wanted != self.active:
             self._note_layout()
         self._state = state
@@ -109,7 +112,7 @@ class Workspace(QMainWindow):
     @property
     def _layout_key(self) -> str:
         """By the main panes only, so that a later release may add others."""
-        return "+".join(n for n in self.active if PANES[n].place in (Place.MAIN, Place.BELOW))
+        return "+".join(n for n in self.active if PANES[n].place in (Place.MAIN, Place.BELOW, Place.BOTTOM))
 
     def _note_layout(self) -> None:
         if self._state:
@@ -140,6 +143,7 @@ class Workspace(QMainWindow):
         leaders = self._leaders()
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, leaders[Place.LEFT])
         for beside, place, orientation in (
+            (Place.LEFT, Place.BOTTOM, _DOWN),
             (Place.LEFT, Place.SIDE, _ACROSS),
             (Place.LEFT, Place.BELOW, _DOWN),
             (Place.LEFT, Place.MAIN, _ACROSS),
@@ -161,18 +165,24 @@ class Workspace(QMainWindow):
         side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10
         left = max((_PROFILES_CHARACTERS + 10 * (self._state is None)) * character_px, width // 9)
         top = height * (48 if is_traced and "details" not in self.active else 64) // 100
+        if "changes" in self.active:
+            side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)
+            top = height * 62 // 100
         leaders = self._leaders()
         for orientation, sizes in (
             (_ACROSS, {Place.BELOW: width - side, Place.SIDE: side}),
             (_ACROSS, {Place.LEFT: left, Place.MAIN: width - side - left, Place.SIDE: side}),
             (_DOWN, {Place.MAIN: top, Place.BELOW: height - top}),
             (_DOWN, {Place.SIDE: height * 44 // 100, Place.SIDE_BELOW: height * 56 // 100}),
+            (_DOWN, {Place.SIDE: top, Place.BOTTOM: height - top} if Place.BOTTOM in leaders else {}),
         ):
             present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
             if present:
                 self.resizeDocks(list(present), list(present.values()), orientation)
 
     def _raise_instruction(self) -> None:
+        if "instruction" not in self.active:
+            return
         if self._state and (self._state.picked or self._state.idleness):
             self.docks["instruction"].raise_()
         elif not self.docks["instruction"].visibleRegion().isEmpty():
@@ -180,5 +190,7 @@ class Workspace(QMainWindow):
 
     def _raise_hot_spots(self) -> None:
         """With nothing selected, the findings come back."""
+        if "hotspots" not in self.active:
+            return
         is_selected = self._state and self._state.selection != EVERYTHING
         self.docks["hotspots" if is_selected or "findings" not in self.active else "findings"].raise_()

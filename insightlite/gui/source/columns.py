@@ -33,6 +33,7 @@ class GutterColumn(NamedTuple):
     value: Callable[[LineCost], float | None]
     opacity: float = _FAINT
     is_split: bool = False  # its bar shows each pipe's part, and the waiting
+    full: float | None = None  # the value that fills the bar; None is the largest in the file
 
 
 def gutter_columns(costs: LineCosts, scope: Scope) -> list[GutterColumn]:
@@ -111,7 +112,11 @@ def _share(title: str, definition: str, figure: str, whole_ps: int) -> GutterCol
         return int(getattr(line, figure))
 
     return GutterColumn(
-        title, definition, lambda line: numbers.percent(value(line) / whole_ps) if value(line) else "", value
+        title,
+        definition,
+        lambda line: numbers.percent(value(line) / whole_ps) if value(line) else "",
+        value,
+        full=whole_ps,
     )
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFontDatabase,
     QMouseEvent,
     QPaintEvent,
     QResizeEvent,
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from insightlite.gui.services import Services
 from insightlite.gui.source.gutters import FileCosts, Gutter, HotMarks, VisibleLine
-from insightlite.gui.widgets.labels import ElidedLabel
+from insightlite.gui.widgets.labels import ElidedLabel, fixed_font
 from insightlite.output.lexing import Span, lex
 
 _MAX_SHOWN_LINE = 10_000  # characters; Qt lays a line out whole
@@ -35,9 +34,7 @@ class SourceEditor(QPlainTextEdit):
         self._colouring = 0  # blocks whose user state differs need colouring
         self._is_steered = False
         self._is_centred = False
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(self.font().pointSizeF())
-        self.setFont(font)
+        self.setFont(fixed_font(self.font()))
         self.setReadOnly(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setUndoRedoEnabled(False)

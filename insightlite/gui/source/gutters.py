@@ -52,7 +52,7 @@ class Gutter(QWidget):
             largest = max(self._lines.values(), key=lambda line: column.value(line) or 0, default=None)
             widest = max(map(column.text, self._lines.values()), key=len, default="") + "8"
             right += max(metrics.horizontalAdvance(widest), metrics.horizontalAdvance(column.title)) + 2 * _PADDING_PX
-            self._largest.append((column.value(largest) or 0) if largest else 0)
+            self._largest.append(column.full or ((column.value(largest) or 0) if largest else 0))
             self._rights.append(right)
         self.width_px = right + metrics.horizontalAdvance("8" * max(3, len(str(line_count)))) + 2 * _PADDING_PX
         self.update()

@@ -278,6 +278,10 @@ class SourcePane(Pane):
         state = self.state
         self.locate_button.setVisible(bool(state and self.file and self.file not in state.profile.code.sources))
         self.note.setText(" · ".join(self._notes(state, page is self.editor)) if state else "")
+        is_warning, theme = self.note.text().startswith("⚠"), self.services.theme
+        self.note.setStyleSheet(
+            f"background: {theme.warning_surface}; color: {theme.warning_text}" if is_warning else ""
+        )
 
     def _notes(self, state: ProfileState, shows_source: bool) -> list[str]:
         notes, figures, frame = [], state.figures, state.focused_line
@@ -289,13 +293,15 @@ class SourcePane(Pane):
             notes.append(_("No line of yours in the selection") if figures.selection != EVERYTHING else "")
         elif figures.selection != EVERYTHING:
             notes.append(phrases.selection_text(figures.attribution.timeline, figures.selection))
+            if not all(line.from_table for line in figures.lines.user_lines):
+                notes.append(_("≈ counts a flag as one cycle"))
         if shows_source and frame and frame.file == self.file and not 0 < frame.line <= self.editor.blockCount():
             notes.append(_("This file has no line {line}").format(line=frame.line))
         if shows_source and self.file and (local := state.local_sources.get(self.file)):
             if (embedded := state.profile.code.sources.get(self.file)) is None:
                 notes.append(_("Read from disk: it may have changed since the run"))
             elif embedded.rstrip() != local.text.rstrip():
-                notes.insert(0, _("⚠ Your file has changed since the run: {file}").format(file=local.path))
+                notes.insert(0, _("⚠ Your file has changed since the run: {file}").format(file=local.path.name))
         return list(filter(None, notes))
 
     def use_local(self, file: str, source: LocalSource | None) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF
 
 from insightlite.gui.timeline.view import TimelineView
-from insightlite.model.selection import Selection
+from insightlite.model.selection import EVERYTHING, Selection
 
 
 def toggle_lanes(view: TimelineView, option: str, cursor: QPointF | None) -> None:
@@ -17,6 +17,8 @@ def toggle_lanes(view: TimelineView, option: str, cursor: QPointF | None) -> Non
         )
         names, before = set(map(canvas.timeline.lane_name, lanes)), set(getattr(canvas.viewpoint.options, option))
         canvas.viewpoint.change(**{option: tuple(sorted(before - names if names <= before else before | names))})
+        if option == "hidden" and (state.picked or state.selection.lanes):
+            state.select(EVERYTHING)
 
 
 def select_lane(view: TimelineView, direction: int) -> None:

@@ -9,6 +9,7 @@ from insightlite.gui.timeline.lane_painter import band, class_colour
 from insightlite.gui.widgets.labels import tooltip
 from insightlite.model.timeline import EventClass
 from insightlite.output import phrases
+from insightlite.output.palette import series_colour
 from insightlite.support.i18n import _
 
 
@@ -34,7 +35,9 @@ class Legend(QWidget):
             )
         )
 
-    def show_path(self, is_shown: bool) -> None:
+    def show_path(self, is_shown: bool, colour_by: str = "pipe") -> None:
+        self._is_by_pipe = colour_by == "pipe"
+        self.update()
         self._path_text = _("critical") if is_shown else ""
         path_px = self.fontMetrics().horizontalAdvance(self._path_text) + self._SWATCH_PX + 2 * self._GAP_PX
         self.setFixedSize(sum(self._widths) + path_px * is_shown, self.fontMetrics().height() + 2)
@@ -48,6 +51,9 @@ class Legend(QWidget):
                 if event_class in (EventClass.SYNC, EventClass.NOTE):
                     swatch.adjust(4, 0, -4, 0)
                 painter.fillRect(swatch, QColor(class_colour(event_class, "SCALAR", theme)))
+                if event_class == EventClass.WORK and not self._is_by_pipe:
+                    for third in range(3):
+                        painter.fillRect(swatch.adjusted(third * 4, 0, 0, 0), QColor(series_colour(third)))
                 label = QRectF(x + self._SWATCH_PX + self._GAP_PX, 0, width, self.height())
                 painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, phrases.class_name(event_class))
                 x += width

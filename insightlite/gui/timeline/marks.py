@@ -1,5 +1,6 @@
 """What is drawn over the events: the selection and its ruler, outlines, arrows and markers."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -158,18 +159,28 @@ def _draw_arrows(
     painter: QPainter, canvas: "Canvas", arrows: Arrows, chosen: np.typing.NDArray[np.intp], is_picked: bool = False
 ) -> int:
     scale, lines = canvas.time_scale(), []
-    ends = np.stack((arrows.set_lane[chosen], arrows.wait_lane[chosen]))
-    ys = {
-        lane: canvas.row_area(row).center().y()
-        for lane in np.unique(ends).tolist()
-        if (row := canvas.rows.row_of(lane) or canvas.rows.heading_of(lane))
-    }
-    if not is_picked:  # an arrow from far outside the view only crosses lanes
-        ys = {lane: y for lane, y in ys.items() if canvas.plot.top() <= y <= canvas.plot.bottom()}
+    rows, timeline = canvas.rows, canvas.timeline
+
+    @cache
+    def y_of(lane: int, event_row: int | None) -> float | None:
+        row = rows.row_with(*timeline.locate(event_row)) if event_row is not None else None
+        if (row := row or rows.row_of(lane) or rows.heading_of(lane)) is None:
+            return None
+        y = canvas.row_area(row).center().y()
+        # An arrow from far outside the view only crosses lanes.
+        return y if is_picked or canvas.plot.top() <= y <= canvas.plot.bottom() else None
+
+    from_ys, to_ys = (
+        [
+            y_of(lane, row if lane in canvas.viewpoint.sub_rows else None)
+            for lane, row in zip(lanes[chosen].tolist(), events[chosen].tolist(), strict=True)
+        ]
+        for lanes, events in ((arrows.set_lane, arrows.set_row), (arrows.wait_lane, arrows.wait_row))
+    )
     xs = np.clip(scale.x_of(np.stack((arrows.from_ps[chosen], arrows.to_ps[chosen]))), -1e5, 1e5) + canvas.plot.left()
-    for (set_lane, wait_lane), (from_x, to_x) in zip(ends.T.tolist(), xs.T.tolist(), strict=True):
-        if set_lane in ys and wait_lane in ys:
-            back = QLineF(to_x, ys[wait_lane], from_x, ys[set_lane])
+    for from_y, to_y, (from_x, to_x) in zip(from_ys, to_ys, xs.T.tolist(), strict=True):
+        if from_y is not None and to_y is not None:
+            back = QLineF(to_x, to_y, from_x, from_y)
             lines += [
                 back,
                 *(QLineF.fromPolar(_HEAD_PX, back.angle() + turn).translated(back.p1()) for turn in (-28, 28)),

@@ -16,15 +16,15 @@ from insightlite.support.saved_views import Marker
 
 
 def ask_marker(view: TimelineView, x: float | None) -> None:
-    """For the selected range if there is one, else for the picked instruction or the point `x`."""
+    """For the picked instruction, else the selected range, else the point `x`."""
     if (canvas := view.canvas) is None:
         return
     state, scale, (first, last) = canvas.state, canvas.time_scale(), canvas.timeline.extent_ps
     times = [scale.time_at(scale.width_px / 2 if x is None else max(0, x - canvas.plot.left()))] * 2
-    if state.selection.has_range:
+    if state.picked and (x is None or state.selection.has_range):
+        times = [int(column[state.picked[1]]) for column in (state.picked[0].start_ps, state.picked[0].end_ps)]
+    elif state.selection.has_range:
         times = [max(first, state.selection.from_ps), min(last, state.selection.to_ps)]
-    elif state.picked and x is None:
-        times = [int(state.picked[0].start_ps[state.picked[1]])] * 2
     name = _("Marker {number}").format(number=len(canvas.viewpoint.markers) + 1)
     _ask_name(view, canvas, None, Marker(name, *map(canvas.timeline.file_time_us, times)))
 
@@ -38,6 +38,14 @@ def _ask_name(view: TimelineView, canvas: Canvas, old: Marker | None, new: Marke
         lambda name: viewpoint.replace_marker(old, Marker(name.strip() or new.name, new.from_us, new.to_us))
     )
     open_dialog(dialog)
+
+
+def step_to_marker(view: TimelineView, direction: int) -> None:
+    if (canvas := view.canvas) and (markers := canvas.viewpoint.markers):
+        last = canvas.state.views.get("marker")
+        at = markers.index(last) + direction if last in markers else min(direction, 0)
+        marker = canvas.state.views["marker"] = markers[at % len(markers)]
+        view.go_to(*map(canvas.timeline.time_ps, (marker.from_us, marker.to_us)))
 
 
 def fill_markers(menu: QMenu, view: TimelineView) -> None:

@@ -21,8 +21,10 @@ _KEY_PAN = 0.15
 
 
 class TimelinePane(Pane):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, is_bare: bool = False) -> None:
+        """A bare one has no overview and no foot."""
         super().__init__(services)
+        self._is_bare = is_bare
         self.view = TimelineView(services)
         self.gestures = Gestures(self.view, services)
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
@@ -80,8 +82,8 @@ class TimelinePane(Pane):
         self.view.bind(self.state)
         has_timeline = self.view.canvas is not None
         self.view.setVisible(has_timeline)
-        self._foot.setVisible(has_timeline)
-        self.overview.setVisible(has_timeline)
+        self._foot.setVisible(has_timeline and not self._is_bare)
+        self.overview.setVisible(has_timeline and not self._is_bare)
         self.filter.hide()
         self._notice.setVisible(not has_timeline)
         self._follow_view()
@@ -102,6 +104,9 @@ class TimelinePane(Pane):
 
     def add_marker(self) -> None:
         menus.ask_marker(self.view, None if self.gestures.cursor is None else self.gestures.cursor.x())
+
+    def step_to_marker(self, direction: int) -> None:
+        menus.step_to_marker(self.view, direction)
 
     def list_markers(self, menu: QMenu) -> None:
         menus.fill_markers(menu, self.view)
@@ -153,7 +158,9 @@ class TimelinePane(Pane):
         if options.filter != self.filter.text():
             self.filter.setText(options.filter)
         self.filter.setVisible(bool(options.filter) or self.filter.hasFocus())
-        self._legend.show_path(bool(state.diagnosis and state.diagnosis.path and self.services.shows_path))
+        self._legend.show_path(
+            bool(state.diagnosis and state.diagnosis.path and self.services.shows_path), options.colour_by
+        )
         self.caption.set_muted(not state.highlight and state.selection == EVERYTHING)
         if self._has_too_many_arrows:
             self.caption.setText(_("Too many arrows to draw: zoom in"))

@@ -1,5 +1,6 @@
 """Which rows the timeline has, and where each lies from the top of the scrolled content."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -99,9 +100,20 @@ class RowLayout:
             first, last = spans.get(group, (0, 0))
             return is_idle(group), first - last if options.slowest_first else 0
 
+        # A numbered name is taken whole: core1 is neither core10 nor veccore1.
+        words = [
+            re.compile(
+                rf"(?<![a-z0-9]){re.escape(word)}(?!\d)"
+                if word[-1].isdigit() and word[0].isalpha()
+                else re.escape(word),
+                re.IGNORECASE,
+            )
+            for word in options.filter.split()
+        ]
+
         def is_shown(lane: int) -> bool:
             name = timeline.lane_name(lane)
-            is_wanted = all(word in name.lower() for word in options.filter.lower().split())
+            is_wanted = all(word.search(name) for word in words)
             return lane not in pinned and name not in options.hidden and is_wanted
 
         order = [

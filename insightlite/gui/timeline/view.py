@@ -1,6 +1,7 @@
 """The pyqtgraph view of the timeline: which time range and which lanes it shows."""
 
 import time
+from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -19,6 +20,13 @@ _PAUSE_S = 0.7
 _MIN_RANGE_PS = 2000  # a few cycles fill the view
 
 
+class SharedAxis(NamedTuple):
+    """Of timelines that lie one above the other. Each counts from its own first instruction."""
+
+    length_ps: int
+    names_px: int
+
+
 class TimelineView(pg.GraphicsView):
     """`Gestures` handles its mouse and keys."""
 
@@ -27,6 +35,7 @@ class TimelineView(pg.GraphicsView):
 
     def __init__(self, services: Services) -> None:
         self.canvas: Canvas | None = None  # the base class resizes while it is built
+        self._shared: SharedAxis | None = None
         super().__init__(background=services.theme.surface)
         self._services, self._moved_at = services, 0.0
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -43,10 +52,21 @@ class TimelineView(pg.GraphicsView):
         if self.canvas:
             self.removeItem(self.canvas)
             self.canvas.deleteLater()
+        self._shared = None
         self.canvas = Canvas(state, self._services, self.font()) if state and state.profile.timeline else None
         if self.canvas:
             self.addItem(self.canvas)
             self.restyle()
+
+    def share_axis(self, shared: SharedAxis) -> None:
+        if self.canvas:
+            self._shared, self.canvas.names_px = shared, shared.names_px
+            self.rearrange()
+            self.fit()
+
+    def _extent_ps(self, canvas: Canvas) -> tuple[int, int]:
+        first = canvas.timeline.span_ps[0]
+        return (first, first + self._shared.length_ps) if self._shared else canvas.timeline.extent_ps
 
     def restyle(self) -> None:
         theme = self._services.theme
@@ -67,7 +87,7 @@ class TimelineView(pg.GraphicsView):
     def show_range(self, from_ps: float, to_ps: float) -> None:
         if not (canvas := self.canvas):
             return
-        first, last = canvas.timeline.extent_ps
+        first, last = self._extent_ps(canvas)
         length = round(max(_MIN_RANGE_PS, min(to_ps - from_ps, last - first)))
         viewpoint = canvas.state.viewpoint
         viewpoint.from_ps = round(max(first, min(from_ps, last - length)))
@@ -78,13 +98,13 @@ class TimelineView(pg.GraphicsView):
     def fit(self) -> None:
         if self.canvas:
             self.canvas.viewpoint.remember_range()
-            self.show_range(*self.canvas.timeline.span_ps)
+            self.show_range(*(self._extent_ps(self.canvas) if self._shared else self.canvas.timeline.span_ps))
 
     def zoom(self, factor: float, about_x: float | None = None) -> None:
         """The time under `about_x` stays there. A factor above 1 zooms in."""
         self._note_move()
         if canvas := self.canvas:
-            scale, (first, last) = canvas.time_scale(), canvas.timeline.extent_ps
+            scale, (first, last) = canvas.time_scale(), self._extent_ps(canvas)
             fixed = 0.5 if about_x is None else min(1, max(0, (about_x - canvas.plot.left()) / scale.width_px))
             before = scale.to_ps - scale.from_ps
             after = max(_MIN_RANGE_PS, min(before / factor, last - first))
@@ -180,10 +200,12 @@ class TimelineView(pg.GraphicsView):
 
     def _update_axis(self, canvas: Canvas) -> None:
         timeline, clock, scale = canvas.timeline, canvas.state.profile.clock, canvas.time_scale()
+        clock = None if self._shared else clock  # two clocks would make two axes
         self.axis.counts_cycles = bool(clock and self._services.prefers_cycles)
         per_us = clock.mhz if clock and self.axis.counts_cycles else 1
-        low, high = (timeline.file_time_us(time_ps) * per_us for time_ps in (scale.from_ps, scale.to_ps))
+        origin_us = -timeline.span_ps[0] / PS_PER_US if self._shared else timeline.origin_us
+        low, high = ((origin_us + time_ps / PS_PER_US) * per_us for time_ps in (scale.from_ps, scale.to_ps))
         self.axis.setRange(low, high)
         ticks = self.axis.ticks(low, high, scale.width_px)[1]
-        canvas.grid_ps = [round((tick / per_us - timeline.origin_us) * PS_PER_US) for tick in ticks]
+        canvas.grid_ps = [round((tick / per_us - origin_us) * PS_PER_US) for tick in ticks]
         canvas.unit_text = (_("Cycles") if self.axis.counts_cycles else _("Time, µs")) + (" ⇄" if clock else "")

@@ -52,7 +52,7 @@ class CellPainter(QStyledItemDelegate):
             font, metrics = self._fonts[cell.is_bold]
             area = area.adjusted(self._indent_px(index.column()), 0, -PADDING_PX, 0)
             painter.setFont(font)
-            painter.setPen(faded(theme.muted if cell.is_muted else theme.text, 1))
+            painter.setPen(faded(theme.muted if cell.is_muted else theme.colour_of_tone(cell.tone), 1))
             text = metrics.elidedText(cell.text, _ELIDE[cell.elides_end], area.width())
             painter.drawText(area, _LEFT if self._model.is_left(index.column()) else _RIGHT, text)
 

@@ -112,24 +112,24 @@ class FigureTree(QTreeView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            self._copy(whole=False)
+            self.copy(whole=False)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.row_opened.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu, model = QMenu(self), self.tree_model
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(_("Copy"), lambda: self._copy(whole=False)).setEnabled(self.selectionModel().hasSelection())
-        menu.addAction(_("Copy the table"), lambda: self._copy(whole=True))
-        menu.addAction(
-            _("Export as CSV…"),
-            lambda: export_rows(self._services, self, model.columns, [model.snapshot(self.isExpanded)]),
-        )
+        menu.addAction(_("Copy"), lambda: self.copy(whole=False)).setEnabled(self.selectionModel().hasSelection())
+        menu.addAction(_("Copy the table"), lambda: self.copy(whole=True))
+        menu.addAction(_("Export as CSV…"), self.export)
         menu.popup(event.globalPos())
 
-    def _copy(self, whole: bool) -> None:
+    def export(self) -> None:
+        export_rows(self._services, self, self.tree_model.columns, [self.tree_model.snapshot(self.isExpanded)])
+
+    def copy(self, whole: bool) -> None:
         model = self.tree_model
         chosen = sorted(self.selectionModel().selectedRows(), key=lambda index: self.visualRect(index).top())
         parts = [Snapshot(rows, np.array([row]), {}) for rows, row in map(model.locate, [] if whole else chosen)]

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 
@@ -21,6 +21,12 @@ def resized(font: QFont, factor: float, bold: bool = False) -> QFont:
     result.setPointSizeF(max(font.pointSizeF(), 1) * factor)
     result.setBold(bold)
     return result
+
+
+def fixed_font(beside: QFont) -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSizeF(beside.pointSizeF())
+    return font
 
 
 def plain_label(text: str = "", muted: bool = False, wrap: bool = False) -> QLabel:
@@ -92,7 +98,7 @@ class ElidedLabel(QLabel):
         self.setToolTip(tooltip(text))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height())
+        return QSize(0, self.fontMetrics().height()).grownBy(self.contentsMargins())
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

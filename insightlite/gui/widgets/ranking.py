@@ -95,7 +95,7 @@ class LineRanking(Ranking):
         frame = self.figures.attribution.frames[key]
         code = self.figures.profile.code.line(frame)
         if code and len(self.figures.attribution.user_files) == 1:
-            return Cell(f"{frame.line}  {code}", tip=f"{frame}\n{code}", elides_end=True)
+            return Cell(f"{frame.line}  {phrases.without_namespaces(code)}", tip=f"{frame}\n{code}", elides_end=True)
         return Cell(frame.short, tip=f"{frame}\n{code}".strip())
 
     def cell(self, row: int, column: int) -> Cell:

@@ -1,47 +1,46 @@
 """A tree's rows to the clipboard or to a CSV file."""
 
+import codecs
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from itertools import islice
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.services import Services
-from insightlite.gui.widgets.prompts import choose_target, show_problem
+from insightlite.gui.widgets.saving import ask_and_save
 from insightlite.gui.widgets.tree_model import Snapshot
 from insightlite.output.numbers import MISSING
 from insightlite.output.rows import Column
 from insightlite.output.spreadsheet import Value, delimited
-from insightlite.support.errors import file_error
-from insightlite.support.files import write_atomically
 from insightlite.support.i18n import _
+
+_MAX_COPIED = 20_000  # rows; more take long, and belong in a file
 
 
 def copy_rows(services: Services, columns: Sequence[Column], parts: list[Snapshot]) -> None:
-    services.jobs.start(
-        "copy", lambda check: delimited(_table(columns, parts, check), "\t"), QGuiApplication.clipboard().setText
-    )
+    def work(checkpoint: Checkpoint) -> tuple[str, int]:
+        rows = list(islice(_table(columns, parts, checkpoint), _MAX_COPIED + 2))
+        return delimited(rows[: _MAX_COPIED + 1], "\t"), len(rows) - 1
+
+    def done(result: tuple[str, int]) -> None:
+        QGuiApplication.clipboard().setText(result[0])
+        cut = _("Copied the first {count:,} rows only. Export as CSV writes all.").format(count=_MAX_COPIED)
+        services.said.emit(cut if result[1] > _MAX_COPIED else _("Copied to the clipboard"))
+
+    QGuiApplication.clipboard().clear()  # a paste that comes too early must not give the table before
+    services.jobs.start("copy", work, done)
 
 
 def export_rows(services: Services, parent: QWidget, columns: Sequence[Column], parts: list[Snapshot]) -> None:
-    def save(path: Path) -> None:
-        def work(checkpoint: Checkpoint) -> str:
-            try:  # Excel reads UTF-8 only after a byte order mark
-                write_atomically(path, delimited(_table(columns, parts, checkpoint)).encode("utf-8-sig", "replace"))
-            except OSError as error:
-                return str(file_error(path, error))
-            return ""
+    def pieces(checkpoint: Checkpoint) -> Iterator[bytes]:
+        yield codecs.BOM_UTF8  # Excel reads UTF-8 only after it
+        rows = _table(columns, parts, checkpoint)
+        while text := delimited(islice(rows, 1000)):
+            yield text.encode(errors="replace")
 
-        def done(problem: str) -> None:
-            if problem:
-                show_problem(parent, _("Cannot save the table"), problem)
-            else:
-                services.saved(path)
-
-        services.jobs.start(("export", path), work, done)
-
-    choose_target(parent, _("Export the table"), save, services.export_folder / "table.csv")
+    ask_and_save(services, parent, _("Export the table"), "table.csv", pieces)
 
 
 def _table(columns: Sequence[Column], parts: list[Snapshot], checkpoint: Checkpoint) -> Iterator[list[Value]]:

@@ -1,7 +1,5 @@
 """A comparison in words."""
 
-from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from insightlite.analysis.compare.comparison import Comparison
@@ -9,9 +7,8 @@ from insightlite.analysis.compare.figures import UNEXPLAINED, Change
 from insightlite.analysis.compare.findings import FindingChange, Status
 from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.compare.source_diff import Edit
-from insightlite.model.run import Run
 from insightlite.output import finding_phrases, numbers
-from insightlite.output.phrases import run_title
+from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.text import shortened
 from insightlite.support.i18n import _
 
@@ -24,17 +21,6 @@ class Headline(NamedTuple):
     outcome: str
     tone: int  # -1 is better, 1 worse
     moved: list[str]
-
-
-def titles_of(runs: Sequence[Run]) -> list[str]:
-    """Runs of one kernel have one name, so then the part of the paths that differs tells them apart."""
-    titles = [run_title(run) for run in runs]
-    if len(set(titles)) == len(titles) or len({run.path for run in runs}) == 1:
-        return titles
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*(r.path.parts for r in runs), strict=False))))
-    rests = [run.path.parts[shared:] or run.path.parts[-1:] for run in runs]
-    depth = next((n for n in range(1, 8) if len({rest[:n] for rest in rests}) == len(set(rests))), 8)
-    return ["/".join(rest[:depth]) for rest in rests]
 
 
 def both_titles(comparison: Comparison) -> list[str]:
@@ -72,7 +58,9 @@ def headline(comparison: Comparison) -> Headline:
     if (speedup := comparison.speedup) is None:
         return Headline(durations, _("No speed-up can be given: a run has no duration"), 0, [])
     if not change_us:
-        is_same = not any(c.change_us for c in (*comparison.pipes, *comparison.kernels)) and not any(line.change_us for line in comparison.lines)
+        is_same = not any(c.change_us for c in (*comparison.pipes, *comparison.kernels)) and not any(
+            line.change_us for line in comparison.lines
+        )
         return Headline(durations, _("No change") if is_same else _("The same duration"), 0, [])
     text = _("{factor}× as fast ({time}, {share})") if speedup > 1 else _("{factor}× as slow ({time}, {share})")
     factor = max(speedup, 1 / speedup)
@@ -102,17 +90,26 @@ def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
     # Where only the overlap changed, no line's own work explains anything.
     work_us = sum(abs(pipe.change_us or 0) for pipe in comparison.pipes)
     if comparison.lines and (top := comparison.lines[0]).change_us and work_us >= least_us:
-        text = (
-            _("The line that changed most is {line} ({edit}): {code}")
-            if top.code
-            else _("The line that changed most is {line}.")
-        )
+        text = _("Changed most: {line} ({edit}), {code}") if top.code else _("Changed most: {line}.")
         sentences.append(
-            text.format(line=top.frame.short, edit=edit_text(top) or _("same text"), code=shortened(top.code))
+            text.format(
+                line=top.frame.short,
+                edit=edit_text(top) or _("same text"),
+                code=shortened(without_namespaces(top.code), 50),
+            )
         )
     elif comparison.pipes and comparison.critical_path and work_us < least_us:
         sentences.append(_("The pipes do about the same work: what changed is how it overlaps or is spread."))
     return sentences
+
+
+def findings_text(comparison: Comparison) -> list[str]:
+    """What is new and what is fixed, in a line each."""
+    titles = {
+        status: [finding_phrases.title_of(change.finding) for change in comparison.findings if change.status is status]
+        for status in (Status.NEW, Status.FIXED)
+    }
+    return [f"{status_name(status)}: {'; '.join(names)}." for status, names in titles.items() if names]
 
 
 def change_name(change: Change) -> str:
@@ -146,7 +143,8 @@ def finding_remark(comparison: Comparison, change: FindingChange) -> str:
     if change.before and change.after and change.before.gain_ps and change.after.gain_ps:
         text = _("It could save ≈{before} before, and ≈{after} now.")
         return text.format(before=numbers.duration(change.before.gain_ps), after=numbers.duration(change.after.gain_ps))
-    return finding_phrases.spelt(change.finding.evidence)
+    evidence = finding_phrases.spelt(change.finding.evidence)
+    return evidence if change.after else _("Before: {text}").format(text=evidence)
 
 
 def finding_place(comparison: Comparison, change: FindingChange) -> str:

@@ -1,18 +1,18 @@
 """A comparison as tables, which the window, the terminal and the report all show."""
 
-from insightlite.analysis.compare.figures import time_difference
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from insightlite.analysis.board import flows_of, load_spreads
 from insightlite.analysis.compare.comparison import Comparison, Step, speedup_of
-from insightlite.analysis.compare.figures import Change, CounterChange, counter_changes, difference
+from insightlite.analysis.compare.figures import Change, CounterChange, counter_changes, difference, time_difference
 from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.roofline import share_of_roof
 from insightlite.model.board import Board
 from insightlite.model.fields import Unit
 from insightlite.output import board_phrases, cells, numbers
 from insightlite.output.compare import phrases as words
+from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.rows import Cell, Column, Table
 from insightlite.output.text import shortened
 from insightlite.support.i18n import _
@@ -111,7 +111,7 @@ def lines_table(comparison: Comparison) -> Table:
             Cell(line.frame.short, tip=f"{line.frame}\n{line.code}"),
             *figures(line),
             Cell(words.edit_text(line), is_muted=True),
-            Cell(shortened(line.code), elides_end=True),
+            Cell(shortened(without_namespaces(line.code)), elides_end=True),
         ]
         for line in lines
     ]
@@ -195,7 +195,7 @@ def board_tables(changes: Sequence[CounterChange]) -> list[Table]:
 
 def series_table(steps: Sequence[Step], threshold: float) -> Table:
     rows = []
-    for step, title in zip(steps, words.titles_of([step.run for step in steps]), strict=True):
+    for step, title in zip(steps, titles_of([step.run for step in steps]), strict=True):
         speedup, change_us = speedup_of(step.first_us, step.duration_us), difference(step.previous_us, step.duration_us)
         marks = [_("REGRESSION")] * step.is_regression(threshold) + [_("not comparable")] * bool(step.doubts)
         rows.append(

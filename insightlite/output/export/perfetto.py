@@ -114,46 +114,35 @@ class _Writer:
         return events
 
     def _arrows(self, causes: Causes) -> Iterator[Events]:
-        timeline, count = self._timeline, 0
-        process_of_lane = np.array([lane.group + 1 for lane in timeline.lanes])
-        for group in range(len(timeline.groups)):
+        count = 0
+        for group in range(len(self._timeline.groups)):
             arrows = arrows_of(causes, group, self._checkpoint)
             kept = np.flatnonzero(
                 (self._thread[arrows.set_row] != _NOT_WRITTEN) & (self._thread[arrows.wait_row] != _NOT_WRITTEN)
             )
             for first in range(0, len(kept), CHUNK_ROWS):
                 part = kept[first : first + CHUNK_ROWS]
-                # An arrow that would point back in time, by rounding in the file, leaves from its set's start.
-                to_ns = self._ns(arrows.to_ps[part])
-                from_ns = np.minimum(self._ns(arrows.from_ps[part]), to_ns).clip(
-                    self._ns(timeline.columns.start_ps[arrows.set_row[part]])
-                )
-                events: Events = []
-                for phase, rows, lanes, times in (
-                    ("s", arrows.set_row, arrows.set_lane, from_ns),
-                    ("f", arrows.wait_row, arrows.wait_lane, np.maximum(to_ns, from_ns)),
-                ):
-                    ends = zip(
-                        process_of_lane[lanes[part]].tolist(),
-                        self._thread[rows[part]].tolist(),
-                        self._us(times),
-                        strict=True,
-                    )
-                    events += (
-                        {
-                            "ph": phase,
-                            "bp": "e",
-                            "cat": "flag",
-                            "name": "flag",
-                            "id": number,
-                            "pid": process,
-                            "tid": thread,
-                            "ts": time_us,
-                        }
-                        for number, (process, thread, time_us) in enumerate(ends, count + 1)
-                    )
+                yield list(self._arrow_events(arrows.set_row[part], arrows.wait_row[part], count + 1))
                 count += len(part)
-                yield events
+
+    def _arrow_events(self, sets: NDArray[np.intp], waits: NDArray[np.intp], first_id: int) -> Iterator[dict[str, Any]]:
+        columns = self._timeline.columns
+        set_start, wait_start, wait_end = (
+            self._ns(times) for times in (columns.start_ps[sets], columns.start_ps[waits], columns.end_ps[waits])
+        )
+        # Perfetto turns an arrow round if its target starts first. So a wait that blocked gets a mark to land on.
+        needs_mark = wait_start < set_start
+        tails, heads = self._places(sets, set_start), self._places(waits, np.maximum(wait_end, set_start))
+        for number, (tail, head, is_marked) in enumerate(zip(tails, heads, needs_mark.tolist(), strict=True), first_id):
+            arrow = {"cat": "flag", "name": "flag", "id": number, "bp": "e"}
+            if is_marked:
+                yield {"ph": "i", "s": "t", "cat": "arrow", "name": "wait ends", **head}
+            yield from ({"ph": "s", **arrow, **tail}, {"ph": "f", **arrow, **head})
+
+    def _places(self, rows: NDArray[np.intp], time_ns: Times) -> Events:
+        lanes = self._timeline.lanes
+        places = zip(self._timeline.lane_of(rows).tolist(), self._thread[rows].tolist(), self._us(time_ns), strict=True)
+        return [{"pid": lanes[lane].group + 1, "tid": thread, "ts": time_us} for lane, thread, time_us in places]
 
     def _counters(self, process: int) -> Iterator[Events]:
         if self._timeline.series:

@@ -1,0 +1,65 @@
+"""The headline of a comparison, and its tables."""
+
+from PySide6.QtWidgets import QTabBar, QVBoxLayout
+
+from insightlite.gui.compare.pane import ComparisonPane
+from insightlite.gui.services import Services
+from insightlite.gui.widgets.figure_tree import FigureTree
+from insightlite.gui.widgets.labels import ElidedLabel, plain_label, resized
+from insightlite.output.compare import phrases
+from insightlite.output.compare.tables import tables_of
+from insightlite.output.rows import ListedRows, NoRows, Table
+from insightlite.support.i18n import _
+
+
+class ChangesPane(ComparisonPane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._tables: list[Table] = []
+        self.durations, self.outcome, self.moved = plain_label(), plain_label(wrap=True), plain_label(wrap=True)
+        self.durations.setFont(resized(self.font(), 1.5, bold=True))
+        self.outcome.setFont(resized(self.font(), 1.2, bold=True))
+        self.tabs, self._note = QTabBar(expanding=False, drawBase=False), ElidedLabel()
+        self.tree = FigureTree(services, [], None)
+        self.tree.setRootIsDecorated(False)
+        head = QVBoxLayout()
+        head.setContentsMargins(8, 6, 8, 6)
+        head.setSpacing(3)
+        for label in (self.durations, self.outcome, self.moved):
+            head.addWidget(label)
+        self._note.setContentsMargins(8, 2, 8, 2)
+        self.column.addLayout(head)
+        self.column.addWidget(self.tabs)
+        self.column.addWidget(self.tree, 1)
+        self.column.addWidget(self._note)
+        self.setFocusProxy(self.tree)
+        self.tabs.currentChanged.connect(self._show_table)
+        self.tree.row_chosen.connect(lambda rows, row: self._choose(row))
+
+    def reset(self) -> None:
+        result, shown = self.result, self.tabs.tabText(self.tabs.currentIndex())
+        headline = phrases.headline(result) if result else phrases.Headline(_("Comparing…"), "", 0, [])
+        self.durations.setText(headline.durations)
+        self.outcome.setText(headline.outcome)
+        self.outcome.setStyleSheet(f"color: {self.services.theme.colour_of_tone(headline.tone)}")
+        self.moved.setText("\n".join([*headline.moved, *phrases.findings_text(result)]) if result else "")
+        self.moved.setVisible(bool(self.moved.text()))
+        self._tables = []
+        while self.tabs.count():
+            self.tabs.removeTab(0)
+        self._tables = tables_of(result) if result else []
+        for table in self._tables:
+            index = self.tabs.addTab(table.title)
+            if table.title == shown:
+                self.tabs.setCurrentIndex(index)
+        self._show_table()
+
+    def _show_table(self) -> None:
+        table = self._tables[self.tabs.currentIndex()] if self._tables else None
+        self.tree.set_columns(table.columns if table else [])
+        self.tree.show_rows(ListedRows(table.rows) if table else NoRows())
+        self._note.setText(table.note if table else "")
+
+    def _choose(self, row: int) -> None:
+        if self.comparing and self.result and self._tables[self.tabs.currentIndex()].key == "lines":
+            self.comparing.choose_line(self.result.lines[row])

@@ -1,0 +1,42 @@
+"""Asking for a file's name, and writing it in the background."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from insightlite.gui.jobs import Checkpoint
+from insightlite.gui.services import Services
+from insightlite.gui.widgets.prompts import choose_target, show_problem
+from insightlite.support.errors import InputError
+from insightlite.support.files import save
+from insightlite.support.i18n import _
+
+
+def file_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", text)[-120:]
+
+
+def ask_and_save(
+    services: Services, parent: QWidget, title: str, name: str, content: Callable[[Checkpoint], Iterable[bytes]]
+) -> None:
+    def write(path: Path) -> None:
+        def work(checkpoint: Checkpoint) -> str:
+            try:
+                save(path, content(checkpoint))
+            except InputError as error:
+                return str(error)
+            return ""
+
+        def done(problem: str) -> None:
+            services.end_work(path)
+            if problem:
+                show_problem(parent, _("Cannot save the file"), problem)
+            else:
+                services.saved(path)
+
+        services.begin_work(path, _("Writing {file}…").format(file=path.name))
+        services.jobs.start(path, work, done)
+
+    choose_target(parent, title, write, services.export_folder / file_name(name))
