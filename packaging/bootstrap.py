@@ -34,6 +34,7 @@ TEXT_COMMANDS = (
     "compare",
     "report",
     "export",
+    "verify",
     "--help",
     "-h",
     "--version",

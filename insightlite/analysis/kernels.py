@@ -1,25 +1,26 @@
 """Launches grouped by kernel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.model.fields import Values
-from insightlite.model.launches import Launches, SidePipe
+from insightlite.model.fields import Field, Unit, Values
+from insightlite.model.launches import Launches, SidePipe, Summaries
 
 
 @dataclass(frozen=True, eq=False)
 class LaunchTotals:
     """Figures by group. Launches with no duration are counted, and are in no other figure."""
 
-    count: NDArray[np.intp]
+    count: Values
     total_us: Values
     mean_us: Values
     min_us: Values
     max_us: Values
     share: Values  # of all launches' durations added up
     ratios: dict[SidePipe, Values]  # weighted by duration
+    metrics: list[Field]  # times are summed, and the rest are means
 
     def ranked(self) -> NDArray[np.intp]:
         return np.argsort(-self.total_us, kind="stable")
@@ -33,6 +34,7 @@ class LaunchTotals:
 
 def totals_by(launches: Launches, group: NDArray[np.intp], groups: int) -> LaunchTotals:
     duration = launches.duration_us
+    each = launches.summaries or Summaries(np.ones(len(duration)), duration, duration, duration)
 
     def weighted_mean(values: Values, weights: Values) -> Values:
         is_known = ~np.isnan(values * weights)
@@ -40,18 +42,30 @@ def totals_by(launches: Launches, group: NDArray[np.intp], groups: int) -> Launc
         means: Values = np.divide(sums, whole, out=np.full(groups, np.nan), where=whole > 0)
         return means
 
+    def sum_of(values: Values) -> Values:
+        return np.where(
+            np.bincount(group, ~np.isnan(values), groups) > 0, np.bincount(group, np.nan_to_num(values), groups), np.nan
+        )
+
     low, high = np.full((2, groups), np.nan)
-    np.fmin.at(low, group, duration)
-    np.fmax.at(high, group, duration)
-    total = np.where(np.isnan(low), np.nan, np.bincount(group, np.nan_to_num(duration), groups))
+    np.fmin.at(low, group, each.min_us)
+    np.fmax.at(high, group, each.max_us)
+    total, weights = sum_of(each.total_us), np.nan_to_num(each.count, nan=1)
     return LaunchTotals(
-        count=np.bincount(group, minlength=groups),
+        count=sum_of(each.count),
         total_us=total,
-        mean_us=weighted_mean(duration, np.ones(len(duration))),
+        mean_us=weighted_mean(duration, weights),
         min_us=low,
         max_us=high,
-        share=total / (np.nansum(duration) or np.nan),
+        share=total / (np.nan if launches.nest else np.nansum(each.total_us) or np.nan),
         ratios={pipe: weighted_mean(values, duration) for pipe, values in launches.ratios.items()},
+        metrics=[
+            replace(
+                metric,
+                values=sum_of(metric.values) if metric.unit is Unit.US else weighted_mean(metric.values, weights),
+            )
+            for metric in launches.metrics
+        ],
     )
 
 

@@ -25,12 +25,28 @@ def row_numbers(start: Times, end: Times) -> NDArray[np.intp]:
     return opened.take(parent) - 1
 
 
+def nesting_depths(start: Times, end: Times) -> NDArray[np.intp] | None:
+    """How many enclose each, as calls do. None if any two overlap in part, for then depth means nothing."""
+    end = np.maximum(end, start + 1)
+    order = np.lexsort((-end, start))
+    start, end = start[order], end[order]
+    depth = np.arange(len(start)) - np.sort(end).searchsorted(start, side="right")
+    # The latest one level up must enclose each.
+    place = depth * len(start) + np.arange(len(start))
+    by_place = np.argsort(place)
+    parent = by_place[place[by_place].searchsorted(place - len(start)) - 1]
+    if not ((depth == 0) | ((depth[parent] == depth - 1) & (end[parent] >= end))).all():
+        return None
+    return depth[np.argsort(order)]
+
+
 def sub_rows(timeline: Timeline, lane: int, checkpoint: Callable[[], None] = never_cancel) -> list[SubRow]:
     """Work comes first, then waits, sync and notes, each class in rows of its own."""
     rows: list[SubRow] = []
     for event_class, track in timeline.tracks[lane].items():
         checkpoint()
-        numbers = row_numbers(track.start_ps, track.end_ps)
+        depths = nesting_depths(track.start_ps, track.end_ps)
+        numbers = row_numbers(track.start_ps, track.end_ps) if depths is None else depths
         order = np.argsort(numbers, kind="stable")
         for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
             checkpoint()

@@ -1,5 +1,7 @@
 """Two runs, for scripts and notebooks."""
 
+from typing import cast
+
 import pandas as pd
 
 from insightlite.analysis.compare import comparison
@@ -20,11 +22,11 @@ class Comparison:
 
     @property
     def before_us(self) -> float | None:
-        return self._result.before_us
+        return cast(float | None, self._document["before_us"])
 
     @property
     def after_us(self) -> float | None:
-        return self._result.after_us
+        return cast(float | None, self._document["after_us"])
 
     @property
     def speedup(self) -> float | None:
@@ -43,6 +45,10 @@ class Comparison:
     def findings(self) -> pd.DataFrame:
         """`status` is `new`, `fixed`, `unchanged`, or `unknown` where the other run could not have shown it."""
         return self._frame("findings", documents.FINDING_KEYS)
+
+    def critical_path(self) -> pd.DataFrame:
+        """The critical path by pipe. These changes add up to the change in duration."""
+        return self._frame("critical_path")
 
     def pipes(self) -> pd.DataFrame:
         """Busy time, as a mean over the working cores."""
@@ -75,7 +81,8 @@ class Comparison:
         save(as_path(path), comparison_page(self._result).encode(errors="replace"))
 
     def _frame(self, table: str, keys: tuple[str, ...] = ()) -> pd.DataFrame:
-        return frame_of(data_of(keys or documents.change_keys(table), self._document[table]))
+        frame = frame_of(data_of(keys or documents.change_keys(table), self._document[table]))
+        return frame.assign(change_us=frame.after_us - frame.before_us) if "after_us" in frame else frame
 
     def _repr_html_(self) -> str:
         from insightlite.output.report.pages import comparison_page

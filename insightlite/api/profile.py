@@ -49,7 +49,7 @@ class Profile:
 
     @property
     def path(self) -> Path:
-        return self._model.run.path
+        return self._model.run.shown()
 
     @property
     def kind(self) -> str:
@@ -58,7 +58,7 @@ class Profile:
 
     @property
     def duration_us(self) -> float | None:
-        return self._model.duration_us
+        return None if self._model.lacks_clock else self._model.duration_us
 
     @property
     def warnings(self) -> list[str]:
@@ -74,29 +74,33 @@ class Profile:
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """A row for each instruction that overlaps the selection, lane by lane in the order of starting."""
-        return frame_of(self._tables.events(_scope(core, pipe, from_us, to_us)))
+        return frame_of(self._tables.named("events", _scope(core, pipe, from_us, to_us)))
 
     def pipes(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """A row for each pipe of each core, with its busy time, wait time and ratio."""
-        return frame_of(self._tables.pipes(_scope(core, pipe, from_us, to_us)))
+        return frame_of(self._tables.named("pipes", _scope(core, pipe, from_us, to_us)))
 
     def lines(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """A row for each of your source lines, the hottest first. Empty for a kernel built without `-g`."""
-        return frame_of(self._tables.lines(_scope(core, pipe, from_us, to_us)))
+        return frame_of(self._tables.named("lines", _scope(core, pipe, from_us, to_us)))
 
     def findings(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """The findings of the whole run whose evidence touches the selection. `gain_us` is an estimate."""
-        return frame_of(self._tables.findings(_scope(core, pipe, from_us, to_us)))
+        return frame_of(self._tables.named("findings", _scope(core, pipe, from_us, to_us)))
 
     def launches(self) -> pd.DataFrame:
-        """A row for each kernel of a table of launches, by total time."""
-        return frame_of(self._tables.launches(Scope()))
+        """A row for each kernel, model, or name in a plain trace, by total time."""
+        return frame_of(self._tables.named("launches", Scope()))
+
+    def counters(self) -> pd.DataFrame:
+        """A row for each hardware counter and block of an on-board run."""
+        return frame_of(self._tables.named("counters", Scope()))
 
     def report(self, path: PathLike) -> None:
         """Writes one self-contained HTML page."""

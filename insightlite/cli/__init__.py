@@ -27,14 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     module, _dot, function = arguments.handler.partition(".")
     try:
         status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
-        if sys.stdout:
-            sys.stdout.flush()
         return status
     except InputError as error:
         terminal.tell(f"insightlite: {error}")
         return EXIT_BAD_INPUT
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
-    except BrokenPipeError:  # as in `insightlite lines … | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0

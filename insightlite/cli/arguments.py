@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from insightlite import __version__
+from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.i18n import _
 
-_VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches")
+_VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models")
 _TABLES = (
     *("events", "pipes", "lines", "instructions", "addresses", "findings", "critical-path"),
-    *("launches", "counters", "loads", "memory", "roofline"),
+    *("launches", "host", "counters", "loads", "memory", "roofline"),
 )
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
@@ -48,6 +49,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_export(
         command("export", "sharing_commands.export", _("write a table as CSV or JSON, or a trace for Perfetto"))
     )
+    _add_verify(command("verify", "text_commands.verify", _("compare two folders of output tensors byte for byte")))
     _add_screenshot(
         command("screenshot", "window_commands.screenshot", _("save a picture of the window; needs no display"))
     )
@@ -67,7 +69,9 @@ def _add_path(parser: argparse.ArgumentParser, has_json: bool = True) -> None:
 
 
 def _add_loading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--clock-mhz", type=_megahertz, metavar="MHZ", help=_("use this clock, not the recovered one"))
+    parser.add_argument(
+        "--clock-mhz", type=_megahertz, metavar="MHZ", help=_("use this clock; a file that counts ticks needs one")
+    )
     parser.add_argument("--no-cache", action="store_true", help=_("neither read nor write the column cache"))
 
 
@@ -112,6 +116,17 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help=_("print every row, not only the largest changes"))
     _add_json(parser)
     _add_loading(parser)
+
+
+def _add_verify(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("expected", type=Path, metavar="EXPECTED", help=_("a folder of outputs, or one file"))
+    parser.add_argument("actual", type=Path, metavar="ACTUAL")
+    parser.add_argument(
+        "--list", type=Path, metavar="FILE", help=_("compare only the subfolders that it names, one a line")
+    )
+    text = _("also give the element's index, the largest error and the cosine similarity")
+    parser.add_argument("--dtype", type=lambda name: SHORT_NAMES.get(name, name), choices=TENSOR_TYPES, help=text)
+    _add_json(parser)
 
 
 def _add_report(parser: argparse.ArgumentParser) -> None:

@@ -30,7 +30,7 @@ def open_profile(arguments: Namespace, found: Found | None = None) -> Profile:
     found = found or search(arguments.path)
     if arguments.run is None and len(found.runs) > 1:
         message = _("{count} runs found; using the newest, {path}. To choose, use `insightlite runs` and --run.")
-        terminal.tell(message.format(count=len(found.runs), path=found.newest.path))
+        terminal.tell(message.format(count=len(found.runs), path=found.newest.shown()))
     profile = read(arguments, choose_run(found, arguments.run))
     for warning in profile.warnings:
         terminal.warn(warning)
@@ -47,7 +47,9 @@ def run_to_compare(path: Path, wanted: Path | None = None) -> Run:
     found = search(path)
     run = choose_run(found, wanted) if wanted else one_kernels_run(found)
     if len(found.runs) > 1 and not wanted:
-        terminal.tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.path))
+        terminal.tell(
+            _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown())
+        )
     return run
 
 

@@ -7,13 +7,22 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
-from insightlite.analysis.compare.comparison import REGRESSION_FROM, Comparison, Step, is_slower, step_after
+from insightlite.analysis.compare.comparison import (
+    REGRESSION_FROM,
+    Comparison,
+    Step,
+    failed_step,
+    is_slower,
+    step_after,
+)
 from insightlite.analysis.compare.comparison import compare as compare_studies
+from insightlite.analysis.compare.doubts import share_nothing
 from insightlite.analysis.scope import selection_of
 from insightlite.analysis.study import Study, study_of
 from insightlite.cli import inputs, terminal
 from insightlite.model.run import Run
 from insightlite.output.compare import documents, phrases, tables, text
+from insightlite.output.documents import of_known_times
 from insightlite.output.export import perfetto, writers
 from insightlite.output.export.tables import Tables, main_table
 from insightlite.output.text import table_text
@@ -22,7 +31,6 @@ from insightlite.support.errors import InputError, file_error
 from insightlite.support.files import save
 from insightlite.support.i18n import _
 
-EXIT_CHECK_FAILED = 1
 _STDOUT = Path("-")
 _COLLECTORS_NAME = re.compile(
     r"trace\.json|visualize_data\.bin|.*_exe.*\.csv|(OpBasicInfo|\w+Utilization|L2Cache|Memory|Resource).*\.csv"
@@ -35,17 +43,25 @@ def compare(arguments: Namespace) -> int:
     steps: list[Step] = []
     last_two: list[Study] = []
     for run in runs:
-        study = _study(arguments, run)
+        try:
+            study = _study(arguments, run)
+        except InputError as error:
+            if len(runs) == 2 or (limit is not None and run is runs[-1]):
+                raise
+            terminal.warn(str(error))
+            steps.append(failed_step(run, str(error)))
+            continue
         steps.append(step_after(steps, last_two[-1].profile if last_two else None, study))
         last_two = [*last_two[-1:], study]
+    if len(last_two) < 2:
+        raise InputError(_("fewer than two of the runs can be read"))
     comparison, threshold = _compared(*last_two), REGRESSION_FROM if limit is None else limit / 100
     for step in steps[:-1]:
         for doubt in step.doubts:
             terminal.warn(f"{step.run.path}: {doubt}")
     if arguments.json:
-        terminal.show_json(
-            {**documents.comparison_document(comparison), "series": documents.series_entries(steps, threshold)}
-        )
+        entries = of_known_times(documents.series_entries(steps, threshold), *(study.profile for study in last_two))
+        terminal.show_json({**documents.comparison_document(comparison), "series": entries})
     elif len(runs) > 2:
         series = tables.series_table(steps, threshold)
         last = text.comparison_text(comparison, True) if arguments.all else text.headline_text(comparison)
@@ -76,7 +92,10 @@ def _compared(before: Study, after: Study) -> Comparison:
 
 def _check(comparison: Comparison, percent: float) -> int:
     """A check that cannot be made must not pass."""
-    for profile in (comparison.before.profile, comparison.after.profile):
+    before, after = comparison.before.profile, comparison.after.profile
+    if before.run.kind != after.run.kind or before.lacks_clock != after.lacks_clock or share_nothing(before, after):
+        raise InputError(_("the runs do not measure the same thing, so --fail-slower cannot be checked"))
+    for profile in (before, after):
         if not profile.duration_us:
             raise file_error(profile.run.path, _("it has no duration, so --fail-slower cannot be checked"))
         if profile.lacks_waits:
@@ -87,7 +106,7 @@ def _check(comparison: Comparison, percent: float) -> int:
     terminal.tell(
         _("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change)
     )
-    return EXIT_CHECK_FAILED
+    return terminal.EXIT_CHECK_FAILED
 
 
 def report(arguments: Namespace) -> int:
@@ -105,7 +124,10 @@ def report(arguments: Namespace) -> int:
 
 def export(arguments: Namespace) -> int:
     output: Path = arguments.output
-    chosen = arguments.format or {".csv": "csv", ".json": "json", "": "csv"}.get(output.suffix.lower())
+    by_name = {".csv": "csv", ".json": "perfetto" if "perfetto" in output.name.lower() else "json", "": "csv"}
+    chosen = arguments.format or by_name.get(output.suffix.lower())
+    if output.suffix.lower() in (".gz", ".zip"):
+        raise file_error(output, _("exports are not packed. Leave that suffix out, or use -o - and a pipe"))
     if chosen is None:
         raise file_error(output, _("the name must end in .csv or .json, or --format must be given"))
     if chosen == "perfetto" and arguments.table not in (None, "events"):
@@ -130,7 +152,8 @@ def _refuse_to_replace_input(output: Path, run: Run) -> None:
 
 def _write(output: Path, pieces: Iterable[bytes]) -> int:
     if output == _STDOUT:
-        sys.stdout.buffer.writelines(pieces)
+        with terminal.reader_may_leave():
+            sys.stdout.buffer.writelines(pieces)
     else:
         save(output, pieces)
         terminal.show([_("Saved {file}").format(file=output)])

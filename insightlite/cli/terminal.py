@@ -1,14 +1,18 @@
 """Results go to stdout; progress and warnings to stderr."""
 
+import contextlib
 import json
+import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from insightlite.output.documents import Document
 from insightlite.output.progress import ProgressText
 from insightlite.output.text import harmless
 from insightlite.support.i18n import _
+
+EXIT_CHECK_FAILED = 1
 
 _QUIET_FOR_S = 0.5
 _REDRAW_S = 0.1
@@ -16,12 +20,25 @@ _LOG_EVERY_S = 2.0
 
 
 def show(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(harmless(line))
+    with reader_may_leave():
+        for line in lines:
+            print(harmless(line))
+
+
+@contextlib.contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """As in `insightlite compare … | head`. The exit status must still say whether a check failed."""
+    try:
+        yield
+        if sys.stdout:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_json(document: Document) -> None:
-    print(json.dumps(document, indent=1))
+    with reader_may_leave():
+        print(json.dumps(document, indent=1))
 
 
 def tell(message: str) -> None:

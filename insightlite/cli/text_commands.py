@@ -7,36 +7,40 @@ from itertools import chain
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.figures import figures_of
 from insightlite.analysis.lines import LineCosts, line_costs_of_table
-from insightlite.analysis.pipes import summarise
-from insightlite.analysis.scope import selection_of, sub_blocks_in
+from insightlite.analysis.scope import selection_of
 from insightlite.cli import inputs, terminal
-from insightlite.output import board_documents, board_phrases, board_text, documents, launch_tables, phrases, text
+from insightlite.model.profile import Events
+from insightlite.output import (
+    board_documents,
+    board_phrases,
+    board_text,
+    documents,
+    phrases,
+    text,
+    verification,
+)
+from insightlite.output.summaries import Overview
+from insightlite.readers import tensor_files
+from insightlite.support.i18n import _
 
 
 def summary(arguments: Namespace) -> int:
     found = inputs.search(arguments.path)
-    profile, scope = inputs.open_profile(arguments, found), inputs.scope_of(arguments)
-    if profile.board and (sub_blocks := sub_blocks_in(profile, scope)) is not None:
-        document = board_documents.summary_document(profile, sub_blocks)
-        shown = board_text.summary_text(profile.board, sub_blocks)
-    else:
-        selection = selection_of(profile, scope)
-        if profile.timeline:
-            result = summarise(profile.timeline, selection)
-            document, shown = documents.summary_document(profile, result), text.summary_text(profile, selection, result)
-        else:
-            document, shown = launch_tables.summary_document(profile), iter(())
-    table = profile if profile.launches else inputs.table_of_runs(arguments, found)
-    if table and table.launches:
-        document["launches"] = launch_tables.kernel_entries(table.launches)
-        shown = chain(launch_tables.kernels_text(table.launches), [""] * (table is not profile), shown)
-    return _answer(arguments, document, shown)
+    profile = inputs.open_profile(arguments, found)
+    overview = Overview(profile, inputs.scope_of(arguments), inputs.table_of_runs(arguments, found))
+    return _answer(
+        arguments, documents.of_known_times(overview.document(), profile) if arguments.json else {}, overview.text()
+    )
 
 
 def lines(arguments: Namespace) -> int:
     profile = inputs.open_profile(arguments)
     selection, rule = selection_of(profile, inputs.scope_of(arguments)), inputs.library_rule()
-    if profile.timeline and (profile.timeline.has_stacks or not profile.code.line_table):
+    if (
+        profile.timeline
+        and profile.events is Events.INSTRUCTIONS
+        and (profile.timeline.has_stacks or not profile.code.line_table)
+    ):
         figures = figures_of(profile, Attribution(profile.timeline, rule), selection)
         if not figures.lines.user_lines:
             terminal.warn(phrases.why_no_lines(figures.attribution))
@@ -44,7 +48,7 @@ def lines(arguments: Namespace) -> int:
     if profile.code.line_table:
         costs = line_costs_of_table(profile.code.line_table, rule)
         return _answer(arguments, documents.lines_document(profile, costs), text.table_lines_text(profile, costs))
-    terminal.warn(board_phrases.how_to_get_lines())
+    terminal.warn(board_phrases.how_to_get_lines() if profile.board else _("This kind of profile has no source lines."))
     return _answer(arguments, documents.lines_document(profile, LineCosts([], 0)), ())
 
 
@@ -77,3 +81,11 @@ def runs(arguments: Namespace) -> int:
 def _answer(arguments: Namespace, document: documents.Document, shown: Iterable[str]) -> int:
     terminal.show_json(document) if arguments.json else terminal.show(shown)
     return 0
+
+
+def verify(arguments: Namespace) -> int:
+    checks = tensor_files.verify(arguments.expected, arguments.actual, arguments.list, arguments.dtype)
+    wrong = [check for check in checks if check.status is not tensor_files.Status.SAME]
+    table = text.table_text(verification.verification_table(wrong, arguments.dtype), width=200) if wrong else ()
+    _answer(arguments, verification.verification_document(checks), chain(table, [verification.outcome_text(checks)]))
+    return terminal.EXIT_CHECK_FAILED if wrong else 0

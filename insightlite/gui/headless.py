@@ -48,7 +48,11 @@ def take_screenshot(
         views = ", ".join(
             n
             for n in (["window"] if baseline else panes_for(profile)[1:])
-            if n == "window" or not (PANES[n].is_optional or n in ("instruction", "launch", "audit"))
+            if n == "window"
+            or not (
+                PANES[n].is_optional
+                or n in ("instruction", "launch", "audit", "names", "kernels", "host", "load", "untraced")
+            )
         )
         raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
     app = application()
@@ -71,6 +75,8 @@ def take_screenshot(
             window.session.set_baseline(window.session.opened)
         window.session.show(profile)
         window.workspace.docks["profiles"].hide()  # it would list nothing but this run
+        if baseline and baseline.run == profile.run:
+            window.session.compare_with_itself()
         state = window.session.shown
         assert state
         if "details" in window.workspace.active:

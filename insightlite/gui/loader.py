@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
@@ -15,12 +15,18 @@ from insightlite.readers.discovery import find_runs
 from insightlite.support.errors import Cancelled, InputError
 
 
+class _Request(NamedTuple):
+    target: Path | Run
+    one_kernel: bool  # a path with runs of several is refused
+    clock_mhz: float | None
+
+
 class _LoadThread(QThread):
     reported = Signal(object, str, object)  # this thread, the name of a Loader signal, its payload
 
-    def __init__(self, target: Path | Run, context: LoadContext, jobs: Jobs, parent: QObject, one_kernel: bool) -> None:
+    def __init__(self, request: _Request, context: LoadContext, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._target, self._context, self._jobs, self._one_kernel = target, context, jobs, one_kernel
+        self._request, self._context, self._jobs = request, context, jobs
         self.is_cancelled = False
 
     def run(self) -> None:
@@ -31,14 +37,16 @@ class _LoadThread(QThread):
             on_preview=lambda profile: self._report("previewed", profile),
         )
         try:
-            run, table = self._target, None
+            (run, one_kernel, clock_mhz), table = self._request, None
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint)
                 self._report("found", found)
-                run = one_kernels_run(found) if self._one_kernel else found.newest
-                if len(found.runs) > 1 and not self._one_kernel:
+                run = one_kernels_run(found) if one_kernel else found.newest
+                if len(found.runs) > 1 and not one_kernel:
                     table = load_table(found.root, found.runs, context)
             profile = table or load(run, context)
+            if clock_mhz and profile.retimed:
+                profile = profile.with_clock(clock_mhz)
             if profile.timeline:
                 profile.timeline.prepare()
             self._report("loaded", profile)
@@ -73,10 +81,9 @@ class Loader(QObject):
     def is_loading(self) -> bool:
         return self._current is not None
 
-    def start(self, target: Path | Run, one_kernel: bool = False) -> None:
-        """With `one_kernel`, a path with runs of several is refused."""
+    def start(self, target: Path | Run, one_kernel: bool = False, clock_mhz: float | None = None) -> None:
         self.cancel()
-        self._current = thread = _LoadThread(target, self.context, self._jobs, self, one_kernel)
+        self._current = thread = _LoadThread(_Request(target, one_kernel, clock_mhz), self.context, self._jobs, self)
         self.threads.append(thread)
         thread.reported.connect(self._relay)
         thread.finished.connect(self._reap)

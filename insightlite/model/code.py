@@ -70,10 +70,13 @@ class Code:
     instruction_table: InstructionTable | None = None
     # A simulator's table can be large, so it is read when asked for: of one core, or with None of all.
     read_instruction_table: Callable[[str | None], InstructionTable | None] = lambda core: None
+    quoted: Mapping[Frame, str] = field(default_factory=dict)  # single lines, of files that are not embedded
     _lines: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     def line(self, frame: Frame) -> str:
         """Its text with single blanks; empty if the profile does not embed it."""
+        if frame in self.quoted:
+            return " ".join(self.quoted[frame][:_MAX_LINE].split())
         if frame.file not in self._lines:
             self._lines[frame.file] = self.sources.get(frame.file, "").split("\n")
         return " ".join("".join(self._lines[frame.file][max(0, frame.line - 1) : frame.line])[:_MAX_LINE].split())

@@ -24,6 +24,13 @@ class Launch(NamedTuple):
     ratios: Mapping[SidePipe, float] = {}
 
 
+class Summaries(NamedTuple):
+    count: Values  # type: ignore[assignment]
+    total_us: Values
+    min_us: Values
+    max_us: Values
+
+
 @dataclass(frozen=True, eq=False)
 class Launches:
     kernels: list[str]  # sorted
@@ -33,6 +40,9 @@ class Launches:
     span_us: float | None = None  # from the first start to the last end
     fields: list[Field] = field(default_factory=list)  # every column of the file
     runs: Sequence[Run] = ()  # one a launch, if each can be opened
+    summaries: "Summaries | None" = None  # set if a row stands for many launches, and its duration is their mean
+    metrics: list[Field] = field(default_factory=list)  # further figures, by row
+    nest: bool = False  # one may run inside another, so their times do not add up
 
     def __len__(self) -> int:
         return len(self.kernel)

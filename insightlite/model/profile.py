@@ -1,20 +1,31 @@
 """What is read from a run."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, auto
 
+from insightlite.model.benchmark import Benchmark
 from insightlite.model.board import Board
 from insightlite.model.code import Code
 from insightlite.model.instruction_set import InstructionSet
 from insightlite.model.launches import Launches
 from insightlite.model.run import Run
 from insightlite.model.timeline import PS_PER_US, Timeline
+from insightlite.model.untraced import UntracedCore
 
 
 class ClockSource(Enum):
     RECOVERED = "recovered"
     ESTIMATED = "estimated"  # it matches no known chip
     USER = "user"
+
+
+class Events(Enum):
+    """What a timeline is made of."""
+
+    INSTRUCTIONS = auto()  # on the pipes of cores
+    TASKS = auto()  # on cores
+    OTHER = auto()  # on the threads of processes
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,10 @@ class Profile:
     timeline: Timeline | None = None
     board: Board | None = None
     launches: Launches | None = None
+    host: Launches | None = None  # calls on the host. They nest, and are never added to the device's time
+    benchmarks: Sequence[Benchmark] = ()
+    untraced: Sequence[UntracedCore] = ()
+    events: Events = Events.INSTRUCTIONS
     code: Code = field(default_factory=Code)
     instruction_set: InstructionSet | None = None
     clock: Clock | None = None
@@ -41,15 +56,25 @@ class Profile:
     warnings: tuple[str, ...] = ()
     is_partial: bool = False  # cores are missing, so totals do not describe the kernel
     lacks_waits: bool = False  # the trace was cut before its flags, so wait and idle times are not known
+    # Of a file that counts ticks: the profile again, for a clock in MHz.
+    retimed: "Callable[[float], Profile] | None" = None
+    lacks_clock: bool = False  # ticks stand in for nanoseconds, so no time is known in µs
 
     @property
     def duration_us(self) -> float | None:
         if self.board:
             return self.board.facts.duration_us
+        if self.benchmarks:
+            return self.benchmarks[0].mean_us if len(self.benchmarks) == 1 else None
         if self.timeline:
             first, last = self.timeline.span_ps
             return (last - first) / PS_PER_US
         return self.launches.span_us if self.launches else None
 
+    @property
+    def is_preview(self) -> bool:
+        """Its trace is still being read."""
+        return not (self.timeline or self.board or self.launches or self.host or self.untraced)
+
     def with_clock(self, mhz: float) -> "Profile":
-        return replace(self, clock=Clock(mhz, ClockSource.USER))
+        return replace(self.retimed(mhz) if self.retimed else self, clock=Clock(mhz, ClockSource.USER))

@@ -2,6 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Archive(NamedTuple):
+    path: Path
+    folder: Path  # where we have unpacked it
+    is_whole: bool
+
+    def translate(self, text: str) -> str:
+        """The user knows the archive, not our folder."""
+        return text.replace(str(self.folder), str(self.path))
 
 
 @dataclass(frozen=True)
@@ -12,3 +23,10 @@ class Run:
     kind: str
     name: str
     recorded_at: float  # seconds since the epoch
+    format: str = ""
+    archive: Archive | None = None
+
+    def shown(self, path: Path | None = None) -> Path:
+        """Its path, or one under it, as the user would name it."""
+        path = path or self.path
+        return Path(self.archive.translate(str(path))) if self.archive else path

@@ -2,8 +2,8 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -168,6 +168,15 @@ class Series(NamedTuple):
     values: NDArray[np.float64]
 
 
+class Links(NamedTuple):
+    """The dependencies that a file states, from one event to another."""
+
+    from_row: NDArray[np.intp]
+    to_row: NDArray[np.intp]
+    from_ps: Times
+    to_ps: Times
+
+
 class Event(NamedTuple):
     """One row, spelt out for showing."""
 
@@ -192,6 +201,8 @@ class Timeline:
     sites: Sites
     operands: Operands
     series: Sequence[Series] = ()
+    links: Links | None = None
+    line_texts: Mapping[str, str] = field(default_factory=dict)  # by `path:line`, where the events quote them
 
     @cached_property
     def tracks(self) -> list[dict[EventClass, Track]]:
@@ -238,7 +249,9 @@ class Timeline:
     @cached_property
     def busiest_group(self) -> int:
         groups = self.groups
-        return max(range(len(groups)), key=lambda index: (not groups[index].is_stub, groups[index].busy_ps))
+        return max(
+            range(len(groups)), key=lambda g: (g in self.group_spans_ps, not groups[g].is_stub, groups[g].busy_ps)
+        )
 
     @property
     def has_stacks(self) -> bool:

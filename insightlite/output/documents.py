@@ -40,6 +40,7 @@ def summary_document(profile: Profile, summary: Summary) -> Document:
                 "name": core.name,
                 "span_us": _us(core.span_ps),
                 "stub": core.is_stub,
+                "utilisation": core.busy_ps / summary.duration_ps if summary.duration_ps else None,
                 "pipes": [_pipe(profile, pipe) for pipe in core.pipes],
             }
             for core in summary.cores
@@ -69,8 +70,19 @@ def lines_document(profile: Profile, costs: LineCosts) -> Document:
 def runs_document(runs: list[Run]) -> Document:
     return {
         "schema": SCHEMA,
-        "runs": [{"path": str(run.path), "kind": run.kind, "name": run.name} for run in runs],
+        "runs": [{"path": str(run.shown()), "kind": run.kind, "name": run.name} for run in runs],
     }
+
+
+def of_known_times(content: Any, *profiles: Profile) -> Any:
+    """With no clock, ticks stand in for times on the screen. A program must not take those for microseconds."""
+    if not any(profile.lacks_clock for profile in profiles):
+        return content
+    if isinstance(content, dict):
+        return {
+            key: None if key.endswith("_us") else of_known_times(value, *profiles) for key, value in content.items()
+        }
+    return [of_known_times(value, *profiles) for value in content] if isinstance(content, list) else content
 
 
 def _pipe(profile: Profile, pipe: PipeFigures) -> Document:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.analysis.pipes import Summary
-from insightlite.model.profile import Profile
+from insightlite.model.profile import Events, Profile
 from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import NO_ADDRESS, Event, EventClass, Timeline
@@ -37,8 +37,10 @@ def titles_of(runs: Sequence[Run]) -> list[str]:
     titles = [run_title(run) for run in runs]
     if len(set(titles)) == len(titles) or len({run.path for run in runs}) == 1:
         return titles
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*(r.path.parts for r in runs), strict=False))))
-    rests = [run.path.parts[shared:] or run.path.parts[-1:] for run in runs]
+    shared = len(
+        list(takewhile(lambda names: len(set(names)) == 1, zip(*(r.shown().parts for r in runs), strict=False)))
+    )
+    rests = [run.shown().parts[shared:] or run.path.parts[-1:] for run in runs]
     depth = next((n for n in range(1, 8) if len({rest[:n] for rest in rests}) == len(set(rests))), 8)
     return ["/".join(rest[:depth]) for rest in rests]
 
@@ -47,10 +49,21 @@ def scope(profile: Profile, selection: Selection) -> str:
     """What a set of totals covers."""
     if selection != EVERYTHING:
         return _("Selection")
-    return _("Traced part only") if profile.is_partial else _("Whole kernel")
+    return (
+        _("Traced part only")
+        if profile.is_partial
+        else _("Whole kernel")
+        if profile.events is Events.INSTRUCTIONS
+        else _("Whole run")
+    )
 
 
 def totals_text(profile: Profile, selection: Selection, summary: Summary) -> str:
+    if profile.events is not Events.INSTRUCTIONS:
+        counts = (
+            f"{scope(profile, selection)}: {numbers.duration(summary.duration_ps)}, {groups_text(profile, summary)}"
+        )
+        return counts + (_(", clock {clock}").format(clock=numbers.clock(profile.clock)) if profile.retimed else "")
     return _("{scope}: {duration}, {cores}, {instructions} instructions, clock {clock}").format(
         scope=scope(profile, selection),
         duration=numbers.duration(summary.duration_ps),
@@ -78,6 +91,17 @@ def selection_text(timeline: Timeline, selection: Selection) -> str:
 
 def core_count(count: int) -> str:
     return ngettext("{count} core", "{count} cores", count).format(count=count)
+
+
+def groups_text(profile: Profile, summary: Summary) -> str:
+    count = summary.instructions
+    if profile.events is Events.TASKS:
+        return ngettext("{count:,} task on {cores}", "{count:,} tasks on {cores}", count).format(
+            count=count, cores=cores_text(summary)
+        )
+    if profile.events is Events.OTHER:
+        return ngettext("{count:,} event", "{count:,} events", count).format(count=count)
+    return cores_text(summary)
 
 
 def cores_text(summary: Summary) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.lines import LineCosts
 from insightlite.analysis.pipes import PipeFigures, Summary
-from insightlite.model.profile import Profile
+from insightlite.model.profile import Events, Profile
 from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output import numbers, phrases
@@ -39,9 +39,9 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
         yield "  ".join(cell + pad if side == "<" else pad + cell for cell, pad, side in cells).rstrip()
 
 
-def table_text(shown: Table) -> Iterator[str]:
+def table_text(shown: Table, width: int = _CODE_WIDTH) -> Iterator[str]:
     alignment = "".join("<" if column.is_text or not index else ">" for index, column in enumerate(shown.columns))
-    rows = ([shortened(cell.text) for cell in row] for row in shown.rows)
+    rows = ([shortened(cell.text, width) for cell in row] for row in shown.rows)
     return table([[column.title for column in shown.columns], *rows], alignment)
 
 
@@ -50,6 +50,7 @@ def bar(fraction: float | None) -> str:
 
 
 def shortened(text: str, width: int = _CODE_WIDTH) -> str:
+    text = text.replace("\n", " ")
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
@@ -63,6 +64,9 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
     if selection != EVERYTHING:
         yield phrases.selection_text(profile.timeline, selection)
     yield phrases.totals_text(profile, selection, summary)
+    if profile.events is not Events.INSTRUCTIONS:
+        yield from _lanes_text(summary) if profile.events is Events.OTHER else ()
+        return
     if summary.shares and not profile.lacks_waits:
         shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
         yield _("Pipe time: {shares}").format(shares=", ".join(shares))
@@ -86,6 +90,23 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
             "{count} less busy cores are not shown. Use --core or --json.",
             rest,
         ).format(count=rest)
+
+
+def _lanes_text(summary: Summary) -> Iterator[str]:
+    lanes = sorted(((core, pipe) for core in summary.cores for pipe in core.pipes), key=lambda pair: -pair[1].busy_ps)
+    rows = [
+        (
+            shortened(f"{core.name} / {pipe.name}"),
+            numbers.count(pipe.instructions),
+            numbers.duration(pipe.busy_ps),
+            numbers.percent(pipe.ratio),
+            bar(pipe.ratio),
+        )
+        for core, pipe in lanes[:_ADDRESSES_SHOWN]
+    ]
+    yield from ("", *table([(_("Lane"), _("Events"), _("Busy"), _("Ratio"), ""), *rows], "<>>><"))
+    if len(lanes) > len(rows):
+        yield _("{count:,} more rows are left out. --json has all.").format(count=len(lanes) - len(rows))
 
 
 def _section(title: str, pipes: list[PipeFigures], profile: Profile) -> list[tuple[str, str, str, str, str, str, str]]:
@@ -165,4 +186,4 @@ def _addresses_text(figures: Figures) -> Iterator[str]:
 
 
 def runs_text(runs: Sequence[Run]) -> Iterator[str]:
-    return table([(_("Name"), _("Kind"), _("Path")), *((run.name, run.kind, str(run.path)) for run in runs)], "<<<")
+    return table([(_("Name"), _("Kind"), _("Path")), *((run.name, run.kind, str(run.shown())) for run in runs)], "<<<")

@@ -1,59 +1,83 @@
 """The list of readers, and loading a run with the right one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
 from insightlite.model.launches import Launch, Launches
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
+from insightlite.readers import axera, pypto
 from insightlite.readers.application import reader as application
 from insightlite.readers.board import reader as board
+from insightlite.readers.cannsim import reader as cannsim
+from insightlite.readers.cannsim import runs as cannsim_runs
+from insightlite.readers.chrome import reader as chrome
 from insightlite.readers.context import LoadContext
+from insightlite.readers.enflame import reader as enflame
+from insightlite.readers.enflame import torch_trace
 from insightlite.readers.input.folder import Folder
 from insightlite.readers.simulator import reader as simulator
-from insightlite.support.errors import file_error
-from insightlite.support.i18n import ngettext
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.i18n import _, ngettext
 
 
-class Reader(Protocol):
-    """A module that reads one format."""
-
-    @property
-    def KIND(self) -> str: ...
-
-    def run_of_file(self, path: Path) -> Run | None:
-        """Judges by content, not by name."""
-
-    def runs_in(self, folder: Folder) -> tuple[list[Run], set[str]]:
-        """The runs that the folder is or directly holds, and the subfolders that belong to them."""
-
-    def launch_of(self, run: Run) -> Launch | None:
-        """What can be said of it at once, for a table of many runs. None if it is no single launch."""
-
-    def load(self, run: Run, context: LoadContext) -> Profile: ...
+class Reader(NamedTuple):
+    # Judges by content, not by name. It may raise InputError to say why a file of its tool cannot be read.
+    run_of_file: Callable[[Path], Run | None]
+    load: Callable[[Run, LoadContext], Profile]
+    # For runs of several files: those that the folder is or directly holds, and the names in it that belong to them.
+    runs_in: Callable[[Folder], tuple[list[Run], set[str]]] = lambda folder: ([], set())
+    # What can be said of a run at once, for a table of many. None if it is no single launch.
+    launch_of: Callable[[Run], Launch | None] = lambda run: None
+    # Of a folder with no run: what the user must do first, if it is this tool's.
+    advice: Callable[[Folder], str | None] = lambda folder: None
+    load_many: Callable[[Run, Sequence[Run]], Profile] | None = None
 
 
-READERS: tuple[Reader, ...] = (board, simulator, application)
+LAST_RESORT = "chrome"
+# The first that knows a file takes it.
+READERS = {
+    "board": Reader(board.run_of_file, board.load, board.runs_in, board.launch_of),
+    "simulator": Reader(
+        simulator.run_of_file, simulator.load, simulator.runs_in, simulator.launch_of, simulator.advice
+    ),
+    "application": Reader(application.run_of_file, application.load),
+    "cannsim": Reader(cannsim_runs.run_of_file, cannsim.load, cannsim_runs.runs_in, advice=cannsim_runs.advice),
+    "pypto": Reader(pypto.run_of_file, pypto.load),
+    "axera": Reader(axera.run_of_file, axera.load, load_many=axera.load_many),
+    "enflame": Reader(enflame.run_of_file, enflame.load, advice=enflame.advice),
+    "torch": Reader(torch_trace.run_of_file, torch_trace.load),
+    LAST_RESORT: Reader(chrome.run_of_file, chrome.load),
+}
 
 
 def load(run: Run, context: LoadContext | None = None) -> Profile:
     try:
-        return _reader_of(run).load(run, context or LoadContext())
+        profile = READERS[run.format].load(run, context or LoadContext())
     except OSError as error:
-        raise file_error(error.filename or run.path, error) from error
+        raise file_error(run.shown(Path(error.filename or run.path)), error) from error
+    except InputError as error:
+        raise InputError(run.archive.translate(str(error))) if run.archive else error from None
+    if run.archive and not run.archive.is_whole:
+        cut = _("{file} is damaged or cut short. What came after that is missing.").format(file=run.archive.path.name)
+        return replace(profile, warnings=(cut, *profile.warnings))
+    return profile
 
 
 def load_table(root: Path, runs: Sequence[Run], context: LoadContext) -> Profile | None:
     """Many runs as one table of launches; None unless two or more have a duration to set side by side."""
+    whole = Run(root, "launches", root.name or str(root), max(run.recorded_at for run in runs))
+    if len({run.format for run in runs}) == 1 and (load_many := READERS[runs[0].format].load_many):
+        return load_many(whole, runs)
     listed = {}
     for run in runs:
         context.checkpoint()
-        if launch := _reader_of(run).launch_of(run):
+        if launch := READERS[run.format].launch_of(run):
             listed[run] = launch
     if sum(launch.duration_us is not None for launch in listed.values()) < 2:
         return None
-    whole = Run(root, "launches", root.name or str(root), max(run.recorded_at for run in runs))
     failed = sum(run.kind == board.KIND and launch.duration_us is None for run, launch in listed.items())
     warning = ngettext(
         "{count} capture has no duration. Open it to see why.",
@@ -62,7 +86,3 @@ def load_table(root: Path, runs: Sequence[Run], context: LoadContext) -> Profile
     )
     launches = Launches.of(list(listed.values()), list(listed))
     return Profile(whole, launches=launches, warnings=(warning.format(count=failed),) if failed else ())
-
-
-def _reader_of(run: Run) -> Reader:
-    return next(reader for reader in READERS if run.kind == reader.KIND)

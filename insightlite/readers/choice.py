@@ -1,8 +1,10 @@
 """Choosing one of the runs under a path."""
 
+import os
 from pathlib import Path
 
 from insightlite.model.run import Run
+from insightlite.readers.catalog import LAST_RESORT
 from insightlite.readers.discovery import Found
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
@@ -13,20 +15,25 @@ _KERNELS_NAMED = 4
 def choose_run(found: Found, wanted: Path | None) -> Run:
     if wanted is None:
         return found.newest
-    for folder in (wanted.resolve(), (found.root / wanted).resolve()):
-        inside = [run for run in found.runs if run.path.resolve().is_relative_to(folder)]
-        if chosen := [run for run in inside if len(inside) == 1 or run.path.resolve() == folder]:
+    places = {run: Path(os.path.realpath(run.shown())) for run in found.runs}
+    for folder in (Path(os.path.realpath(path)) for path in (wanted, found.runs[0].shown(found.root) / wanted)):
+        inside = [run for run, place in places.items() if place.is_relative_to(folder)]
+        if chosen := [run for run in inside if len(inside) == 1 or places[run] == folder]:
             return chosen[0]
-    raise file_error(wanted, _("not one of the runs that `insightlite runs` lists for {path}").format(path=found.root))
+    raise file_error(
+        wanted,
+        _("not one of the runs that `insightlite runs` lists for {path}").format(path=found.runs[0].shown(found.root)),
+    )
 
 
 def one_kernels_run(found: Found) -> Run:
     """The newest, if all are of one kernel. Comparing the wrong two would look like a result."""
-    kernels = list(dict.fromkeys(map(_kernel_of, found.runs)))
+    known = [run for run in found.runs if run.format != LAST_RESORT]
+    kernels = list(dict.fromkeys(map(_kernel_of, known or found.runs)))
     if len(kernels) > 1:
         names = ", ".join([*kernels[:_KERNELS_NAMED], *["..."] * (len(kernels) > _KERNELS_NAMED)])
         cause = _("it holds runs of several kernels ({names}). Give one of the paths that `insightlite runs` lists")
-        raise file_error(found.root, cause.format(names=names))
+        raise file_error(found.runs[0].shown(found.root), cause.format(names=names))
     return found.newest
 
 

@@ -1,58 +1,97 @@
 """Finding the runs at, under or around a path."""
 
+import contextlib
 import os
+import re
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from insightlite.model.run import Run
-from insightlite.readers.catalog import READERS
-from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.diagnosis import why_unreadable
+from insightlite.model.run import Archive, Run
+from insightlite.readers.catalog import LAST_RESORT, READERS
+from insightlite.readers.input.archives import is_archive, unpack_archive
+from insightlite.readers.input.diagnosis import what_is_read, why_unreadable
 from insightlite.readers.input.folder import Folder, natural_key
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
 MAX_FOLDERS = 20_000
+MAX_FILES = 20_000  # that are looked into
 
 _RAW_DATA = {"dump", "tmp_dump"}
 _SKIPPED = {*_RAW_DATA, "__MACOSX", "__pycache__", "node_modules", "site-packages"}
+_NOT_ON_A_DISK = {Path("/proc"), Path("/sys"), Path("/dev"), Path("/run")}
 _PROFILE_NAMES = ("visualize_data.bin", "trace.json")
+# In a folder only these are looked into. A file that is named is, whatever its name.
+_CANDIDATE = re.compile(r"[^.]+|[^.].*\.(bin|json|csv|tsv|log|txt|out)(\.gz)?", re.IGNORECASE)
+_ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.\w+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Found:
     root: Path
     runs: list[Run]  # by path, never empty
-    is_complete: bool = True  # False if the search stopped at MAX_FOLDERS
+    is_complete: bool = True  # False if the search stopped at a limit
 
     @property
     def newest(self) -> Run:
-        return max(reversed(self.runs), key=lambda run: run.recorded_at)
+        """A plain trace is often a by-product of a run that we know more about, so it comes last."""
+        return max(reversed(self.runs), key=lambda run: (run.format != LAST_RESORT, run.recorded_at))
 
 
 def find_runs(path: Path, checkpoint: Callable[[], None] = never_cancel) -> Found:
     """Raises InputError, saying why, if there is none."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving links would change the names that the user knows)
     try:
-        if not path.exists():
-            raise file_error(path, _("no such file or folder"))
+        if (
+            not path.exists()
+            and (archive := next((p for p in path.parents if p.is_file()), None))
+            and is_archive(archive)
+        ):
+            return _inside(_of_archive(archive, checkpoint), path)
+        path.stat()
         try:
-            return _search(path, checkpoint) if path.is_dir() else _of_file(path)
+            return _search(path, checkpoint) if path.is_dir() else _of_file(path, checkpoint)
         except InputError:
             if enclosing := _enclosing(path):
                 return _search(enclosing, checkpoint)
             raise
+    except FileNotFoundError as error:
+        raise file_error(error.filename or path, _("no such file or folder")) from error
     except OSError as error:
         raise file_error(error.filename or path, error) from error
 
 
-def _of_file(path: Path) -> Found:
-    for reader in READERS:
-        if run := reader.run_of_file(path):
-            return Found(path, [run])
-    raise file_error(path, why_unreadable(ByteRange.of_file(path)))
+def _of_file(path: Path, checkpoint: Callable[[], None]) -> Found:
+    if is_archive(path):
+        return _of_archive(path, checkpoint)
+    if run := _run_of_file(path):
+        return Found(path, [run])
+    raise file_error(path, why_unreadable(path))
+
+
+def _run_of_file(path: Path) -> Run | None:
+    return next(
+        (replace(run, format=name) for name, reader in READERS.items() if (run := reader.run_of_file(path))), None
+    )
+
+
+def _of_archive(path: Path, checkpoint: Callable[[], None]) -> Found:
+    archive = Archive(path, *unpack_archive(path, checkpoint))
+    try:
+        found = _search(archive.folder, checkpoint)
+    except InputError as error:
+        cut = "" if archive.is_whole else " " + _("(The archive is damaged or cut short.)")
+        raise InputError(archive.translate(str(error)) + cut) from error
+    return replace(found, runs=[replace(run, archive=archive) for run in found.runs])
+
+
+def _inside(found: Found, path: Path) -> Found:
+    """`runs` lists the runs of an archive as if it were a folder."""
+    if runs := [run for run in found.runs if run.shown().is_relative_to(path)]:
+        return replace(found, runs=runs)
+    raise file_error(path, _("the archive holds no run there"))
 
 
 def _enclosing(path: Path) -> Path | None:
@@ -60,10 +99,10 @@ def _enclosing(path: Path) -> Path | None:
     for folder in (path, path.parent):
         if folder.name in _RAW_DATA:
             return folder.parent
-    if path.suffix == ".csv" and "_exe" in path.stem:
-        return _enclosing(path.parent) if not (path.parent / "trace.json").exists() else path.parent
-    if path.is_dir() and any(path.glob("*_exe*.csv")):
+    if path.name in ("cannsim.log", "npusim.log", "deps.json") or path.name.startswith("name_map"):
         return path.parent
+    if path.name == "instr.bin" and path.parent.name == "record":
+        return path.parent.parent
     return None
 
 
@@ -73,37 +112,57 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
     waiting = deque([root])
     seen: set[Path] = set()
     runs: dict[Path, Run] = {}
-    suspect: Path | None = None
-    while waiting and len(seen) < MAX_FOLDERS:
+    complaint: InputError | None = None
+    files_left = MAX_FILES
+    while waiting and len(seen) < MAX_FOLDERS and files_left > 0:
         checkpoint()
         path = waiting.popleft()
         try:
-            if (real := path.resolve()) in seen:
+            if (real := Path(os.path.realpath(path))) in seen or real in _NOT_ON_A_DISK:
                 continue
             seen.add(real)
-            folder = Folder.listed(path)
-            skipped = set(_SKIPPED)
-            for reader in READERS:
+            folder, taken = Folder.listed(path), set(_SKIPPED)
+            for name, reader in READERS.items():
                 found, owned = reader.runs_in(folder)
                 for run in found:
-                    runs.setdefault(run.path, run)  # the earlier reader wins
-                skipped |= owned
+                    runs.setdefault(run.path, replace(run, format=name))  # the earlier reader wins
+                taken |= owned
         except OSError:
             continue
-        suspect = suspect or next((path / name for name in _PROFILE_NAMES if name in folder.files), None)
-        waiting += (path / name for name in folder.folders if name not in skipped and not name.startswith("."))
+        for name in [name for name in folder.files if name not in taken and _CANDIDATE.fullmatch(name)][:files_left]:
+            checkpoint()
+            files_left -= 1
+            with contextlib.suppress(InputError, OSError):
+                if loose := _run_of_file(path / name):
+                    runs.setdefault(loose.path, loose)
+        complaint = complaint or (None if runs else _complaint_about(folder))
+        waiting += (path / name for name in folder.folders if name not in taken and not name.startswith("."))
+    is_complete = not waiting and files_left > 0
     if runs:
-        return Found(root, sorted(runs.values(), key=lambda run: natural_key(str(run.path))), not waiting)
-    if suspect:
-        raise file_error(suspect, why_unreadable(ByteRange.of_file(suspect)))
-    raise file_error(root, _why_none(top, gave_up=bool(waiting)))
+        return Found(root, sorted(runs.values(), key=lambda run: natural_key(str(run.path))), is_complete)
+    raise complaint or file_error(root, _why_none(top, is_complete))
 
 
-def _why_none(folder: Folder, gave_up: bool) -> str:
-    if gave_up:
-        return _("no profile in the first {count:,} folders. Choose a folder nearer to it").format(count=MAX_FOLDERS)
+def _complaint_about(folder: Folder) -> InputError | None:
+    if advice := next(filter(None, (reader.advice(folder) for reader in READERS.values())), None):
+        return file_error(folder.path, advice)
+    if suspect := next(filter(None, map(folder.file_named, _PROFILE_NAMES)), None):
+        try:
+            return file_error(suspect, why_unreadable(suspect))
+        except InputError as error:
+            return error
+    return None
+
+
+def _why_none(folder: Folder, is_complete: bool) -> str:
+    if not is_complete:
+        return _("no profile in the nearest {count:,} folders or files. Choose a folder nearer to it").format(
+            count=MAX_FOLDERS
+        )
     if not folder.files and not folder.folders:
         return _("the folder is empty")
-    if _RAW_DATA & set(folder.folders):
-        return _("it holds only raw logs. Export them with `msprof op simulator --export=<this folder>/dump`")
-    return _("no profile in this folder. Expected an OPPROF_* folder from `msprof op [simulator]`")
+    if archive := next(filter(_ARCHIVE_NAME.fullmatch, folder.files), None):
+        return _("archives in a folder are not searched. Open {file} itself").format(file=archive)
+    if len(folder.files) == 1 and not folder.folders:
+        return f"{folder.files[0]}: {why_unreadable(folder.path / folder.files[0])}"
+    return _("no profile in this folder. {formats}").format(formats=what_is_read())

@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 _APP = "insightlite"
+_CACHE_LIMIT_MB = 10_000
 
 
 def resources_dir() -> Path:
@@ -16,6 +17,11 @@ def resources_dir() -> Path:
 
 def cache_dir() -> Path:
     return _overridden("INSIGHTLITE_CACHE_DIR") or platformdirs.user_cache_path(_APP, appauthor=False)
+
+
+def cache_limit_bytes() -> int:
+    setting = os.environ.get("INSIGHTLITE_CACHE_LIMIT_MB", "")
+    return (int(setting) if setting.isdecimal() else _CACHE_LIMIT_MB) * 10**6
 
 
 def config_dir() -> Path:

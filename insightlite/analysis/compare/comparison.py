@@ -48,7 +48,8 @@ class Comparison:
 
     @property
     def speedup(self) -> float | None:
-        return speedup_of(self.before_us, self.after_us)
+        is_of_one_unit = self.before.profile.lacks_clock == self.after.profile.lacks_clock
+        return speedup_of(self.before_us, self.after_us) if is_of_one_unit else None
 
     def line_at(self, frame: Frame, is_after: bool) -> LineChange | None:
         places = (
@@ -83,7 +84,9 @@ def compare(before: Study, after: Study, checkpoint: Callable[[], None] = never_
         waits=of_both(figures.waits),
         cores=of_both(figures.cores) if before.profile.run.kind == after.profile.run.kind else [],
         instructions=of_both(figures.instructions),
-        kernels=of_both(figures.kernels),
+        kernels=[]
+        if len(before.profile.benchmarks) == len(after.profile.benchmarks) == 1
+        else of_both(figures.kernels),
         diffs=diffs,
         lines=lines,
         findings=finding_changes(before, after, diffs),
@@ -100,9 +103,14 @@ class Step(NamedTuple):
     bound: str | None
     problems: list[str]
     doubts: list[str]
+    failure: str = ""  # why it could not be read
 
     def is_regression(self, by_more_than: float) -> bool:
         return is_slower(self.previous_us, self.duration_us, by_more_than)
+
+
+def failed_step(run: Run, cause: str) -> Step:
+    return Step(run, None, None, None, None, [], [], cause)
 
 
 def step_after(steps: Sequence[Step], previous: Profile | None, study: Study) -> Step:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.study import Study
+from insightlite.model.benchmark import Benchmark
 from insightlite.model.code import base_name
-from insightlite.model.profile import Profile
+from insightlite.model.profile import Events, Profile
 from insightlite.support.i18n import _
 
 _SAME_CLOCK = 0.01
@@ -40,7 +41,24 @@ def mismatches(before: Profile, after: Profile) -> Iterator[str]:
     if before.board and after.board and before.board.facts.name != after.board.facts.name:
         text = _("The kernels have different names: {before} and {after}.")
         yield text.format(before=before.board.facts.name or "?", after=after.board.facts.name or "?")
-    if before.timeline and after.timeline:
+    if share_nothing(before, after):
+        yield _("The runs have no kernel in common.")
+    if before.lacks_clock != after.lacks_clock:
+        yield _("Only one run has a clock.")
+    for old_run, new_run in benchmark_pairs(before, after):
+        old_settings, new_settings = (
+            {"mode": b.mode, "affinity": b.affinity, **b.settings} for b in (old_run, new_run)
+        )
+        differing = [
+            f"{key} {value} → {new_settings[key]}"
+            for key, value in old_settings.items()
+            if value and new_settings.get(key) not in (None, value)
+        ]
+        if differing:
+            yield _("{model} ran with other settings: {changes}.").format(
+                model=new_run.name, changes="; ".join(differing)
+            )
+    if before.timeline and after.timeline and before.events is not Events.OTHER:
         old, new = ({group.name for group in timeline.groups} for timeline in (before.timeline, after.timeline))
         if old != new:
             text = _(
@@ -48,6 +66,18 @@ def mismatches(before: Profile, after: Profile) -> Iterator[str]:
                 "Sums over cores do not compare."
             )
             yield text.format(before=len(old), after=len(new), both=len(old & new))
+
+
+def share_nothing(before: Profile, after: Profile) -> bool:
+    """Two single benchmarks may well be of two models."""
+    if not (before.launches and after.launches) or len(before.benchmarks) == len(after.benchmarks) == 1:
+        return False
+    return set(before.launches.kernels).isdisjoint(after.launches.kernels)
+
+
+def benchmark_pairs(before: Profile, after: Profile) -> list[tuple[Benchmark, Benchmark]]:
+    is_single = len(before.benchmarks) == len(after.benchmarks) == 1
+    return [(old, new) for old in before.benchmarks for new in after.benchmarks if is_single or old.name == new.name]
 
 
 def _mhz(profile: Profile) -> float | None:

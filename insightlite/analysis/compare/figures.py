@@ -7,8 +7,11 @@ import numpy as np
 
 from insightlite.analysis.board import mean_of, pipe_spreads, working_blocks
 from insightlite.analysis.kernels import by_kernel
+from insightlite.analysis.names import by_name
 from insightlite.analysis.study import Study
 from insightlite.model.fields import Unit, known
+from insightlite.model.profile import Events
+from insightlite.model.selection import EVERYTHING
 from insightlite.model.timeline import PS_PER_US
 
 UNEXPLAINED = "unexplained"
@@ -98,6 +101,12 @@ def _by_pipe(study: Study, waiting: bool) -> Figures:
     )
 
 
+def working_cores(study: Study) -> int:
+    if board := study.profile.board:
+        return int((~board.sub_blocks.is_idle).sum())
+    return len(study.figures.summary.working_cores) if study.figures and study.profile.events is not Events.OTHER else 0
+
+
 def cores(study: Study) -> Figures:
     if board := study.profile.board:
         parts = board.sub_blocks
@@ -110,7 +119,7 @@ def cores(study: Study) -> Figures:
 
 def instructions(study: Study) -> Figures:
     """Own time of work and waits, summed over cores, and the count."""
-    if study.figures is None:
+    if study.figures is None or study.profile.events is not Events.INSTRUCTIONS:
         return NONE
     totals, names = study.figures.by_name, study.figures.attribution.timeline.sites.names
     rows = zip(
@@ -132,11 +141,17 @@ def critical_path(study: Study) -> Figures:
 
 def kernels(study: Study) -> Figures:
     """Mean time of a launch, and the count."""
-    if (launches := study.profile.launches) is None:
+    profile, launches = study.profile, study.profile.launches
+    if launches is None and profile.timeline and profile.events is not Events.INSTRUCTIONS:
+        launches = by_name(profile.timeline, EVERYTHING)
+    if launches is None:
         return NONE
     totals = by_kernel(launches)
     return Figures(
-        {name: Figure(known(totals.mean_us[i]), int(totals.count[i])) for i, name in enumerate(launches.kernels)}
+        {
+            name: Figure(known(totals.mean_us[i]), None if np.isnan(totals.count[i]) else int(totals.count[i]))
+            for i, name in enumerate(launches.kernels)
+        }
     )
 
 

@@ -9,6 +9,7 @@ from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 _SIMILAR_LINES, _SIMILAR_FILES = 0.65, 0.5
+_SAME_START = 0.25
 _MIN_MOVED = 8  # characters; a lone brace has not moved
 _MAX_EDIT_PAIRS = 10_000  # in one changed stretch; each is compared character by character
 _EXACT_UP_TO = 3000  # lines; beyond that, very common ones do not anchor the diff, which would take quadratic time
@@ -155,7 +156,9 @@ def _edits(old: list[str], new: list[str], olds: list[int], news: list[int]) -> 
         matcher = SequenceMatcher(None, "", new[b][:_COMPARED], autojunk=False)
         for a in olds:
             matcher.set_seq1(old[a][:_COMPARED])
-            if matcher.quick_ratio() >= _SIMILAR_LINES and (ratio := matcher.ratio()) >= _SIMILAR_LINES:
+            # The same call or keyword counts for much, whatever happened between its brackets.
+            bonus = _SAME_START if "(" in old[a] and old[a].partition("(")[0] == new[b].partition("(")[0] else 0
+            if matcher.quick_ratio() + bonus >= _SIMILAR_LINES and (ratio := matcher.ratio() + bonus) >= _SIMILAR_LINES:
                 candidates.append((-ratio, a, b))
     pairs: list[tuple[int, int]] = []
     for _ratio, a, b in sorted(candidates):

@@ -1,4 +1,4 @@
-"""The arrows from sets to the waits of one core."""
+"""Arrows: from sets to the waits of one core, or those that a file states."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from insightlite.analysis.critical.flags import flag_pairs
 from insightlite.analysis.critical.program import Rows
 from insightlite.analysis.critical.walk import Causes
 from insightlite.model.intervals import Times
+from insightlite.model.timeline import Links, Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,11 @@ def arrows_of(causes: Causes, group: int, checkpoint: Callable[[], None]) -> Arr
     within = flag_pairs(causes.program, group, checkpoint)
     sets = np.append(within.set_row, list(across.values())).astype(np.intp)
     waits = np.append(within.wait_row, list(across)).astype(np.intp)
-    order = np.argsort(timeline.columns.end_ps[waits], kind="stable")
-    sets, waits = sets[order], waits[order]
-    from_ps, to_ps = timeline.columns.end_ps[sets], timeline.columns.end_ps[waits]
+    return arrows_of_links(timeline, Links(sets, waits, timeline.columns.end_ps[sets], timeline.columns.end_ps[waits]))
+
+
+def arrows_of_links(timeline: Timeline, links: Links) -> Arrows:
+    order = np.argsort(links.to_ps, kind="stable")
+    sets, waits, from_ps, to_ps = (column[order] for column in links)
     earliest_ps = np.minimum.accumulate(from_ps[::-1])[::-1].copy()
     return Arrows(sets, waits, timeline.lane_of(sets), timeline.lane_of(waits), from_ps, to_ps, earliest_ps)

@@ -13,13 +13,14 @@ from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, filter_field
 from insightlite.gui.widgets.plots import Plot
 from insightlite.output import cells
-from insightlite.output.compare.tables import board_changes, board_tables
+from insightlite.output.compare.phrases import roofline_note
+from insightlite.output.compare.tables import board_tables, figure_changes
 from insightlite.output.palette import series_colour
 from insightlite.output.roofline_layout import Move, bounds_of, moves_by_chart, place_of, roof_of
 from insightlite.output.rows import Cell, ListedRows, NoRows
 from insightlite.support.i18n import _
 
-_OPEN_AT_FIRST = 2
+_OPEN_AT_FIRST = 3
 
 
 class FigureChangesPane(ComparisonPane):
@@ -30,13 +31,22 @@ class FigureChangesPane(ComparisonPane):
         head.setContentsMargins(8, 3, 8, 3)
         head.addWidget(self.filter)
         self.column.addLayout(head)
+        self._note = ElidedLabel()
+        self._note.setContentsMargins(8, 2, 8, 2)
         self.column.addWidget(self.tree, 1)
+        self.column.addWidget(self._note)
         self.setFocusProxy(self.tree)
         self.filter.textEdited.connect(self.reset)
 
     def reset(self) -> None:
-        wanted, changes = self.filter.text().lower(), board_changes(self.result) if self.result else []
+        wanted, changes = self.filter.text().lower(), figure_changes(self.result) if self.result else []
         tables = board_tables([change for change in changes if wanted in f"{change.table} {change.name}".lower()])
+        before, after = (
+            (side.profile.board for side in (self.result.before, self.result.after)) if self.result else (None, None)
+        )
+        self._note.setText(
+            roofline_note(before, after) if before and after and not (before.rooflines or after.rooflines) else ""
+        )
         if not tables:
             self.tree.show_rows(NoRows())
             return
@@ -51,18 +61,17 @@ class RooflinesPane(ComparisonPane):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._charts: dict[str, list[Move]] = {}
-        self.charts, self.plot, self.legend, note = QComboBox(), Plot(), QLabel(), ElidedLabel()
+        self.charts, self.plot, self.legend, self._note = QComboBox(), Plot(), QLabel(), ElidedLabel()
         self.charts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.plot.showGrid(True, True, 0.6)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setWordWrap(True)
         self.legend.setMargin(6)
-        note.setText(_("Hollow points are before, and filled ones after."))
         head = QHBoxLayout()
         head.setContentsMargins(8, 3, 8, 3)
         head.setSpacing(8)
         head.addWidget(self.charts)
-        head.addWidget(note, 1)
+        head.addWidget(self._note, 1)
         self.column.addLayout(head)
         self.column.addWidget(self.plot, 1)
         self.column.addWidget(self.legend)
@@ -77,6 +86,7 @@ class RooflinesPane(ComparisonPane):
         self._charts = moves_by_chart(before, after) if after else {}
         self.charts.clear()
         self.charts.addItems(list(self._charts))
+        self._note.setText(roofline_note(before, after) if before and after else "")
         self.restyle()
 
     def restyle(self) -> None:

@@ -2,13 +2,16 @@
 
 from PySide6.QtWidgets import QTabBar, QVBoxLayout
 
+from insightlite.analysis.compare.lines import LineChange
 from insightlite.gui.compare.pane import ComparisonPane
+from insightlite.gui.pane import Connections
 from insightlite.gui.services import Services
+from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
-from insightlite.gui.widgets.labels import ElidedLabel, plain_label, resized
+from insightlite.gui.widgets.labels import plain_label, resized
 from insightlite.output.compare import phrases
 from insightlite.output.compare.tables import tables_of
-from insightlite.output.rows import ListedRows, NoRows, Table
+from insightlite.output.rows import Table
 from insightlite.support.i18n import _
 
 
@@ -19,9 +22,8 @@ class ChangesPane(ComparisonPane):
         self.durations, self.outcome, self.moved = plain_label(), plain_label(wrap=True), plain_label(wrap=True)
         self.durations.setFont(resized(self.font(), 1.5, bold=True))
         self.outcome.setFont(resized(self.font(), 1.2, bold=True))
-        self.tabs, self._note = QTabBar(expanding=False, drawBase=False), ElidedLabel()
+        self.tabs, self._note = QTabBar(expanding=False, drawBase=False), plain_label(muted=True, wrap=True)
         self.tree = FigureTree(services, [], None)
-        self.tree.setRootIsDecorated(False)
         head = QVBoxLayout()
         head.setContentsMargins(8, 6, 8, 6)
         head.setSpacing(3)
@@ -35,6 +37,18 @@ class ChangesPane(ComparisonPane):
         self.setFocusProxy(self.tree)
         self.tabs.currentChanged.connect(self._show_table)
         self.tree.row_chosen.connect(lambda rows, row: self._choose(row))
+
+    def connections(self, state: ProfileState) -> Connections:
+        return [*super().connections(state), (state.comparing.line_shown, self._reveal)] if state.comparing else []
+
+    def _reveal(self, line: LineChange) -> None:
+        if self.result and self._tables and self._tables[self.tabs.currentIndex()].key == "lines":
+            row = self.result.lines.index(line)
+            if (
+                not self.tree.currentIndex().isValid()
+                or self.tree.tree_model.locate(self.tree.currentIndex())[1] != row
+            ):
+                self.tree.reveal_row(row)
 
     def reset(self) -> None:
         result, shown = self.result, self.tabs.tabText(self.tabs.currentIndex())
@@ -56,8 +70,7 @@ class ChangesPane(ComparisonPane):
 
     def _show_table(self) -> None:
         table = self._tables[self.tabs.currentIndex()] if self._tables else None
-        self.tree.set_columns(table.columns if table else [])
-        self.tree.show_rows(ListedRows(table.rows) if table else NoRows())
+        self.tree.show_table(table)
         self._note.setText(table.note if table else "")
 
     def _choose(self, row: int) -> None:

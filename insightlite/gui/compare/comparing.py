@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Comparing(QObject):
     compared = Signal()
     line_chosen = Signal(object)  # a LineChange
+    line_shown = Signal(object)  # likewise, once the diff stands there
     side_changed = Signal()
 
     def __init__(self, before: "ProfileState", after: "ProfileState", services: Services) -> None:

@@ -96,6 +96,8 @@ class DiffPane(ComparisonPane):
         side = int(line.pair.after is not None if is_after is None else is_after)
         if (row := next((i for i, row in enumerate(line.diff.rows) if row[side] == line.pair[side]), None)) is not None:
             self.view.go_to(row)
+        if self.comparing:
+            self.comparing.line_shown.emit(line)
 
     def _follow(self, state: ProfileState, is_after: bool) -> None:
         """Not the jump that a run makes by itself on opening: the largest change stays in view."""
@@ -113,6 +115,12 @@ class DiffPane(ComparisonPane):
             shown = diff.rows[row]
             pair = diff.pair_of(shown.after or shown.before or 0, is_after=shown.after is not None)
             self.comparing.mark_lines(diff.before_file, pair.before, diff.after_file, pair.after)
+            if (
+                line := next((c for c in self.result.lines if (c.diff, c.pair) == (diff, pair)), None)
+                if self.result
+                else None
+            ):
+                self.comparing.line_shown.emit(line)
 
     def _step_to_edit(self, direction: int) -> None:
         edits = [row.edit not in (Edit.SAME, Edit.UNKNOWN) for row in self.view.diff.rows] if self.view.diff else []

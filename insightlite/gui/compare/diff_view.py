@@ -91,7 +91,7 @@ class DiffView(QAbstractScrollArea):
     def _margins_px(self) -> tuple[int, int]:
         """The right edges of the gutter and of the line numbers."""
         digits = len(str(len(self.diff.rows))) if self.diff else 0
-        return 10 * self._character_px, (13 + digits) * self._character_px
+        return 10 * self._character_px, (14 + digits) * self._character_px
 
     def _fit_scroll_bars(self) -> None:
         diff, page = self.diff, max(1, self.viewport().height() // self.row_px - 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from insightlite.analysis.compare.comparison import REGRESSION_FROM, Step, step_after
+from insightlite.analysis.compare.comparison import REGRESSION_FROM, Step, failed_step, step_after
 from insightlite.analysis.study import study_of
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.services import Services
@@ -16,7 +16,6 @@ from insightlite.gui.widgets.labels import plain_label
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.output.compare.tables import series_table
-from insightlite.output.rows import ListedRows
 from insightlite.readers.catalog import load
 from insightlite.readers.choice import by_age
 from insightlite.readers.context import LoadContext
@@ -36,7 +35,6 @@ class SeriesDialog(QDialog):
         self.steps: list[Step] = []
         self._problems: list[str] = []
         self.tree, self.status = FigureTree(services, [], None), plain_label(muted=True, wrap=True)
-        self.tree.setRootIsDecorated(False)
         column = QVBoxLayout(self)
         column.addWidget(self.tree, 1)
         column.addWidget(self.status)
@@ -69,13 +67,13 @@ class SeriesDialog(QDialog):
         def done(result: tuple[Step, Profile] | str) -> None:
             if isinstance(result, str):
                 self._problems.append(result)
+                self.steps.append(failed_step(runs[0], result))
             else:
                 self.steps.append(result[0])
             self._read(runs[1:], previous if isinstance(result, str) else result[1])
 
         table = series_table(self.steps, REGRESSION_FROM)
-        self.tree.set_columns(table.columns)
-        self.tree.show_rows(ListedRows(table.rows))
+        self.tree.show_table(table)
         hint = _("Oldest first. A double-click compares a run with the one before it.")
         status = _("Reading… {count:,} to go").format(count=len(runs)) if runs else f"{hint} {table.note}"
         self.status.setText("\n".join([status, *self._problems[:_PROBLEMS_SHOWN]]))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from insightlite.analysis.kernels import LaunchTotals, by_kernel, by_launch, of_all
 from insightlite.model.launches import Launches
 from insightlite.output import board_phrases, cells, phrases
-from insightlite.output.launch_tables import busiest_text
+from insightlite.output.launch_tables import busiest_text, main_metrics, metric_column
 from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, Rows
 from insightlite.support.i18n import _
@@ -18,7 +18,7 @@ from insightlite.support.i18n import _
 NAME, SHARE, COUNT, TOTAL, MEAN, MIN, MAX, BUSIEST = range(8)
 
 
-def columns() -> list[Column]:
+def columns(totals: LaunchTotals) -> list[Column]:
     return [
         Column(_("Kernel / launch"), ""),
         Column(_("Share"), _("Of all launches' durations added up."), "%"),
@@ -28,6 +28,7 @@ def columns() -> list[Column]:
         Column(_("Min"), _("The shortest launch."), "µs"),
         Column(_("Max"), _("The longest launch."), "µs"),
         Column(_("Busiest pipe"), board_phrases.scalar_caveat()),
+        *map(metric_column, main_metrics(totals)),
     ]
 
 
@@ -46,7 +47,7 @@ class LaunchFigures:
 
     def launch_name(self, launch: int) -> str:
         if self.launches.runs:
-            parts = self.launches.runs[launch].path.parts
+            parts = self.launches.runs[launch].shown().parts
             stamped = [i for i, part in enumerate(parts) if phrases.folder_label(part) != part]
             own = parts[stamped[-1] - 1 :] if stamped else parts[-2:]
             return "/".join(
@@ -81,6 +82,8 @@ class LaunchRows(Rows):
         index = int(self.chosen[row])
         if column == NAME:
             return Cell(self.name(row))
+        if column > BUSIEST:
+            return cells.of_field(main_metrics(self.totals)[column - BUSIEST - 1], index)
         if column == BUSIEST:
             busiest = self.totals.busiest(index)
             text = busiest_text(self.totals, index)
@@ -101,12 +104,16 @@ class LaunchRows(Rows):
 
     def _values(self, column: int) -> NDArray[Any]:
         totals = self.totals
+        if column > BUSIEST:
+            return main_metrics(totals)[column - BUSIEST - 1].values
         if column == BUSIEST:
             return np.fmax.reduce([np.full(len(totals.count), np.nan), *totals.ratios.values()])  # type: ignore[no-any-return]
         return (totals.share, totals.count, totals.total_us, totals.mean_us, totals.min_us, totals.max_us)[column - 1]
 
     def has_children(self, row: int) -> bool:
-        return self.are_kernels and bool(self.totals.count[self.chosen[row]] > 1)
+        return (
+            self.are_kernels and not self.figures.launches.summaries and bool(self.totals.count[self.chosen[row]] > 1)
+        )
 
     def children(self, row: int) -> Rows:
         return LaunchRows(self.figures, self.launches_of(row), are_kernels=False)

@@ -143,7 +143,7 @@ class ProfilesPane(Pane):
     def _item(self, node: Node) -> QTreeWidgetItem:
         item = QTreeWidgetItem([node.label])
         item.setIcon(0, self._icons.get(node.run is not None, QIcon()))
-        item.setToolTip(0, tooltip(str(node.run.path if node.run else node.path)))
+        item.setToolTip(0, tooltip(str(node.run.shown() if node.run else node.path)))
         if node.run:
             self._runs[str(node.run.path)] = node.run
         item.setData(0, _PATH_ROLE, str(node.run.path if node.run else node.path))

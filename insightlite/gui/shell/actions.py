@@ -29,6 +29,7 @@ class Needs(Enum):
     CODE = auto()
     ONE_RUN = auto()  # not in a comparison
     OWN_TIMELINE = auto()
+    CALLS = auto()
     BASELINE = auto()
     PAIR = auto()  # a baseline, and another run
 
@@ -97,6 +98,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
     N_("&File"): [
         Spec("open-folder", N_("Open folder…"), commands.open_folder, ("Ctrl+O",), icon="folder", tool_text=N_("Open")),
         Spec("open-file", N_("Open file…"), commands.open_file, ("Ctrl+Shift+O",)),
+        Spec("paste", N_("Open the pasted log"), commands.open_pasted, ("Ctrl+V",)),
         RECENT,
         Spec("open-sample", N_("Open the sample"), commands.open_sample),
         Spec("add-folder", N_("Add a folder to Profiles…"), lambda w: w.workspace.profiles.ask_for_folder()),
@@ -185,7 +187,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
              ("I",), Needs.CODE),
         Spec("executions", N_("Executions of this line"), commands.show_executions, ("X",), Needs.OWN_TIMELINE),
         Spec("slowest", N_("Go to the slowest execution"), commands.go_to_slowest, ("Shift+X",), Needs.OWN_TIMELINE),
-        Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.OWN_TIMELINE),
+        Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.CALLS),
         SEPARATOR,
         _on_source("edit", N_("Open this line in your editor"), "Ctrl+Return", lambda s: s.edit_line()),
     ],
@@ -197,6 +199,8 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
              "compare", N_("Compare"), lambda w: w.session.shows_comparison),
         Spec("swap", N_("Swap before and after"), lambda w: w.session.swap(), ("Shift+B",), Needs.PAIR),
         Spec("no-baseline", N_("Clear the baseline"), lambda w: w.session.set_baseline(None), needs=Needs.BASELINE),
+        SEPARATOR,
+        Spec("verify", N_("Verify output tensors…"), sharing.show_verify),
     ],
     N_("&View"): [
         Spec("next-pane", N_("Next pane"), commands.next_pane, ("F6",)),
@@ -290,8 +294,9 @@ def update_actions(window: "MainWindow") -> None:
         Needs.TIMELINE: has_timeline and ("timeline" in panes or "timelines" in panes),
         Needs.OWN_TIMELINE: has_timeline and "timeline" in panes,
         Needs.CLOCK: has_timeline and "timeline" in panes and bool(profile and profile.clock),
-        Needs.ONE_RUN: "summary" in panes,
+        Needs.ONE_RUN: profile is not None and "changes" not in panes,
         Needs.CODE: "source" in panes,
+        Needs.CALLS: has_timeline and "calls" in panes,
         Needs.BASELINE: session.baseline is not None,
         Needs.PAIR: session.baseline not in (None, session.opened),
     }

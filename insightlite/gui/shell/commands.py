@@ -24,8 +24,13 @@ def open_folder(window: "MainWindow") -> None:
 
 
 def open_file(window: "MainWindow") -> None:
-    filters = [_("Profiles (*.bin *.json *.csv)"), _("All files (*)")]
+    filters = [_("Profiles (*.bin *.json *.csv *.log *.txt *.gz *.zip *.tar *.tgz)"), _("All files (*)")]
     choose_file(window, _("Open a profile"), window.session.open, _last_folder(window), filters)
+
+
+def open_pasted(window: "MainWindow") -> None:
+    if data := QGuiApplication.clipboard().mimeData():
+        window.open_data(data)
 
 
 def _last_folder(window: "MainWindow") -> str:

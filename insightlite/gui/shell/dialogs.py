@@ -50,15 +50,17 @@ def ask_clock(window: "MainWindow") -> None:
     field = QDoubleSpinBox(suffix=" MHz", decimals=1, minimum=1, maximum=100_000, singleStep=50)
     field.setValue(state.profile.clock.mhz if state.profile.clock else 1800)
     text = _("The clock turns times into cycles; the times stay as they are.\nRecovered from this profile: {clock}.")
+    if state.profile.retimed:
+        text = _("This file counts ticks, and the clock turns them into times. It is now {clock}.")
     dialog = SimpleDialog(window, _("Clock"), text.format(clock=numbers.clock(recovered)), field, _CHOICE)
 
     def restore() -> None:
-        state.set_clock(None)
+        window.session.set_clock(None)
         dialog.reject()
 
     dialog.buttons.button(_Button.RestoreDefaults).clicked.connect(restore)
     dialog.accepted.connect(
-        lambda: state.set_clock(None if recovered and recovered.mhz == field.value() else field.value())
+        lambda: window.session.set_clock(None if recovered and recovered.mhz == field.value() else field.value())
     )
     open_dialog(dialog)
     field.selectAll()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from insightlite.analysis.findings.diagnosis import can_diagnose
 from insightlite.gui.pane import Pane
 from insightlite.gui.services import Services
-from insightlite.model.profile import Profile
+from insightlite.model.profile import Events, Profile
 from insightlite.support.i18n import N_
 
 
@@ -41,19 +41,26 @@ class PaneSpec(NamedTuple):
 
 
 def _is_traced(profile: Profile) -> bool:
-    """Also while the trace is still being read."""
-    return bool(profile.timeline or not (profile.board or profile.launches))
+    return bool(profile.timeline) or profile.is_preview
+
+
+def _has_instructions(profile: Profile) -> bool:
+    return _is_traced(profile) and profile.events is Events.INSTRUCTIONS
 
 
 def _is_diagnosed(profile: Profile) -> bool:
-    return can_diagnose(profile) or not (profile.timeline or profile.launches)
+    return can_diagnose(profile) or profile.is_preview
 
 
 def _has_code(profile: Profile) -> bool:
     if profile.board:
         code = profile.code
         return bool(code.line_table or code.instruction_table or (profile.timeline and profile.timeline.has_stacks))
-    return _is_traced(profile)
+    return _has_instructions(profile) or bool(profile.untraced)
+
+
+def _lists_kernels(profile: Profile) -> bool:
+    return bool(profile.launches) and not profile.benchmarks
 
 
 def _has_lines(profile: Profile) -> bool:
@@ -62,46 +69,54 @@ def _has_lines(profile: Profile) -> bool:
 
 
 # Panes of one place share it as tabs, the first on top.
+# fmt: off
 _OF_ONE = {
-    "profiles": PaneSpec(N_("Profiles"), "profiles.pane.ProfilesPane", Place.LEFT, lambda profile: True),
-    "details": PaneSpec(N_("Details"), "details.pane.DetailsPane", Place.MAIN, lambda profile: profile.board),
-    "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.MAIN, lambda profile: profile.launches),
+    "profiles": PaneSpec(N_("Profiles"), "profiles.pane.ProfilesPane", Place.LEFT, lambda p: True),
+    "details": PaneSpec(N_("Details"), "details.pane.DetailsPane", Place.MAIN, lambda p: p.board),
+    "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.MAIN,
+                         lambda p: _lists_kernels(p) and not p.timeline),
+    "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", Place.MAIN, lambda p: p.benchmarks),
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", Place.MAIN, _is_traced),
-    "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", Place.SIDE, lambda profile: True),
+    "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", Place.MAIN, lambda p: p.untraced),
+    "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", Place.SIDE,
+                        lambda p: _is_traced(p) or p.board or _lists_kernels(p)),
     "search": PaneSpec(N_("Search"), "search.pane.SearchPane", Place.SIDE, _is_traced, True),
-    "instructions": PaneSpec(
-        N_("Addresses"), "code_tables.instructions_pane.InstructionsPane", Place.SIDE, _has_code, True
-    ),
-    "executions": PaneSpec(
-        N_("Executions"), "code_tables.executions_pane.ExecutionsPane", Place.SIDE, _is_traced, True
-    ),
-    "calls": PaneSpec(N_("Calls"), "code_tables.calls_pane.CallsPane", Place.SIDE, _is_traced, True),
+    "instructions": PaneSpec(N_("Addresses"), "code_tables.instructions_pane.InstructionsPane", Place.SIDE,
+                             _has_code, True),
+    "executions": PaneSpec(N_("Executions"), "code_tables.executions_pane.ExecutionsPane", Place.SIDE,
+                           _is_traced, True),
+    "calls": PaneSpec(N_("Calls"), "code_tables.calls_pane.CallsPane", Place.SIDE, _has_instructions, True),
     "source": PaneSpec(N_("Source"), "source.pane.SourcePane", Place.BELOW, _has_code),
+    "names": PaneSpec(N_("By name"), "hotspots.names_pane.NamesPane", Place.BELOW,
+                      lambda p: p.timeline and not _has_instructions(p)),
+    "kernels": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.BELOW, lambda p: p.launches and p.timeline),
+    "host": PaneSpec(N_("Host"), "launches.pane.HostPane", Place.BELOW, lambda p: p.host),
     "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", Place.SIDE_BELOW, _is_diagnosed),
-    "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", Place.SIDE_BELOW, _is_traced),
-    "instruction": PaneSpec(N_("Instruction"), "instruction.pane.InstructionPane", Place.SIDE_BELOW, _is_traced),
-    "audit": PaneSpec(
-        N_("Audit"), "audit.pane.AuditPane", Place.SIDE_BELOW, lambda p: _is_diagnosed(p) and not p.board
-    ),
-    "launch": PaneSpec(
-        N_("Launch"), "launches.record_pane.RecordPane", Place.SIDE_BELOW, lambda p: p.launches and p.launches.fields
-    ),
+    "load": PaneSpec(N_("Load"), "tables.panes.LoadPane", Place.SIDE_BELOW, lambda p: p.events is Events.TASKS),
+    "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", Place.SIDE_BELOW, _has_instructions),
+    "instruction": PaneSpec(N_("Event"), "instruction.pane.InstructionPane", Place.SIDE_BELOW, _is_traced),
+    "audit": PaneSpec(N_("Audit"), "audit.pane.AuditPane", Place.SIDE_BELOW,
+                      lambda p: _is_diagnosed(p) and not p.board),
+    "launch": PaneSpec(N_("Launch"), "launches.record_pane.RecordPane", Place.SIDE_BELOW,
+                       lambda p: p.launches and p.launches.fields),
 }
 # While a run is compared with the baseline. Each must apply to both.
 _OF_TWO = {
-    "figure-changes": PaneSpec(N_("Figures"), "compare.board_panes.FigureChangesPane", Place.MAIN, lambda p: p.board),
+    "figure-changes": PaneSpec(N_("Figures"), "compare.board_panes.FigureChangesPane", Place.MAIN,
+                               lambda p: p.board or p.benchmarks),
     "timelines": PaneSpec(N_("Timelines"), "compare.timelines_pane.TimelinesPane", Place.MAIN, lambda p: p.timeline),
-    "changes": PaneSpec(N_("Changes"), "compare.changes_pane.ChangesPane", Place.SIDE, lambda profile: True),
-    "rooflines": PaneSpec(
-        N_("Roofline"), "compare.board_panes.RooflinesPane", Place.BELOW, lambda p: p.board and p.board.rooflines
-    ),
+    "changes": PaneSpec(N_("Changes"), "compare.changes_pane.ChangesPane", Place.SIDE, lambda p: True),
+    "rooflines": PaneSpec(N_("Roofline"), "compare.board_panes.RooflinesPane", Place.BELOW, lambda p: p.board),
     "diff": PaneSpec(N_("Source"), "compare.diff_pane.DiffPane", Place.BOTTOM, _has_lines),
     "finding-changes": PaneSpec(N_("Findings"), "compare.findings_pane.FindingChangesPane", Place.SIDE, can_diagnose),
 }
+# fmt: on
 PANES = {**_OF_ONE, **_OF_TWO}
 
 
 def panes_for(profile: Profile | None, baseline: Profile | None = None) -> tuple[str, ...]:
     if profile and baseline:
-        return "profiles", *(name for name, spec in _OF_TWO.items() if spec.applies(profile) and spec.applies(baseline))
+        has_roofline = any(side.board and side.board.rooflines for side in (profile, baseline))
+        names = (name for name, spec in _OF_TWO.items() if spec.applies(profile) and spec.applies(baseline))
+        return "profiles", *(name for name in names if name != "rooflines" or has_roofline)
     return tuple(name for name, spec in _OF_ONE.items() if spec.applies(profile)) if profile else ("profiles",)

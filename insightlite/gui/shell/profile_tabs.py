@@ -34,6 +34,6 @@ class ProfileTabs(QTabBar):
                 title = self.fontMetrics().elidedText(title, self.elideMode(), _MAX_TITLE_PX)
                 title = _("Baseline: {name}").format(name=title) if state is self._session.baseline else title
                 self.setTabText(index, menu_text(title))
-                self.setTabToolTip(index, tooltip(str(state.profile.run.path)))
+                self.setTabToolTip(index, tooltip(str(state.profile.run.shown())))
                 if state is self._session.opened:
                     self.setCurrentIndex(index)

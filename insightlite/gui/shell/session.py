@@ -56,7 +56,7 @@ class Session(QObject):
     ) -> None:
         self._drop_preview()
         self._clock_mhz, self._remark, self._then = clock_mhz, "", then
-        self.loader.start(target, one_kernel=then is not None)
+        self.loader.start(target, then is not None, clock_mhz)
         self.load_started.emit(run_title(target) if isinstance(target, Run) else "/".join(target.parts[-2:]))
 
     def go_to(self, target: Path | Run) -> None:
@@ -78,10 +78,16 @@ class Session(QObject):
     def compare(self, before: Path | Run, after: Path | Run, by_age: bool = False) -> None:
         def pair(first: ProfileState, second: ProfileState) -> None:
             is_swapped = by_age and first.profile.run.recorded_at > second.profile.run.recorded_at
-            if first in self.states:
+            if first.profile.run.path == second.profile.run.path:
+                self.compare_with_itself()
+            elif first in self.states:
                 self.set_baseline(*((second, first) if is_swapped else (first, second)))
 
         self._get(before, lambda first: self._get(after, partial(pair, first)))
+
+    def compare_with_itself(self) -> None:
+        self.baseline, self.shows_comparison = self.opened, True
+        self._make_current(self.opened, even_with_itself=True)
 
     def swap(self) -> None:
         self.set_baseline(self.opened, self.baseline)
@@ -97,9 +103,16 @@ class Session(QObject):
         else:
             self.open(target, then=then)
 
+    def set_clock(self, mhz: float | None) -> None:
+        """None goes back to the profile's own. A file that counts ticks is read again."""
+        if self.opened and self.opened.profile.retimed:
+            self.open(self.opened.profile.run, mhz)
+        elif self.opened:
+            self.opened.set_clock(mhz)
+
     def reload(self) -> None:
         if self.opened:
-            self.open(self.opened.profile.run.path)
+            self.open(self.opened.profile.run.shown())
 
     def switch_to(self, state: ProfileState | None) -> None:
         self.cancel()
@@ -138,13 +151,13 @@ class Session(QObject):
     def _state_of(self, run: Run) -> ProfileState | None:
         return next((s for s in self.states if (s.profile.run.path, s.profile.run.kind) == (run.path, run.kind)), None)
 
-    def _make_current(self, state: ProfileState | None) -> None:
+    def _make_current(self, state: ProfileState | None, even_with_itself: bool = False) -> None:
         if self.opened and self.opened.profile.timeline:
             self.opened.viewpoint.save()
         if self.opened and (ended := self.opened.comparing):  # it lives on until the panes have let go of it
             ended.close()
             self.opened.comparing = None
-        if state and self.baseline and self.baseline is not state and self.shows_comparison:
+        if state and self.baseline and (self.baseline is not state or even_with_itself) and self.shows_comparison:
             from insightlite.gui.compare.comparing import Comparing  # the window starts sooner without it
 
             state.comparing = Comparing(self.baseline, state, self._services)
@@ -177,10 +190,10 @@ class Session(QObject):
 
     def _finish(self, profile: Profile) -> None:
         settings = self._services.settings
-        recent = dict.fromkeys([str(profile.run.path), *settings.read().recent])
+        recent = dict.fromkeys([str(profile.run.shown()), *settings.read().recent])
         settings.update(recent=tuple(recent)[:_MAX_RECENT])
         self.show(profile)
-        if self._clock_mhz and self.opened:
+        if self._clock_mhz and self.opened and not profile.retimed:
             self.opened.set_clock(self._clock_mhz)
         self.load_ended.emit("" if profile.launches and profile.launches.runs else self._remark)
         then, self._then = self._then, None

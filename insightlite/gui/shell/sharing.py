@@ -60,3 +60,11 @@ def show_series(window: "MainWindow", paths: Sequence[Path]) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.pair_chosen.connect(window.session.compare)
     dialog.show()
+
+
+def show_verify(window: "MainWindow") -> None:
+    from insightlite.gui.tables.verify_dialog import VerifyDialog
+
+    dialog = VerifyDialog(window, window.services)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()

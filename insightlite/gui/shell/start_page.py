@@ -34,7 +34,8 @@ class StartPage(QWidget):
         hint = plain_label(
             _(
                 "An OPPROF_* folder from msprof op or msprof op simulator, or any folder above or inside it;\n"
-                "a visualize_data.bin, a trace.json, or an application's op_summary CSV."
+                "a zip of one, a cannsim or PyPTO report, or any Chrome trace.\n"
+                "Drop two runs to compare them. Paste an Axera or Enflame log."
             ),
             muted=True,
             wrap=True,

@@ -24,6 +24,8 @@ from insightlite.gui.widgets.labels import ElidedLabel, menu_text
 from insightlite.gui.widgets.prompts import show_problem
 from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
+from insightlite.readers.pasted import keep_pasted
+from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
@@ -128,14 +130,22 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(_FIRST_FRAME_MS, self, lambda: self.workspace.pane("timeline"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_paths(event.mimeData()):
+        if _dropped_paths(event.mimeData()) or event.mimeData().hasText():
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the profile
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        paths = _dropped_paths(event.mimeData())
+        self.open_data(event.mimeData())
+
+    def open_data(self, data: QMimeData) -> None:
+        """Dropped or pasted: files and folders, or the text of a log."""
+        try:
+            paths = _dropped_paths(data) or ([keep_pasted(data.text())] if data.text().strip() else [])
+        except InputError as error:
+            self._refuse(str(error))
+            return
         if len(paths) == 2:  # a drop has no order of its own
             self.session.compare(paths[0], paths[1], by_age=True)
             return
@@ -164,7 +174,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{run_title(state.profile.run).replace('[*]', '')} – insightlite" if state else "insightlite"
         )
-        self._location.setText(str(state.profile.run.path) if state else "")
+        self._location.setText(str(state.profile.run.shown()) if state else "")
         if state:
             self.workspace.pane(self.workspace.active[1]).setFocus()
         for each in self.session.states:

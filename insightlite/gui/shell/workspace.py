@@ -164,11 +164,12 @@ class Workspace(QMainWindow):
         side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
         side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10
         left = max((_PROFILES_CHARACTERS + 10 * (self._state is None)) * character_px, width // 9)
-        top = height * (48 if is_traced and "details" not in self.active else 64) // 100
+        top = height * (48 if is_traced and "details" not in self.active and "names" not in self.active else 64) // 100
         if "changes" in self.active:
             side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)
             top = height * 62 // 100
         leaders = self._leaders()
+        side = side if Place.SIDE in leaders else 0
         for orientation, sizes in (
             (_ACROSS, {Place.BELOW: width - side, Place.SIDE: side}),
             (_ACROSS, {Place.LEFT: left, Place.MAIN: width - side - left, Place.SIDE: side}),
@@ -185,6 +186,8 @@ class Workspace(QMainWindow):
             return
         if self._state and (self._state.picked or self._state.idleness):
             self.docks["instruction"].raise_()
+        elif "load" in self.active:
+            self.docks["load"].raise_()
         elif not self.docks["instruction"].visibleRegion().isEmpty():
             self._raise_hot_spots()
 

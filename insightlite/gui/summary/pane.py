@@ -16,6 +16,7 @@ from insightlite.gui.summary.share_bar import ShareBar
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, tooltip
 from insightlite.model.board import Board
+from insightlite.model.profile import Events
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import numbers, phrases
 from insightlite.output.rows import NoRows, Rows
@@ -88,11 +89,12 @@ class SummaryPane(Pane):
         self._headline(
             numbers.duration(summary.duration_ps),
             _("From the first instruction's start to the last one's end."),
-            phrases.cores_text(summary) if is_whole else f"{scope} · {phrases.cores_text(summary)}",
+            ("" if is_whole else f"{scope} · ") + phrases.groups_text(state.profile, summary),
         )
-        self.share_bar.set_shares({} if state.profile.lacks_waits else summary.shares)
+        has_pipes = state.profile.events is Events.INSTRUCTIONS
+        self.share_bar.set_shares(summary.shares if has_pipes and not state.profile.lacks_waits else {})
         busiest = max(summary.working_cores or summary.cores, key=lambda core: core.busy_ps, default=None)
-        self.tree.set_columns(columns())
+        self.tree.set_columns(columns(has_pipes))
         self.tree.remember_in(state.views, "summary of trace", BUSY)
         self.tree.show_rows(SummaryRows.top(figures, scope), [(ROOT_KEY,), (ROOT_KEY, busiest and busiest.group)])
 
@@ -123,7 +125,8 @@ class SummaryPane(Pane):
 
     def _show_clock(self) -> None:
         clock = self.state.profile.clock if self.state else None
-        self.clock.setVisible(bool(self.state and self.state.profile.timeline and not self.state.profile.board))
+        profile = self.state.profile if self.state else None
+        self.clock.setVisible(bool(profile and profile.timeline and (profile.instruction_set or profile.retimed)))
         text = html.escape(numbers.clock(clock) if clock else _("Clock unknown: set it…"))
         self.clock.setText(
             f'<a href="clock" style="color: {self.services.theme.accent}; text-decoration: none">{text}</a>'

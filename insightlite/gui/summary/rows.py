@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.pipes import CoreFigures, PipeFigures
+from insightlite.model.profile import Events
 from insightlite.output import cells, numbers
 from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, Rows
@@ -16,16 +17,16 @@ _ANY_PIPE = "#8A94A3"
 ROOT_KEY, ALL_CORES_KEY = "root", "all cores"
 
 
-def columns() -> list[Column]:
+def columns(has_pipes: bool = True) -> list[Column]:
     return [
-        Column(_("Core / pipe"), _("A pipe opens to its instruction names.")),
+        Column(_("Core / pipe") if has_pipes else _("Group / lane"), _("A lane opens to the names on it.")),
         Column(_("Ratio"), _("Busy time over the core's span."), "%"),
         Column(_("Busy"), _("Time with work running, overlaps counted once. For a core: on any of its pipes."), "µs"),
         Column(
             _("Wait"), _("Time blocked on a flag with no work running. A name's includes the time under work."), "µs"
         ),
         Column(_("Idle"), _("The rest of the core's span."), "µs"),
-        Column(_("Instr."), _("Instructions executed: work, waits and synchronisation.")),
+        Column(_("Instr.") if has_pipes else _("Count"), _("Work, waits and synchronisation.")),
     ]
 
 
@@ -103,7 +104,7 @@ class SummaryRows(Rows):
     def _all_cores(self) -> list[Line]:
         summary = self._figures.summary
         cores = summary.working_cores
-        if len(cores) < 2:
+        if len(cores) < 2 or self._figures.profile.events is Events.OTHER:
             return []
         name = _("{count} working cores").format(count=len(cores))
         tip = _("Each pipe, summed over the working cores.")

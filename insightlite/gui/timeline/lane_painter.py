@@ -84,7 +84,7 @@ class LanePainter:
     def paint_series(self, painter: QPainter, series: Series, area: QRectF, style: Style) -> None:
         """Each has a scale of its own, whose top is written at its right."""
         top, values = float(series.values.max()), np.nan_to_num(peaks(series, style.scale))
-        heights = np.rint(values / (top or 1) * (area.height() - 3))
+        heights = np.rint(values.clip(0) / (top if top > 0 else 1) * (area.height() - 3))
         edges, step = [0, *(np.flatnonzero(np.diff(heights)) + 1).tolist(), len(heights)], area.width() / len(heights)
         for left, right in pairwise(edges):
             bar = QRectF(

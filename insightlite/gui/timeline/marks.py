@@ -112,7 +112,8 @@ def paint_arrows(painter: QPainter, canvas: "Canvas", placed: "Placed") -> int:
     """Returns how many were drawn; -1 if there are too many in view."""
     state, viewpoint, timeline, scale = canvas.state, canvas.viewpoint, canvas.timeline, canvas.time_scale()
     picked = state.picked[0].rows_of(state.picked[1]) if state.picked else None
-    if not (state.diagnosis and state.diagnosis.causes) or (picked is None and not viewpoint.options.all_arrows):
+    causes = state.diagnosis.causes if state.diagnosis else None
+    if not (causes or timeline.links) or (picked is None and not viewpoint.options.all_arrows):
         return 0
     lanes = {row.lane for row, _area in placed if row.lane is not None}
     groups = {timeline.lanes[lane].group for lane in lanes}
@@ -120,8 +121,9 @@ def paint_arrows(painter: QPainter, canvas: "Canvas", placed: "Placed") -> int:
         family = timeline.groups[timeline.lanes[state.picked[0].lane].group].name.partition(".")[0]
         own = {index for index, group in enumerate(timeline.groups) if group.name.partition(".")[0] == family}
         groups = groups | own if viewpoint.options.all_arrows else own
+    groups = {0} if timeline.links else groups  # the file's own are one set
     for group in groups:
-        viewpoint.ask_for_arrows(state.diagnosis.causes, group)
+        viewpoint.ask_for_arrows(causes, group)
     known = [viewpoint.arrows[group] for group in groups if group in viewpoint.arrows]
     painter.save()
     painter.setClipRect(canvas.plot)

@@ -179,7 +179,7 @@ class TimelinePane(Pane):
             self.caption.setText(
                 _("Drag over a lane to find its source line")
                 if has_lines
-                else _("Drag over a lane to rank its instructions")
+                else _("Drag over a lane to rank what ran there")
             )
             return
         self.caption.setText(_("{marked} · Esc clears").format(marked=text))

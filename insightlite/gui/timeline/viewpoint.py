@@ -4,24 +4,27 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 import xxhash
 from PySide6.QtCore import QObject, Signal
 
-from insightlite.analysis.critical.arrows import Arrows, arrows_of
+from insightlite.analysis.critical.arrows import Arrows, arrows_of, arrows_of_links
 from insightlite.analysis.critical.walk import Causes
 from insightlite.analysis.sub_rows import SubRow, sub_rows
-from insightlite.gui.jobs import Jobs
+from insightlite.gui.jobs import Checkpoint, Jobs
+from insightlite.model.profile import Events, Profile
 from insightlite.model.timeline import Timeline
 from insightlite.support.saved_views import LaneOptions, Marker, View, saved_view_file
 
 _REMEMBERED_RANGES = 100
+_SPREAD_UP_TO = 500_000  # events
 
 
 class Viewpoint(QObject):
     lanes_changed = Signal()
     marks_changed = Signal()  # markers or arrows
 
-    def __init__(self, timeline: Timeline, jobs: Jobs, folder: Path | None) -> None:
+    def __init__(self, timeline: Timeline, jobs: Jobs, folder: Path | None, options: LaneOptions) -> None:
         super().__init__()
         self._timeline, self._jobs = timeline, jobs
         self._file = saved_view_file(folder, _fingerprint(timeline))
@@ -30,7 +33,7 @@ class Viewpoint(QObject):
         self.collapsed = {group.name for group in timeline.groups if group.is_stub} - {
             timeline.groups[timeline.busiest_group].name
         }
-        self.options = LaneOptions()
+        self.options = options
         self.earlier_ranges: list[tuple[int, int]] = []
         self.sub_rows: dict[int, list[SubRow]] = {}
         self.arrows: dict[int, Arrows] = {}  # by core, as far as they have been asked for
@@ -62,7 +65,7 @@ class Viewpoint(QObject):
 
     def reset_lanes(self) -> None:
         self.collapsed, self.scroll_px = set(self._first_view.collapsed), None
-        self.change(**msgspec.structs.asdict(LaneOptions()))
+        self.change(**msgspec.structs.asdict(self._first_view.lanes))
 
     def remember_range(self) -> None:
         if self.earlier_ranges[-1:] != [(self.from_ps, self.to_ps)]:
@@ -85,14 +88,20 @@ class Viewpoint(QObject):
         for channel in self._asked:
             self._jobs.cancel((self, channel))
 
-    def ask_for_arrows(self, causes: Causes, group: int) -> None:
+    def ask_for_arrows(self, causes: Causes | None, group: int) -> None:
+        def work(checkpoint: Checkpoint) -> Arrows:
+            if self._timeline.links:
+                return arrows_of_links(self._timeline, self._timeline.links)
+            assert causes
+            return arrows_of(causes, group, checkpoint)
+
         def done(arrows: Arrows) -> None:
             self.arrows[group] = arrows
             self.marks_changed.emit()
 
         if ("arrows", group) not in self._asked:
             self._asked.add(("arrows", group))
-            self._jobs.start((self, ("arrows", group)), lambda checkpoint: arrows_of(causes, group, checkpoint), done)
+            self._jobs.start((self, ("arrows", group)), work, done)
 
     def _expand(self) -> None:
         for lane in range(len(self._timeline.lanes)) if self.options.expanded else ():
@@ -110,6 +119,20 @@ class Viewpoint(QObject):
     def _view(self) -> View:
         from_us, to_us = map(self._timeline.file_time_us, (self.from_ps, self.to_ps))
         return View(from_us, to_us, self.scroll_px, tuple(sorted(self.collapsed)), self.options)
+
+
+def first_options(profile: Profile) -> LaneOptions:
+    """A core that runs tasks has one lane, and needs no heading. Nested calls are spread, if there are few."""
+    timeline = profile.timeline
+    assert timeline
+    if profile.events is Events.OTHER and len(timeline.columns.site) <= _SPREAD_UP_TO:
+        nested = (
+            lane
+            for lane, tracks in enumerate(timeline.tracks)
+            if any(np.any(t.start_ps[1:] < t.reach_ps[:-1]) for t in tracks.values())
+        )
+        return LaneOptions(expanded=tuple(map(timeline.lane_name, nested)))
+    return LaneOptions(by_pipe=profile.events is Events.TASKS)
 
 
 def _fingerprint(timeline: Timeline) -> str:

@@ -13,7 +13,7 @@ from insightlite.gui.services import Services
 from insightlite.gui.widgets.cell_painter import PADDING_PX, CellPainter
 from insightlite.gui.widgets.table_export import copy_rows, export_rows
 from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
-from insightlite.output.rows import Column, NoRows, Rows
+from insightlite.output.rows import Column, ListedRows, NoRows, Rows, Table
 from insightlite.support.i18n import _
 
 _REFIT_MS = 60
@@ -93,6 +93,11 @@ class FigureTree(QTreeView):
                 self.verticalScrollBar().setValue(self._scroll_to)
             self._viewpoint.top_row, self._scroll_to = self._scroll_to or 0, None
         self._is_restoring = False
+
+    def show_table(self, table: Table | None) -> None:
+        self.setRootIsDecorated(False)
+        self.set_columns(table.columns if table else [])
+        self.show_rows(ListedRows(table.rows) if table else NoRows())
 
     def reveal_row(self, row: int) -> None:
         """Makes a top-level row current, which is no choice of the user's."""

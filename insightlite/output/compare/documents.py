@@ -9,8 +9,8 @@ from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.findings.finding import Finding
 from insightlite.model.timeline import PS_PER_US
 from insightlite.output import finding_phrases
-from insightlite.output.compare.tables import board_changes
-from insightlite.output.documents import SCHEMA, Document
+from insightlite.output.compare.tables import figure_changes
+from insightlite.output.documents import SCHEMA, Document, of_known_times
 
 # The tables of named times, and what stands beside each time.
 BESIDE = {
@@ -49,10 +49,10 @@ def change_keys(table: str) -> tuple[str, ...]:
 
 
 def comparison_document(comparison: Comparison) -> Document:
-    return {
+    document = {
         "schema": SCHEMA,
-        "before_path": str(comparison.before.profile.run.path),
-        "after_path": str(comparison.after.profile.run.path),
+        "before_path": str(comparison.before.profile.run.shown()),
+        "after_path": str(comparison.after.profile.run.shown()),
         "before_us": comparison.before_us,
         "after_us": comparison.after_us,
         "speedup": comparison.speedup,
@@ -62,22 +62,23 @@ def comparison_document(comparison: Comparison) -> Document:
         "findings": [_finding(comparison, change) for change in comparison.findings],
         "figures": [
             dict(zip(FIGURE_KEYS, (c.table, c.name, c.unit.value, c.before, c.after), strict=True))
-            for c in board_changes(comparison)
+            for c in figure_changes(comparison)
         ],
     }
+    return dict(of_known_times(document, comparison.before.profile, comparison.after.profile))
 
 
 def series_entries(steps: Sequence[Step], threshold: float) -> list[Document]:
     return [
         {
-            "path": str(step.run.path),
+            "path": str(step.run.shown()),
             "name": step.run.name,
             "duration_us": step.duration_us,
             "speedup": speedup_of(step.first_us, step.duration_us),
             "regression": step.is_regression(threshold),
             "bound": step.bound,
             "problems": step.problems,
-            "warnings": step.doubts,
+            "warnings": [step.failure] if step.failure else step.doubts,
         }
         for step in steps
     ]

@@ -3,17 +3,18 @@
 from typing import NamedTuple
 
 from insightlite.analysis.compare.comparison import Comparison
-from insightlite.analysis.compare.figures import UNEXPLAINED, Change
+from insightlite.analysis.compare.figures import UNEXPLAINED, Change, working_cores
 from insightlite.analysis.compare.findings import FindingChange, Status
 from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.compare.source_diff import Edit
+from insightlite.model.board import Board
 from insightlite.output import finding_phrases, numbers
 from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.text import shortened
 from insightlite.support.i18n import _
 
 _WORTH_NAMING = 0.15  # of the change in duration
-_MAY_BE_NOISE = 0.03
+_MAY_BE_NOISE, _NEXT_TO_NOTHING = 0.03, 0.0005
 
 
 class Headline(NamedTuple):
@@ -56,16 +57,18 @@ def headline(comparison: Comparison) -> Headline:
     before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
     durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
     if (speedup := comparison.speedup) is None:
-        return Headline(durations, _("No speed-up can be given: a run has no duration"), 0, [])
+        return Headline(durations, _("There is no speed-up to give: a run has no one duration"), 0, [])
     if not change_us:
         is_same = not any(c.change_us for c in (*comparison.pipes, *comparison.kernels)) and not any(
             line.change_us for line in comparison.lines
         )
         return Headline(durations, _("No change") if is_same else _("The same duration"), 0, [])
+    if abs(speedup - 1) < _NEXT_TO_NOTHING:
+        return Headline(durations, _("All but the same duration ({time})").format(time=signed_time(change_us)), 0, [])
     text = _("{factor}× as fast ({time}, {share})") if speedup > 1 else _("{factor}× as slow ({time}, {share})")
     factor = max(speedup, 1 / speedup)
     outcome = text.format(
-        factor=f"{factor:.2f}" if factor >= 1.005 else f"{factor:.4f}",
+        factor=f"{factor:.2f}" if factor >= 1.005 else f"{factor:.3f}",
         time=signed_time(change_us),
         share=signed_share(before_us, after_us),
     )
@@ -81,10 +84,13 @@ def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
         return ", ".join(f"{shortened(change_name(c), 40)} {signed_time(c.change_us)}" for c in large[:3])
 
     sentences, least_us = [], _WORTH_NAMING * abs(change_us)
+    old_cores, new_cores = (working_cores(study) for study in (comparison.before, comparison.after))
+    if old_cores and new_cores and old_cores != new_cores:
+        sentences.append(_("Working cores: {before} → {after}.").format(before=old_cores, after=new_cores))
     if path := named(comparison.critical_path, least_us):
         sentences.append(_("On the critical path: {changes}.").format(changes=path))
     elif pipes := named(comparison.pipes, least_us):
-        sentences.append(_("Busy time: {changes}.").format(changes=pipes))
+        sentences.append(_("Busy time of a working core: {changes}.").format(changes=pipes))
     elif kernels := named(comparison.kernels, 0):
         sentences.append(_("Mean time of a launch: {changes}.").format(changes=kernels))
     # Where only the overlap changed, no line's own work explains anything.
@@ -127,7 +133,7 @@ def status_name(status: Status) -> str:
     return {
         Status.NEW: _("New"),
         Status.FIXED: _("Fixed"),
-        Status.UNCHANGED: _("Unchanged"),
+        Status.UNCHANGED: _("Remains"),
         Status.UNKNOWN: _("Unknown"),
     }[status]
 
@@ -140,15 +146,32 @@ def finding_remark(comparison: Comparison, change: FindingChange) -> str:
             else _("Seen before, but the run after could not show it.")
         )
         return text + " " + _("A larger problem hides it there, or that run lacks the data.")
-    if change.before and change.after and change.before.gain_ps and change.after.gain_ps:
-        text = _("It could save ≈{before} before, and ≈{after} now.")
-        return text.format(before=numbers.duration(change.before.gain_ps), after=numbers.duration(change.after.gain_ps))
+    if change.before and change.after:
+        old, new = (finding_phrases.spelt(finding.evidence) for finding in (change.before, change.after))
+        return (
+            _("Unchanged: {text}").format(text=new)
+            if old == new
+            else _("Before: {before} Now: {after}").format(before=old, after=new)
+        )
     evidence = finding_phrases.spelt(change.finding.evidence)
     return evidence if change.after else _("Before: {text}").format(text=evidence)
 
 
 def finding_place(comparison: Comparison, change: FindingChange) -> str:
     return finding_phrases.place_text((comparison.after if change.after else comparison.before).profile, change.finding)
+
+
+def roofline_note(before: Board, after: Board) -> str:
+    if before.rooflines and after.rooflines:
+        return _("Hollow points are before, and filled ones after.")
+    which = (
+        _("Only the run before has a roofline.")
+        if before.rooflines
+        else _("Only the run after has a roofline.")
+        if after.rooflines
+        else _("Neither run has a roofline.")
+    )
+    return which + " " + _("msprof op --aic-metrics=Roofline collects one.")
 
 
 def line_time_explanation() -> str:

@@ -5,17 +5,21 @@ from typing import Any
 
 from insightlite.analysis.board import flows_of, load_spreads
 from insightlite.analysis.compare.comparison import Comparison, Step, speedup_of
+from insightlite.analysis.compare.doubts import benchmark_pairs
 from insightlite.analysis.compare.figures import Change, CounterChange, counter_changes, difference, time_difference
 from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.roofline import share_of_roof
+from insightlite.model.benchmark import Benchmark
 from insightlite.model.board import Board
 from insightlite.model.fields import Unit
 from insightlite.output import board_phrases, cells, numbers
 from insightlite.output.compare import phrases as words
+from insightlite.output.other_tables import percentile_name
 from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.rows import Cell, Column, Table
-from insightlite.output.text import shortened
 from insightlite.support.i18n import _
+
+_LARGEST = 15
 
 
 def time_change(change_us: float | None) -> Cell:
@@ -46,7 +50,8 @@ def tables_of(comparison: Comparison) -> list[Table]:
             [
                 Cell(words.change_name(c), tip=c.name),
                 *(cells.microseconds(side.time_us) for side in (c.before, c.after)),
-                time_change(c.change_us),
+                # A core that takes longer may only have been given its share of the work.
+                time_change(c.change_us)._replace(tone=0) if key == "cores" else time_change(c.change_us),
                 Cell(f"{spell(c.before.beside)} → {spell(c.after.beside)}", is_muted=True)
                 if beside
                 else _relative(c.before.time_us, c.after.time_us),
@@ -80,7 +85,14 @@ def tables_of(comparison: Comparison) -> list[Table]:
             _("Count"),
             numbers.count,
         ),
-        of("kernels", _("Kernels"), _("Kernel"), _("Mean time of a launch."), _("Count"), numbers.count),
+        of(
+            "kernels",
+            _("Kernels") if comparison.after.profile.launches else _("By name"),
+            _("Name"),
+            _("Mean time of a launch."),
+            _("Count"),
+            numbers.count,
+        ),
     ]
     return [table for table in tables if table.rows]
 
@@ -88,6 +100,10 @@ def tables_of(comparison: Comparison) -> list[Table]:
 def lines_table(comparison: Comparison) -> Table:
     lines = comparison.lines
     is_timed = bool(lines) and lines[0].change_us is not None
+
+    def name(line: LineChange) -> str:
+        place = line.frame.line if line.code and len(comparison.diffs) == 1 else line.frame.short
+        return f"{place}  {without_namespaces(line.code)}".strip()
 
     def figures(line: LineChange) -> list[Cell]:
         if not is_timed:
@@ -108,22 +124,25 @@ def lines_table(comparison: Comparison) -> Table:
     )
     rows = [
         [
-            Cell(line.frame.short, tip=f"{line.frame}\n{line.code}"),
+            Cell(name(line), tip=f"{line.frame}\n{line.code}", elides_end=True),
             *figures(line),
             Cell(words.edit_text(line), is_muted=True),
-            Cell(shortened(without_namespaces(line.code)), elides_end=True),
         ]
         for line in lines
     ]
-    texts = [Column(_("Edit"), _("What happened to its text."), is_text=True), Column(_("Code"), "", is_text=True)]
-    return Table("lines", _("Lines"), note, [Column(_("Line"), ""), *columns, *texts], rows)
+    edit = Column(_("Edit"), _("What happened to its text."), is_text=True)
+    return Table("lines", _("Lines"), note, [Column(_("Line"), ""), *columns, edit], rows)
 
 
-def board_changes(comparison: Comparison) -> list[CounterChange]:
-    """Every figure of the details, if both runs have them."""
+def figure_changes(comparison: Comparison) -> list[CounterChange]:
+    """Every figure of two on-board runs, or of two benchmarks."""
     before, after = comparison.before.profile.board, comparison.after.profile.board
     if not (before and after):
-        return []
+        return [
+            change
+            for pair in benchmark_pairs(comparison.before.profile, comparison.after.profile)
+            for change in _benchmark_changes(*pair)
+        ]
     old, new = _board_figures(before), _board_figures(after)
     derived = [CounterChange(*key, old.get(key), new.get(key)) for key in dict.fromkeys([*old, *new])]
     return [
@@ -131,6 +150,21 @@ def board_changes(comparison: Comparison) -> list[CounterChange]:
         for c in (*derived, *counter_changes(comparison.before, comparison.after))
         if (c.before, c.after) != (None, None)
     ]
+
+
+def _benchmark_changes(old: Benchmark, new: Benchmark) -> list[CounterChange]:
+    shares = sorted({*old.percentiles_us, *new.percentiles_us})
+    times = {
+        _("Mean"): (old.mean_us, new.mean_us),
+        _("Min"): (old.min_us, new.min_us),
+        _("Max"): (old.max_us, new.max_us),
+    }
+    times |= {
+        percentile_name(share): (old.percentiles_us.get(share), new.percentiles_us.get(share)) for share in shares
+    }
+    title = new.name if old.name == new.name else f"{old.name} → {new.name}"
+    changes = [CounterChange(title, name, Unit.US, *pair) for name, pair in times.items()]
+    return [*changes, CounterChange(title, _("Memory"), Unit.BYTES, old.memory_bytes, new.memory_bytes)]
 
 
 def _board_figures(board: Board) -> dict[tuple[str, str, Unit], float | None]:
@@ -153,7 +187,12 @@ def _board_figures(board: Board) -> dict[tuple[str, str, Unit], float | None]:
             + " ≈" * flow.transfer.is_estimate
         )
         values = (flow.gib_per_s, flow.moved_bytes, flow.requests, flow.peak_share)
-        for name, unit, amount in zip(board_phrases.flow_titles().values(), units, values, strict=True):
+        for name, unit, amount in zip(
+            (_("Bandwidth of one block"), _("Bytes of all"), _("Requests of all"), _("Of one core's peak")),
+            units,
+            values,
+            strict=True,
+        ):
             figures[_("Memory paths"), f"{path}: {name}", unit] = amount
     for chart in board.rooflines:
         for point in chart.points:
@@ -190,23 +229,42 @@ def board_tables(changes: Sequence[CounterChange]) -> list[Table]:
                 _relative(c.before, c.after),
             ]
         )
-    return list(tables.values())
+    moved = [
+        [row[0]._replace(text=f"{row[0].text} ({title})"), *row[1:]]
+        for title, table in tables.items()
+        for row in table.rows
+        if row[-1].value
+    ]
+    # By the ratio, up or down. A figure that starts from next to nothing would lead otherwise, so shares must move too.
+    moved = [row for row in moved if "%" not in row[1].text or abs(row[3].value or 0) >= 0.05]
+    moved.sort(key=lambda row: -abs(row[3].value or 0) / max(abs(row[1].value or 0), abs(row[2].value or 0)))
+    largest = (
+        [Table("figures", _("Largest changes"), "", columns, moved[:_LARGEST])] if len(moved) > 2 * _LARGEST else []
+    )
+    return [*list(tables.values())[:1], *largest, *list(tables.values())[1:]]
 
 
 def series_table(steps: Sequence[Step], threshold: float) -> Table:
     rows = []
     for step, title in zip(steps, titles_of([step.run for step in steps]), strict=True):
         speedup, change_us = speedup_of(step.first_us, step.duration_us), difference(step.previous_us, step.duration_us)
-        marks = [_("REGRESSION")] * step.is_regression(threshold) + [_("not comparable")] * bool(step.doubts)
+        marks = (
+            [_("REGRESSION")] * step.is_regression(threshold)
+            + [_("not comparable")] * bool(step.doubts)
+            + [_("FAILED")] * bool(step.failure)
+        )
         rows.append(
             [
-                Cell(title, tip=str(step.run.path)),
+                Cell(title, tip=str(step.run.shown())),
                 cells.microseconds(step.duration_us),
                 time_change(change_us),
                 _relative(step.previous_us, step.duration_us),
                 Cell(f"{speedup:.2f}×" if speedup else numbers.MISSING, value=speedup),
                 Cell(
-                    ", ".join(marks), tip="\n".join(step.doubts), is_bold=True, tone=int(step.is_regression(threshold))
+                    ", ".join(marks),
+                    tip="\n".join(step.doubts) or step.failure,
+                    is_bold=True,
+                    tone=int(step.is_regression(threshold)),
                 ),
                 Cell(step.bound or numbers.MISSING),
                 Cell(", ".join(step.problems)),

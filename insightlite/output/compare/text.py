@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from insightlite.analysis.compare.comparison import Comparison
 from insightlite.output import finding_phrases
 from insightlite.output.compare import phrases as words
-from insightlite.output.compare.tables import board_changes, board_tables, tables_of
+from insightlite.output.compare.tables import board_tables, figure_changes, tables_of
 from insightlite.output.rows import Cell, Table
 from insightlite.output.text import shortened, table_text
 from insightlite.support.i18n import _
@@ -30,7 +30,7 @@ def comparison_text(comparison: Comparison, in_full: bool) -> Iterator[str]:
         yield f"  {words.status_name(change.status)}: {finding_phrases.title_of(change.finding)}" + (
             f" ({shortened(place)})" if place else ""
         )
-    is_cut, figures = False, board_tables(board_changes(comparison))
+    is_cut, figures = False, board_tables(figure_changes(comparison))
     for table in (*tables_of(comparison), *figures[: None if in_full else 4]):
         rows = table.rows if in_full else _changed(table)[:_ROWS_SHOWN]
         is_cut |= len(rows) < len(table.rows)

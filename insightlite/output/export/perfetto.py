@@ -4,7 +4,7 @@ Perfetto drops slices that overlap on one thread, and counts in whole nanosecond
 threads after the rounding, and the exact duration goes into the arguments.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.analysis.attribution import Attribution
-from insightlite.analysis.critical.arrows import arrows_of
+from insightlite.analysis.critical.arrows import Arrows, arrows_of, arrows_of_links
 from insightlite.analysis.critical.program import Program
 from insightlite.analysis.critical.walk import Causes
 from insightlite.analysis.selected import rows_of
@@ -46,6 +46,8 @@ class _Writer:
     ) -> None:
         self._profile, self._selection, self._checkpoint = profile, selection, checkpoint
         self._timeline, self._table = attribution.timeline, EventTable(attribution)
+        # Far from 0 a float loses nanoseconds, and slices would overlap again.
+        self._origin_ns = self._timeline.origin_us * 1000 if abs(self._timeline.origin_us) < 1e9 else 0
         self._thread = np.full(len(self._timeline.columns.site), _NOT_WRITTEN, np.int32)  # by row
         # Perfetto takes a thread whose id is its process's for the main one, so the ids stay apart.
         self._next_thread = len(self._timeline.groups) + 2
@@ -58,8 +60,11 @@ class _Writer:
                 yield _labels("process", timeline.groups[group].name, group + 1, 0)
             for track in tracks:
                 yield from self._slices(group + 1, track)
-        if self._profile.instruction_set:
-            yield from self._arrows(Causes(Program(self._profile)))
+        if timeline.links:
+            yield from self._arrows([arrows_of_links(timeline, timeline.links)])
+        elif self._profile.instruction_set:
+            causes = Causes(Program(self._profile))
+            yield from self._arrows(arrows_of(causes, group, self._checkpoint) for group in range(len(timeline.groups)))
         if self._selection.lanes is None:
             yield from self._counters(len(timeline.groups) + 1)
 
@@ -67,7 +72,7 @@ class _Writer:
         return (time_ps + 500) // 1000
 
     def _us(self, time_ns: Times) -> list[float]:
-        times: list[float] = ((self._timeline.origin_us * 1000 + time_ns) / 1000).tolist()
+        times: list[float] = ((self._origin_ns + time_ns) / 1000).tolist()
         return times
 
     def _slices(self, process: int, track: Track) -> Iterator[Events]:
@@ -113,10 +118,9 @@ class _Writer:
             )
         return events
 
-    def _arrows(self, causes: Causes) -> Iterator[Events]:
+    def _arrows(self, sets: Iterable[Arrows]) -> Iterator[Events]:
         count = 0
-        for group in range(len(self._timeline.groups)):
-            arrows = arrows_of(causes, group, self._checkpoint)
+        for arrows in sets:
             kept = np.flatnonzero(
                 (self._thread[arrows.set_row] != _NOT_WRITTEN) & (self._thread[arrows.wait_row] != _NOT_WRITTEN)
             )
@@ -132,7 +136,10 @@ class _Writer:
         )
         # Perfetto turns an arrow round if its target starts first. So a wait that blocked gets a mark to land on.
         needs_mark = wait_start < set_start
-        tails, heads = self._places(sets, set_start), self._places(waits, np.maximum(wait_end, set_start))
+        tails, heads = (
+            self._places(sets, set_start),
+            self._places(waits, np.where(needs_mark, np.maximum(wait_end, set_start), wait_start)),
+        )
         for number, (tail, head, is_marked) in enumerate(zip(tails, heads, needs_mark.tolist(), strict=True), first_id):
             arrow = {"cat": "flag", "name": "flag", "id": number, "bp": "e"}
             if is_marked:

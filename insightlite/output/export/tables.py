@@ -12,13 +12,16 @@ from insightlite.analysis.findings.diagnosis import Diagnosis, diagnose
 from insightlite.analysis.pipes import summarise
 from insightlite.analysis.scope import Scope, selection_of, sub_blocks_in
 from insightlite.analysis.study import best_lines
-from insightlite.model.profile import Profile
+from insightlite.model.profile import Events, Profile
 from insightlite.model.timeline import PS_PER_US
-from insightlite.output import board_documents, diagnosis_output, documents, launch_tables, phrases
+from insightlite.output import board_documents, diagnosis_output, documents, phrases
 from insightlite.output.documents import Document
 from insightlite.output.export.events import EVENT_KEYS, Chunk, EventTable
+from insightlite.output.summaries import Overview
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
+
+_LAUNCH_KEYS = ("name", "count", "total_us", "mean_us", "min_us", "max_us")
 
 
 class Data(NamedTuple):
@@ -28,6 +31,16 @@ class Data(NamedTuple):
 
 def data_of(keys: tuple[str, ...], rows: list[Document]) -> Data:
     return Data(keys, [{key: np.array([row[key] for row in rows], object) for key in keys}] if rows else [])
+
+
+def _flat(keys: tuple[str, ...], rows: list[Document]) -> Data:
+    """Whatever else the entries hold becomes further columns."""
+    for row in rows:
+        row |= {f"p{share}_us": time_us for share, time_us in row.pop("percentiles_us", {}).items()}
+        row |= row.pop("metrics", {}) | row.pop("settings", {})
+        row |= {"errors": "; ".join(row["errors"]) or None} if "errors" in row else {}
+    keys = tuple(dict.fromkeys([*keys, *(key for row in rows for key in row)]))
+    return data_of(keys, [dict.fromkeys(keys) | row for row in rows])
 
 
 class Tables:
@@ -46,7 +59,12 @@ class Tables:
 
     def named(self, name: str, scope: Scope) -> Data:
         make: Callable[[Scope], Data] = getattr(self, name.replace("-", "_"))
-        return make(scope)
+        keys, chunks = make(scope)
+        if self.profile.lacks_clock:
+            chunks = (
+                {k: np.full(len(v), None) if k.endswith("_us") else v for k, v in chunk.items()} for chunk in chunks
+            )
+        return Data(keys, chunks)
 
     def traced(self) -> Attribution:
         if self.attribution is None:
@@ -121,11 +139,16 @@ class Tables:
         return self._totals(figures, "by_site", ("address", "name"), label)
 
     def launches(self, scope: Scope) -> Data:
-        self._refuse_selection(scope)
-        if self.profile.launches is None:
+        rows = Overview(self.profile, scope).launch_entries()
+        if not (rows or self.profile.events is not Events.INSTRUCTIONS):
             raise file_error(self.profile.run.path, _("it is no table of launches"))
-        keys = ("name", "count", "total_us", "mean_us", "min_us", "max_us", "share", "busiest_pipe")
-        return data_of(keys, launch_tables.kernel_entries(self.profile.launches))
+        return _flat((*_LAUNCH_KEYS, "share", "busiest_pipe"), rows)
+
+    def host(self, scope: Scope) -> Data:
+        self._refuse_selection(scope)
+        if self.profile.host is None:
+            raise file_error(self.profile.run.path, _("it has no host calls"))
+        return data_of((*_LAUNCH_KEYS, "device_us"), Overview(self.profile, scope).host_entries())
 
     def counters(self, scope: Scope) -> Data:
         def rows() -> Iterator[Document]:
@@ -178,4 +201,5 @@ class Tables:
 
 
 def main_table(profile: Profile) -> str:
-    return "pipes" if profile.board else "events" if profile.timeline else "launches"
+    parts = {"pipes": profile.board, "events": profile.timeline, "launches": profile.launches, "host": profile.host}
+    return next((name for name, part in parts.items() if part), "pipes")

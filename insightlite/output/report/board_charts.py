@@ -1,14 +1,17 @@
-"""The charts of an on-board run, as plain numbers for the templates to draw."""
+"""The charts of on-board runs and benchmarks, as plain numbers for the templates to draw."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from insightlite.analysis.board import flows_of, is_doubtful
+from insightlite.model.benchmark import Benchmark
 from insightlite.model.board import Board, RoofPoint
 from insightlite.output import board_phrases as words
 from insightlite.output import numbers, roofline_layout
 from insightlite.output.memory_layout import memory_diagram
+from insightlite.output.other_tables import latency
 from insightlite.output.palette import part_colour, series_colour
 from insightlite.output.roofline_layout import Move
 
@@ -106,3 +109,12 @@ def load_charts(board: Board) -> list[Chart]:
                 }
             )
     return charts
+
+
+def latency_bars(benchmarks: Sequence[Benchmark]) -> list[tuple[str, float, str]]:
+    most = max((benchmark.mean_us or 0 for benchmark in benchmarks), default=0) or 1
+    return [
+        (b.name, b.mean_us / most * 80, latency(b.mean_us).text)
+        for b in benchmarks[:_MAX_BARS]
+        if b.mean_us is not None
+    ]

@@ -9,13 +9,15 @@ import jinja2
 from insightlite import __version__
 from insightlite.analysis.compare.comparison import Comparison
 from insightlite.analysis.roofline import roofline_verdict
+from insightlite.analysis.scope import Scope
 from insightlite.analysis.study import Study
 from insightlite.output import board_phrases, finding_phrases, numbers, phrases
 from insightlite.output.compare import phrases as compare_phrases
 from insightlite.output.compare.gutters import Gutters
-from insightlite.output.compare.tables import board_changes, board_tables, tables_of
+from insightlite.output.compare.tables import board_tables, figure_changes, tables_of
 from insightlite.output.report import board_charts, run_tables, source_excerpts
 from insightlite.output.report.timeline_picture import TimelinePicture, timeline_picture
+from insightlite.output.summaries import Overview
 from insightlite.support.folders import resources_dir
 from insightlite.support.i18n import _, ngettext
 
@@ -74,7 +76,8 @@ def run_page(study: Study, is_brief: bool = False) -> str:
         hot=run_tables.hot_table(study),
         excerpts=[] if is_brief else source_excerpts.hot_excerpts(study),
         gutters=[_("Instructions")] if study.lines.table else [_("Time"), _("Critical"), _("Cycles")],
-        kernels=run_tables.kernel_table(profile.launches) if profile.launches else None,
+        tables=Overview(profile, Scope()).tables(),
+        latencies=board_charts.latency_bars(profile.benchmarks),
         loads=board_charts.load_charts(board) if board else [],
         memory=board_charts.memory_chart(board) if board else None,
         rooflines=board_charts.roofline_charts(None, board) if board else [],
@@ -101,6 +104,7 @@ def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
                 "facts": _facts(study),
                 "verdict": finding_phrases.spelt(study.diagnosis.verdict) if study.diagnosis.duration_ps else "",
                 "timeline": _picture(study, shared_ps, is_brief),
+                "loads": board_charts.load_charts(study.profile.board)[:2] if study.profile.board else [],
             }
             for label, title, study in zip((_("Before"), _("After")), titles, studies, strict=True)
         ],
@@ -120,7 +124,8 @@ def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
         excerpts=[] if is_brief else source_excerpts.diff_excerpts(comparison),
         gutters=[Gutters(comparison).title],
         rooflines=board_charts.roofline_charts(before, after) if before and after else [],
-        counters=board_tables(board_changes(comparison)),
+        roofline_note=compare_phrases.roofline_note(before, after) if before and after else "",
+        counters=board_tables(figure_changes(comparison)),
     )
 
 

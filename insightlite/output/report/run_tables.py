@@ -1,12 +1,11 @@
 """The tables of one run's report."""
 
 from insightlite.analysis.board import pipe_spreads, spread_of, working_blocks
-from insightlite.analysis.kernels import by_kernel
 from insightlite.analysis.study import Study
 from insightlite.model.board import Board
 from insightlite.model.fields import Unit
-from insightlite.model.launches import Launches
-from insightlite.output import board_phrases, cells, launch_tables, numbers, phrases
+from insightlite.model.profile import Events
+from insightlite.output import board_phrases, cells, numbers, phrases
 from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, Table
 from insightlite.support.i18n import _
@@ -41,7 +40,7 @@ def pipe_tables(study: Study) -> list[Table]:
             )
             for side, chosen in board.sub_blocks.working_sides().items()
         ]
-    if not (study.figures and study.figures.summary.pipes):
+    if not (study.figures and study.figures.summary.pipes) or profile.events is not Events.INSTRUCTIONS:
         return []
     rows = [
         [
@@ -81,7 +80,7 @@ def hot_table(study: Study) -> Table | None:
         if any(line.inferred_ps for line in costs.user_lines):
             note += " " + phrases.inferred_explanation()
         return _table("", note, [_("Line"), _("Time"), _("Cycles"), _("Instructions"), _("Code")], rows, texts=1)
-    if figures is None:
+    if figures is None or study.profile.events is not Events.INSTRUCTIONS:
         return None
     totals, names = figures.by_name, figures.attribution.timeline.sites.names
     rows = [
@@ -98,22 +97,6 @@ def hot_table(study: Study) -> Table | None:
         [_("Name"), _("Time"), _("Count")],
         rows,
     )
-
-
-def kernel_table(launches: Launches) -> Table:
-    totals = by_kernel(launches)
-    rows = [
-        [
-            Cell(launches.kernels[kernel]),
-            cells.count(totals.count[kernel]),
-            cells.share(totals.share[kernel]),
-            *(cells.microseconds(v[kernel]) for v in (totals.total_us, totals.mean_us, totals.min_us, totals.max_us)),
-            Cell(launch_tables.busiest_text(totals, kernel)),
-        ]
-        for kernel in totals.ranked().tolist()
-    ]
-    titles = [_("Kernel"), _("Count"), _("Share"), _("Total"), _("Mean"), _("Min"), _("Max"), _("Busiest pipe")]
-    return _table("", launch_tables.counts_text(len(launches), len(launches.kernels)), titles, rows, texts=1)
 
 
 def counter_tables(board: Board) -> list[Table]:

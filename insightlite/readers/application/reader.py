@@ -1,6 +1,5 @@
 """msprof's `op_summary_*.csv`, and torch_npu's `kernel_details.csv`: the same table under other column names."""
 
-import contextlib
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -10,7 +9,7 @@ from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.folder import Folder, natural_key
 from insightlite.readers.input.sheets import Sheet
-from insightlite.support.errors import InputError, file_error
+from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 KIND = "launches"
@@ -29,19 +28,6 @@ def run_of_file(path: Path) -> Run | None:
         return None
     first = _slices(path)[0]
     return Run(first, KIND, first.stem, first.stat().st_mtime)
-
-
-def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
-    runs = []
-    for name in folder.files:
-        with contextlib.suppress(InputError):
-            if name.lower().endswith(".csv") and (run := run_of_file(folder.path / name)):
-                runs.append(run)
-    return runs, set()
-
-
-def launch_of(run: Run) -> None:
-    """It is many launches, not one."""
 
 
 def load(run: Run, context: LoadContext) -> Profile:

@@ -26,11 +26,12 @@ from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
 from insightlite.readers.input.declared_columns import instruction_table
 from insightlite.readers.input.diagnosis import why_unreadable
+from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.input.text import decode_text
 from insightlite.readers.input.values import number, text
-from insightlite.readers.simulator.doubts import about_losses
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
+from insightlite.readers.trace.losses import about_losses
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import N_, _
 
@@ -103,13 +104,13 @@ def _open_container(files: LaunchFiles, warnings: list[str]) -> Container:
     if files.container is None:
         return Container([], None)
     with _costing_only(files.container, warnings):
-        file = ByteRange.of_file(files.container)
+        file = plain_bytes(files.container)
         if not is_container(file.read(0, 64)):
-            raise file_error(file.path, why_unreadable(file))
+            raise file_error(file.shown, why_unreadable(files.container))
         container = read_container(file)
         if container.damaged_at is not None:
             message = _("{file} is cut short or damaged at byte {offset:,}. What came after that is missing.")
-            warnings.append(message.format(file=file.path.name, offset=container.damaged_at))
+            warnings.append(message.format(file=file.shown.name, offset=container.damaged_at))
         return container
     return Container([], None)
 
@@ -148,7 +149,7 @@ def _decode(
         return read(json.loads(spelt.decode(errors="replace")))
     except _MISSHAPEN:
         message = _("A damaged block of {file} was left out: {title}.")
-        warnings.append(message.format(file=block.path.name, title=title))
+        warnings.append(message.format(file=block.shown.name, title=title))
         return None
 
 
@@ -187,11 +188,11 @@ def _timeline(files: LaunchFiles, container: Container, context: LoadContext, wa
     sources = [block.content for block in container.of_type(BlockType.TRACE)]
     if not sources and not files.trace:
         return None
-    with _costing_only(files.trace or sources[0].path, warnings):
+    with _costing_only(files.trace or sources[0].shown, warnings):
         if files.trace and not container.first_whole(BlockType.TRACE):
-            sources = [ByteRange.of_file(files.trace)]
+            sources = [plain_bytes(files.trace, context.checkpoint)]
         inputs = [TraceInput(source, BoardDialect()) for source in sources]
-        timeline, losses = load_timeline(inputs, context, lambda: None)
+        timeline, losses = load_timeline(inputs, context)
         warnings += about_losses(inputs, losses)
         return timeline if timeline.instructions else None
     return None

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from insightlite.model.run import Run
 from insightlite.readers.board import csv_files
-from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, is_container, read_container
 from insightlite.readers.input.folder import Folder, recorded_at
+from insightlite.readers.input.heads import head_of, quiet_head_of
+from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.input.sheets import Sheet
 from insightlite.readers.input.values import text
 from insightlite.support.errors import InputError
@@ -28,12 +29,13 @@ _TABLES = (
     "ResourceConflictRatio",
 )
 _TITLES = {title.lower(): title for title in _TABLES}
-_ANALYSIS_TIME = re.compile(r"_\d{17}$")
+_CSV_NAME = re.compile(
+    r"(.*?)(_\d{17})?( ?\(\d+\))?\.csv(\.gz)?", re.IGNORECASE
+)  # with the time of analysis, or as a copy
 _ON_BOARD_EVENT = re.compile(
     rb'"pid"\s*:\s*"(BLOCK|AI C|HCCL|warp\.)|"name"\s*:\s*"(SCALAR|VECTOR|CUBE|MTE\d|FIXP)"\s*,\s*"ph"\s*:\s*"X"'
 )
 _KERNEL_NAME = re.compile(rb'"name"\s*:\s*"([^"\\]*)"')
-_SNIFF_BYTES = 64 * 1024
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,12 @@ def run_of_file(path: Path) -> Run | None:
 
 
 def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
-    others = [folder.path / n for n in folder.files if n.lower().endswith(".bin") and n.lower() != _CONTAINER_NAME]
-    paths = [path for path in others if _is_container(path)]
-    if _is_launch(folder) or (_TRACE_NAME in folder.files and _is_trace(folder.path / _TRACE_NAME)):
-        paths.insert(0, folder.path)
-    return [_run(path) for path in paths], set()
+    trace = folder.file_named(_TRACE_NAME)
+    if not (_is_launch(folder) or (trace and _is_trace(trace))):
+        return [], set()
+    files = files_of(folder.path)
+    tables = (name for name in folder.files if _title(name) in files.csvs)
+    return [_run(folder.path)], {*tables, *(path.name for path in (files.container, files.trace) if path)}
 
 
 def files_of(path: Path) -> LaunchFiles:
@@ -70,28 +73,29 @@ def files_of(path: Path) -> LaunchFiles:
         if _is_container(path):
             return LaunchFiles(container=path)
         return LaunchFiles(trace=path) if _is_trace(path) else LaunchFiles(csvs={_title(path.name) or path.stem: path})
-    named = {name.lower(): path / name for name in Folder.listed(path).files}
-    csvs = {title: file for file in named.values() if (title := _title(file.name))}  # of two, the later analysis
+    folder = Folder.listed(path)
+    csvs = {title: path / name for name in folder.files if (title := _title(name))}  # of two, the later analysis
+    renamed = [path / name for name in folder.files if name.lower().startswith("visualize_data")]
     dump_info = path / "dump" / "op_basic_info.txt"
     return LaunchFiles(
-        container=named.get(_CONTAINER_NAME),
+        container=folder.file_named(_CONTAINER_NAME) or (renamed[0] if len(renamed) == 1 else None),
         csvs={title: file for title, file in csvs.items() if title in _TABLES or _is_csv(file)},
-        trace=named.get(_TRACE_NAME),
+        trace=folder.file_named(_TRACE_NAME),
         dump_info=dump_info if dump_info.is_file() else None,
     )
 
 
 def _title(file_name: str) -> str | None:
-    if not file_name.lower().endswith(".csv"):
+    if (named := _CSV_NAME.fullmatch(file_name)) is None:
         return None
-    stem = _ANALYSIS_TIME.sub("", file_name[:-4])
+    stem = named[1]
     return _TITLES.get(stem.lower(), stem)
 
 
 def _is_launch(folder: Folder) -> bool:
     return any(
         _is_container(folder.path / name)
-        if name.lower() == _CONTAINER_NAME
+        if name.lower().removesuffix(".gz") == _CONTAINER_NAME
         else _title(name) in _TABLES and (_title(name) == BASIC_INFO or _is_csv(folder.path / name))
         for name in folder.files
     )
@@ -99,8 +103,7 @@ def _is_launch(folder: Folder) -> bool:
 
 def _is_container(path: Path) -> bool:
     with contextlib.suppress(InputError):
-        file = ByteRange.of_file(path)
-        return is_container(file.read(0, 64)) and read_container(file).is_on_board
+        return is_container(head_of(path).data) and read_container(plain_bytes(path)).is_on_board
     return False
 
 
@@ -111,10 +114,8 @@ def _is_csv(path: Path) -> bool:
 
 
 def _is_trace(path: Path) -> bool:
-    with contextlib.suppress(InputError):
-        head = ByteRange.of_file(path).read(0, _SNIFF_BYTES)
-        return not is_container(head) and b'"profilingType"' in head and _ON_BOARD_EVENT.search(head) is not None
-    return False
+    head = quiet_head_of(path)
+    return head.has_json(b'"profilingType"') and _ON_BOARD_EVENT.search(head.data) is not None
 
 
 def _run(path: Path) -> Run:
@@ -128,7 +129,7 @@ def _kernel_name(files: LaunchFiles) -> str | None:
             return text(csv_files.basic_cells(sheet)["op name"])
     with contextlib.suppress(InputError):
         if files.container:
-            block = read_container(ByteRange.of_file(files.container)).first_whole(BlockType.BASIC_INFO)
+            block = read_container(plain_bytes(files.container)).first_whole(BlockType.BASIC_INFO)
             if block and (match := _KERNEL_NAME.search(block.read())):
                 return text(match[1].decode(errors="replace"))
     return None

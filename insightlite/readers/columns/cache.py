@@ -23,13 +23,13 @@ from insightlite import __version__
 from insightlite.readers.columns.layout import Layout
 from insightlite.readers.columns.store import FolderStore, StoreError
 from insightlite.readers.input.byte_range import ByteRange
+from insightlite.readers.input.unpacked import trim_unpacked
 from insightlite.support.errors import file_error
 from insightlite.support.files import write_atomically
-from insightlite.support.folders import cache_dir
+from insightlite.support.folders import cache_dir, cache_limit_bytes
 
 # Raise it when the files, the layout, or what a parser makes of a trace changes.
-FORMAT_VERSION = 1
-DEFAULT_LIMIT_MB = 10_000
+FORMAT_VERSION = 2
 
 _MANIFEST = "manifest"
 _LAYOUT = "layout"
@@ -98,7 +98,7 @@ class ColumnCache:
     def publish(self, key: CacheKey, entry: Path, layout: Layout, checkpoint: Callable[[], None]) -> bool:
         try:
             (entry / _LAYOUT).write_bytes(msgspec.msgpack.encode(layout))
-            if _size_of(entry) > _limit_bytes():
+            if _size_of(entry) > cache_limit_bytes():
                 return False
             manifest = _Manifest(FORMAT_VERSION, _checksums(entry, checkpoint))
             # Earlier states of the same files will not be asked for again.
@@ -108,14 +108,14 @@ class ColumnCache:
             return False
         for other in superseded:
             remove_folder(other)
-        self._trim(_limit_bytes())
+        self._trim(cache_limit_bytes())
         return True
 
     def clear(self) -> int:
         """Returns the bytes freed. Loads under way keep their folders."""
         before = self.size_bytes()
         self._trim(0)
-        return max(0, before - self.size_bytes())
+        return max(0, before - self.size_bytes()) + trim_unpacked(0, 0)
 
     def size_bytes(self) -> int:
         return sum(map(_size_of, self._entries()))
@@ -151,11 +151,6 @@ def remove_if_abandoned(folder: Path) -> None:
 
 def _is_published(entry: Path) -> bool:
     return os.access(entry / _MANIFEST, os.F_OK)
-
-
-def _limit_bytes() -> int:
-    setting = os.environ.get("INSIGHTLITE_CACHE_LIMIT_MB", "")
-    return (int(setting) if setting.isdecimal() else DEFAULT_LIMIT_MB) * 10**6
 
 
 def _statuses(folder: Path) -> list[os.stat_result]:

@@ -1,5 +1,6 @@
 """What turns the files of a store into a Timeline."""
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from insightlite.model.timeline import Columns, Group, Lane, Operands, Series, Sites, Timeline
 from insightlite.readers.columns.store import Store, StoreError
+from insightlite.readers.trace.links import LINK, resolved
 
 
 class Extent(msgspec.Struct, frozen=True):
@@ -22,6 +24,7 @@ class Losses(msgspec.Struct):
     malformed: int = 0
     unpaired: int = 0
     cut_inputs: list[int] = []
+    strays: int = 0
 
 
 class Layout(msgspec.Struct):
@@ -33,6 +36,8 @@ class Layout(msgspec.Struct):
     operand_parts: list[Extent]
     losses: Losses
     series: list[tuple[str, str, int]] = []  # name, unit, samples
+    line_texts: dict[str, str] = {}
+    has_links: bool = False
 
 
 def map_timeline(layout: Layout, store: Store) -> Timeline:
@@ -48,7 +53,7 @@ def map_timeline(layout: Layout, store: Store) -> Timeline:
 
     files = {name: store.map(name) for name in {part.file for part in layout.operand_parts}}
     parts = [files[part.file][part.offset : part.offset + part.size] for part in layout.operand_parts]
-    return Timeline(
+    timeline = Timeline(
         origin_us=layout.origin_us,
         groups=layout.groups,
         lanes=layout.lanes,
@@ -69,7 +74,9 @@ def map_timeline(layout: Layout, store: Store) -> Timeline:
         ),
         operands=Operands(parts, np.cumsum([0, *map(len, parts)])[:-1].tolist()),
         series=_series(layout, store),
+        line_texts=layout.line_texts,
     )
+    return replace(timeline, links=resolved(timeline, store.map("links").view(LINK))) if layout.has_links else timeline
 
 
 def _series(layout: Layout, store: Store) -> list[Series]:

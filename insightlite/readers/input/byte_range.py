@@ -1,7 +1,7 @@
 """A seekable stretch of a file: the whole of it, or one block of a container."""
 
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from insightlite.support.errors import file_error
@@ -15,6 +15,12 @@ class ByteRange:
     path: Path
     offset: int
     size: int
+    origin: Path | None = None  # the user's file, if `path` is our plain copy of it
+    content: bytes | None = None  # in place of a file, for a small trace that a reader has made
+
+    @property
+    def shown(self) -> Path:
+        return self.origin or self.path
 
     @staticmethod
     def of_file(path: Path) -> "ByteRange":
@@ -27,16 +33,18 @@ class ByteRange:
         return ByteRange(path, 0, status.st_size)
 
     def part(self, at: int, size: int) -> "ByteRange":
-        return ByteRange(self.path, self.offset + at, max(0, min(size, self.size - at)))
+        return replace(self, offset=self.offset + at, size=max(0, min(size, self.size - at)))
 
     def read(self, at: int = 0, size: int | None = None) -> bytes:
         part = self.part(at, self.size if size is None else size)
+        if self.content is not None:
+            return self.content[part.offset : part.offset + part.size]
         try:
             with self.path.open("rb") as file:
                 file.seek(part.offset)
                 data = file.read(part.size)
         except OSError as error:
-            raise file_error(self.path, error) from error
+            raise file_error(self.shown, error) from error
         if len(data) < part.size:
-            raise file_error(self.path, _("the file shrank while it was being read"))
+            raise file_error(self.shown, _("the file shrank while it was being read"))
         return data

@@ -7,6 +7,8 @@ from enum import IntEnum
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.text import decode_source
 
+MAX_BLOCKS = 100_000
+
 _HEADER = struct.Struct("<QBBBB")  # length, type, padding, version, mark
 _MARK = 0x5A
 _PATH_FIELD_BYTES = 4096
@@ -75,7 +77,7 @@ def read_container(file: ByteRange) -> Container:
         if len(header) < _HEADER.size:
             return Container(blocks, at)
         length, block_type, padding, _version, mark = _HEADER.unpack_from(header)
-        if mark != _MARK or padding > length:
+        if mark != _MARK or padding > length or len(blocks) >= MAX_BLOCKS:
             return Container(blocks, at)
         # The path field is outside `length`; the padding is inside.
         path_bytes = _PATH_FIELD_BYTES if block_type == BlockType.SOURCE else 0

@@ -1,32 +1,45 @@
 """Saying why a file that no reader knows cannot be opened."""
 
 import json
+import re
+from pathlib import Path
 
-from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import is_container
+from insightlite.readers.input.heads import GZIP_MARK, head_of
 from insightlite.support.i18n import _
 
-_HEAD_BYTES = 2**20
+
+def what_is_read() -> str:
+    return _(
+        "insightlite reads msprof op and msprof op simulator runs, op_summary and kernel_details tables, cannsim "
+        "reports, PyPTO swimlanes, Axera ax_run_model logs, Enflame topsprof and tcu output, and Chrome traces"
+    )
 
 
-def why_unreadable(file: ByteRange) -> str:
-    head = file.read(0, _HEAD_BYTES)
-    text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if not head:
+def why_unreadable(path: Path) -> str:
+    head = head_of(path)
+    text = head.data.lstrip()
+    if not text:
         return _("the file is empty")
-    if is_container(head):
+    if is_container(head.data):
         return _("the container holds neither a trace nor counters")
     if text.startswith(b"version https://git-lfs"):
         return _("this is a Git LFS pointer, not the file itself. Run `git lfs pull`")
-    if text.startswith((b"PK\x03\x04", b"\x1f\x8b")):
-        return _("this is an archive. Unpack it first")
-    if text.startswith((b"{", b"[")):
-        if len(head) == file.size:
-            try:
-                json.loads(text.decode(errors="replace"))
-            except json.JSONDecodeError as error:
-                return _("not valid JSON at line {line}, column {column}").format(line=error.lineno, column=error.colno)
-            except (RecursionError, ValueError):
-                pass
-        return _("this JSON is not a trace of `msprof op simulator`")
-    return _("not a profile. Expected visualize_data.bin, trace.json or a CSV from msprof, or kernel_details.csv")
+    if re.match(rb"(?i)<(!doctype html|html|head|\?xml)", text):
+        return _("this is a web page, not a profile. The download may have failed")
+    if text.startswith(GZIP_MARK):
+        return _("the gzip file is damaged")
+    if text.startswith((b"Rar!", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")):
+        return _("this kind of archive is not read. Unpack it, or pack the run as .zip or .tar.gz")
+    if not head.is_json:
+        return _("not a profile. {formats}").format(formats=what_is_read())
+    try:
+        json.loads(text.decode(errors="replace"))
+    except json.JSONDecodeError as error:
+        if head.is_whole:
+            return _("not valid JSON at line {line}, column {column}").format(line=error.lineno, column=error.colno)
+    except RecursionError:
+        return _("the JSON is nested too deeply")
+    except ValueError:
+        pass
+    return _("this JSON is no trace. {formats}").format(formats=what_is_read())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-_STAMPED_NAME = re.compile(r"OPPROF_(\d{14})_\w+")
+_STAMPED_NAME = re.compile(r"(?:OPPROF|cannsim|npusim)_(\d{14})_.+")
 
 
 def natural_key(text: str) -> list[str | int]:
@@ -29,6 +29,11 @@ class Folder:
     path: Path
     files: list[str]
     folders: list[str]
+
+    def file_named(self, name: str) -> Path | None:
+        """In any letter case, gzipped or not."""
+        found = (own for wanted in (name, name + ".gz") for own in self.files if own.lower() == wanted)
+        return next((self.path / own for own in found), None)
 
     @staticmethod
     def listed(path: Path) -> "Folder":

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.text import decode_text
+from insightlite.readers.input.heads import head_of
+from insightlite.readers.input.plain import plain_bytes
+from insightlite.readers.input.text import clean_text
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 _HEAD_BYTES = 32 * 1024
 _LINES_ABOVE_HEADER = 10
 _CHUNK_ROWS = 2000
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _GROUPED = r"\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*"
 _DECIMAL_COMMA = r"\s*-?\d+,\d+(?:[eE][-+]?\d+)?\s*"
 
@@ -40,10 +40,10 @@ class Sheet:
     @staticmethod
     def sniff(path: Path, is_header: IsHeader) -> "Sheet | None":
         """`is_header` is given the keys of each candidate line."""
-        lines = _clean(ByteRange.of_file(path).read(0, _HEAD_BYTES)).split("\n")[:_LINES_ABOVE_HEADER]
+        lines = head_of(path).text[:_HEAD_BYTES].split("\n")[:_LINES_ABOVE_HEADER]
         for index, line in enumerate(lines):
             delimiter = max(",;\t|", key=line.count)
-            names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter), [])]
+            names = [name.strip() for name in _cells(line, delimiter)]
             if is_header([column_key(name) for name in names]):
                 return Sheet(path, names, delimiter, index + 1)
         return None
@@ -54,19 +54,24 @@ class Sheet:
 
     @property
     def ends_inside_a_row(self) -> bool:
-        file = ByteRange.of_file(self.path)
+        file = plain_bytes(self.path)
         tail = (
             file.read(max(0, file.size - _HEAD_BYTES)).replace(b"\0", b"").decode("latin-1").rpartition("\n")[2].strip()
         )
-        return bool(tail) and len(next(csv.reader([tail], delimiter=self.delimiter))) < len(
+        return bool(tail) and len(_cells(tail.rpartition("\r")[2], self.delimiter)) < len(
             list(filter(None, self.names))
         )
 
-    def rows(self) -> Iterator[list[str]]:
+    def rows(self, one_line_each: bool = False) -> Iterator[list[str]]:
         """For small tables. Rows come as long or short as they are."""
         commas, replacement = self._commas_in_numbers()
         try:
-            for row in csv.reader(self._body(), delimiter=self.delimiter):
+            lines = self._body(whole_rows_only=one_line_each)
+            for row in (
+                (_cells(line, self.delimiter) for line in lines)
+                if one_line_each
+                else csv.reader(lines, delimiter=self.delimiter)
+            ):
                 if any(map(str.strip, row)):
                     yield [
                         (c.replace(",", replacement) if "," in c and commas.fullmatch(c) else c).strip() for c in row
@@ -105,13 +110,15 @@ class Sheet:
         return (re.compile(_GROUPED), "") if self.delimiter == "," else (re.compile(_DECIMAL_COMMA), ".")
 
     def _body(self, whole_rows_only: bool = False) -> io.StringIO:
-        body = "".join(_clean(ByteRange.of_file(self.path).read()).split("\n", self.lines_above)[self.lines_above :])
+        body = "".join(clean_text(plain_bytes(self.path).read()).split("\n", self.lines_above)[self.lines_above :])
         return io.StringIO(body.rpartition("\n")[0] if whole_rows_only and self.ends_inside_a_row else body)
 
     def _invalid(self, error: Exception) -> Exception:
         return file_error(self.path, _("not a valid CSV file ({cause})").format(cause=str(error).strip()))
 
 
-def _clean(data: bytes) -> str:
-    text = decode_text(data).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter), [])
+    except csv.Error:  # a cell past the module's limit
+        return line.split(delimiter)

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from insightlite.model.timeline import EventClass, Role
 from insightlite.readers.input.folder import natural_key
+from insightlite.readers.trace.dialect import Dialect, Names, Place, Shape
 
 _WAIT = re.compile(r"WAIT_FLAG|wait_event|WAIT_INTRA_BLOCK")
 _SYNC = re.compile(r"SET_FLAG|set_event|SET_CROSS_CORE|SET_INTRA_BLOCK|BAR$")
@@ -36,18 +37,18 @@ _ROLES = {
     "MTE3": Role.TRANSFER,
 }
 _PIPE_OF_PID = {
-    10: "SCALAR",
-    20: "SCALAR",
-    30: "VECTOR",
-    40: "CUBE",
-    50: "MTE1",
-    60: "MTE2",
-    70: "MTE3",
-    80: "FIXP",
-    90: "FLOWCTRL",
-    100: "ALL",
-    110: "CACHEMISS",
-    120: "USERMARK",
+    "10": "SCALAR",
+    "20": "SCALAR",
+    "30": "VECTOR",
+    "40": "CUBE",
+    "50": "MTE1",
+    "60": "MTE2",
+    "70": "MTE3",
+    "80": "FIXP",
+    "90": "FLOWCTRL",
+    "100": "ALL",
+    "110": "CACHEMISS",
+    "120": "USERMARK",
 }
 # In a per-core trace these pipes share pid 0, and only the colour tells them apart.
 _PIPE_OF_COLOUR = {
@@ -59,6 +60,8 @@ _PIPE_OF_COLOUR = {
     "yellow": "RVECSU",
     "rail_animation": "EVENT",
 }
+
+_SHARED_PID = (0, "0", "")
 
 _NO_DETAIL = msgspec.Raw(b"")
 
@@ -89,17 +92,24 @@ class _PerCoreEvent(_Event, gc=False):
     cname: str = ""
 
 
-class _SimulatorDialect:
+def pipe_named(name: str) -> str:
+    return _ALIASES.get(name, name)
+
+
+def is_pipe(name: str) -> bool:
+    return name in _ROLES
+
+
+class AscendDialect(Dialect):
+    """What the chip's pipes and instructions mean, whoever wrote the trace."""
+
     def event_class(self, name: str) -> EventClass:
         if name in _NOTE_NAMES:
             return EventClass.NOTE
         return EventClass.WAIT if _WAIT.match(name) else EventClass.SYNC if _SYNC.match(name) else EventClass.WORK
 
-    def samples(self, event: _Event) -> Iterable[tuple[str, str, float]]:
-        return [(event.name, "MiB/s", event.args.throughput)]  # the vendor's MB is binary
-
-    def is_note_lane(self, lane: str) -> bool:
-        return lane in _NOTE_PIPES
+    def pair_key(self, event: Any, shape: Shape) -> Hashable:
+        return shape.name, shape.lane_key, None if event.id is None else str(event.id)
 
     def role(self, lane: str) -> Role | None:
         return Role.COMPUTE if lane.startswith("WARP_") else _ROLES.get(lane)
@@ -117,6 +127,21 @@ class _SimulatorDialect:
         )
 
 
+class _SimulatorDialect(AscendDialect):
+    def operands(self, events: Sequence[_Event]) -> list[Any]:
+        return [event.args.detail for event in events]
+
+    def naming(self, event: _Event) -> tuple[Hashable, str] | None:
+        return (str(event.pid), event.args.name) if event.name == "process_name" else None
+
+    def samples(self, event: _Event) -> Iterable[tuple[str, str, float]]:
+        return [(event.name, "MiB/s", event.args.throughput)]  # the vendor's MB is binary
+
+
+def _place(group: Any, pipe: str) -> Place:
+    return Place(str(group), pipe_named(pipe), pipe in _NOTE_PIPES)
+
+
 class MergedDialect(_SimulatorDialect):
     """`pid` is the core and `tid` the pipe."""
 
@@ -128,8 +153,8 @@ class MergedDialect(_SimulatorDialect):
     def group_keys(self, events: Sequence[_Event]) -> list[Any] | None:
         return [event.pid for event in events]
 
-    def lane_name(self, lane_key: str | int, process_names: Mapping[Any, str]) -> str:
-        return _ALIASES.get(str(lane_key), str(lane_key))
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> Place:
+        return _place(group_key, str(lane_key))
 
 
 class PerCoreDialect(_SimulatorDialect):
@@ -138,14 +163,16 @@ class PerCoreDialect(_SimulatorDialect):
     event_type = _PerCoreEvent
 
     def shape_ids(self, events: Sequence[_PerCoreEvent], table: Mapping[Any, int]) -> list[int]:
-        return [table[e.ph, e.name, e.pid or (e.cname,), e.args.code, e.args.pc_addr] for e in events]
+        return [
+            table[e.ph, e.name, (e.cname,) if e.pid in _SHARED_PID else e.pid, e.args.code, e.args.pc_addr]
+            for e in events
+        ]
 
     def group_keys(self, events: Sequence[_PerCoreEvent]) -> list[Any] | None:
         return None
 
-    def lane_name(self, lane_key: Any, process_names: Mapping[Any, str]) -> str:
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> Place:
         if isinstance(lane_key, tuple):
-            name = _PIPE_OF_COLOUR.get(lane_key[0]) or process_names.get(0) or "0"
-        else:
-            name = process_names.get(lane_key) or _PIPE_OF_PID.get(lane_key) or str(lane_key)
-        return _ALIASES.get(name, name)
+            return _place(group_key, _PIPE_OF_COLOUR.get(lane_key[0]) or names.get("0") or "0")
+        pid = str(lane_key)
+        return _place(group_key, names.get(pid) or _PIPE_OF_PID.get(pid) or pid)

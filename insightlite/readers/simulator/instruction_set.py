@@ -91,7 +91,8 @@ class AscendInstructions:
 def _items(operands: str) -> dict[str, Any]:
     if operands.startswith("{"):
         with contextlib.suppress(ValueError, RecursionError):
-            return dict(json.loads(operands))
+            items = dict(json.loads(operands))
+            return {**dict(_ITEM.findall(str(items.get("arguments", "")))), **items}
     return dict(_ITEM.findall(operands))
 
 
@@ -113,6 +114,8 @@ def _type_bits(items: dict[str, Any]) -> int:
 
 def _copy(name: str, items: dict[str, Any]) -> Copy | None:
     if "processed_bytes" in items:
+        if not {"src_mem", "dst_mem"} & items.keys():  # only the name tells the ends
+            return Copy(float(items["processed_bytes"]), bool(re.search(r"_(OUT|GM)(_|$)", name)), None)
         ends = {end: items.get(f"{end}_addr") for end in ("src", "dst") if items.get(f"{end}_mem") in ("OUT", "GM")}
         places = [
             items.get("burst_len", items["processed_bytes"]),

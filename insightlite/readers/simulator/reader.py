@@ -10,22 +10,25 @@ from insightlite.model.launches import Launch
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.model.timeline import Timeline
+from insightlite.model.untraced import UntracedCore
 from insightlite.readers.context import LoadContext
-from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
 from insightlite.readers.input.declared_columns import instruction_table
 from insightlite.readers.input.diagnosis import why_unreadable
-from insightlite.readers.simulator import doubts, tables
+from insightlite.readers.input.plain import plain_bytes
+from insightlite.readers.simulator import csv_tables, doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
 from insightlite.readers.simulator.dialects import MergedDialect, PerCoreDialect
 from insightlite.readers.simulator.instruction_set import AscendInstructions
-from insightlite.readers.simulator.runs import KIND, RunFiles, files_of, run_of_file, runs_in
+from insightlite.readers.simulator.runs import KIND, RunFiles, advice, files_of, run_of_file, runs_in
+from insightlite.readers.trace.chunks import array_start
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
+from insightlite.readers.trace.losses import about_losses, why_empty
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
-__all__ = ["KIND", "launch_of", "load", "run_of_file", "runs_in"]
+__all__ = ["KIND", "advice", "launch_of", "load", "run_of_file", "runs_in"]
 
 
 def launch_of(run: Run) -> Launch:
@@ -36,80 +39,112 @@ def launch_of(run: Run) -> Launch:
 def load(run: Run, context: LoadContext) -> Profile:
     files = files_of(run.path)
     warnings: list[str] = []
-    container = _open_container(files, warnings)
-    inputs = _trace_inputs(run, files, container)
+    container = _open_container(files, warnings, context)
+    inputs = _trace_inputs(files, container, context)
     code = Code(
         container.sources(),
         _line_table(files, container, warnings),
         None,
         partial(_instruction_table, files, container),
     )
+    if not inputs:
+        return _without_trace(run, files, code, warnings)
     timeline, losses = load_timeline(inputs, context, lambda: context.on_preview(Profile(run, code=code)))
     if not timeline.instructions:
-        if losses.cut_inputs:
-            cause = _("the JSON ends before the first whole instruction")
-        elif losses.malformed:
-            cause = _("none of its events has valid times and fields")
-        else:
-            cause = _("the trace has no instructions. Did --core-id match any core?")
-        raise file_error(inputs[0].source.path if len(inputs) == 1 else run.path, cause)
+        cause = why_empty(timeline, losses) or _("the trace has no instructions. Did --core-id match any core?")
+        problem = file_error(inputs[0].source.shown if len(inputs) == 1 else run.path, cause)
+        if not files.core_folders:
+            raise problem
+        return _without_trace(run, files, code, [str(problem), *warnings], problem)
 
     missing = doubts.missing_cores(files, timeline, code.line_table.cores if code.line_table else ())
+    untraced = _untraced(files, missing, warnings)
     lacks_waits = any(isinstance(inputs[index].dialect, MergedDialect) for index in losses.cut_inputs)
     if lacks_waits:
         warnings.insert(0, _("A core's flags are written after its other instructions, so wait times are not known."))
+    about_cores = doubts.about_cores(files, timeline, missing, sum(core.executions for core in untraced))
+    # No file names the chip, but only one generation has these pipes.
+    is_950 = any(lane.name.startswith(("RVEC", "PUSHQ")) for lane in timeline.lanes)
     return Profile(
         run=run,
         timeline=timeline,
+        untraced=untraced,
         code=code,
         instruction_set=AscendInstructions(),
-        # No file names the chip, but only one generation has these pipes.
-        chip="Ascend 950"
-        if any(lane.name.startswith(("RVEC", "PUSHQ")) for lane in timeline.lanes)
-        else "Ascend 910B/310P",
+        chip="Ascend 950" if is_950 else "Ascend 910B/310P",
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
-        warnings=(*doubts.about_cores(files, timeline, missing), *doubts.about_losses(inputs, losses), *warnings),
+        warnings=(*about_cores, *about_losses(inputs, losses), *warnings),
         is_partial=bool(missing or losses.cut_inputs or files.whole_run),
         lacks_waits=lacks_waits,
     )
 
 
-def _open_container(files: RunFiles, warnings: list[str]) -> Container:
+def _without_trace(
+    run: Run, files: RunFiles, code: Code, warnings: list[str], problem: InputError | None = None
+) -> Profile:
+    untraced = _untraced(files, list(files.core_folders), warnings)
+    if not untraced and code.line_table:
+        untraced = [UntracedCore(core, []) for core in code.line_table.cores]
+    if not untraced:
+        cause = (
+            _("the container holds no trace")
+            if files.container
+            else _("it has no trace, and its CSVs hold nothing that can be read")
+        )
+        raise problem or file_error(files.container or run.path, cause)
+    lack = _(
+        "Incomplete profile: it has tables but no trace. "
+        "Counts and summed cycles are known; times, ratios and the timeline are not."
+    )
+    return Profile(run, untraced=untraced, code=code, warnings=(lack, *warnings), is_partial=True)
+
+
+def _untraced(files: RunFiles, cores: list[str], warnings: list[str]) -> list[UntracedCore]:
+    found = []
+    for core in (core for core in cores if core in files.core_folders):
+        try:
+            found.append(UntracedCore(core, csv_tables.counted_instructions(files.core_folders[core])))
+        except tables.TableError:
+            warnings.append(_("The instruction table of {core} is damaged, and was left out.").format(core=core))
+    return [core for core in found if core.instructions]
+
+
+def _open_container(files: RunFiles, warnings: list[str], context: LoadContext) -> Container:
     if files.container is None:
         return Container([], None)
-    file = ByteRange.of_file(files.container)
+    file = plain_bytes(files.container, context.checkpoint)
     if not is_container(file.read(0, 64)):
-        if not (files.merged_trace or files.core_traces):
-            raise file_error(file.path, why_unreadable(file))
-        warnings.append(_("{file} was left out: {cause}").format(file=file.path.name, cause=why_unreadable(file)))
+        cause = why_unreadable(files.container)
+        if not (files.merged_trace or files.core_folders):
+            raise file_error(file.shown, cause)
+        warnings.append(_("{file} was left out: {cause}").format(file=file.shown.name, cause=cause))
         return Container([], None)
     container = read_container(file)
     if container.damaged_at is not None:
         warnings.append(
             _("{file} is cut short or damaged at byte {offset:,}. Sources and tables after that are missing.").format(
-                file=file.path.name, offset=container.damaged_at
+                file=file.shown.name, offset=container.damaged_at
             )
         )
     return container
 
 
-def _trace_inputs(run: Run, files: RunFiles, container: Container) -> list[TraceInput]:
+def _trace_inputs(files: RunFiles, container: Container, context: LoadContext) -> list[TraceInput]:
     if files.merged_trace:
-        return [TraceInput(ByteRange.of_file(files.merged_trace), MergedDialect())]
+        return [TraceInput(plain_bytes(files.merged_trace, context.checkpoint), MergedDialect())]
     if files.core_traces:
-        return [TraceInput(ByteRange.of_file(path), PerCoreDialect(), core) for core, path in files.core_traces.items()]
-    if blocks := container.of_type(BlockType.TRACE):
-        return [TraceInput(block.content, MergedDialect()) for block in blocks]
-    if files.container:
-        raise file_error(files.container, _("the container holds no trace"))
-    raise file_error(run.path, _("the cores have CSVs but no trace: visualize_data.bin and trace.json are missing"))
+        sources = {core: plain_bytes(path, context.checkpoint) for core, path in files.core_traces.items()}
+        # One core's file, cut before its first event, costs that core only.
+        readable = {core: source for core, source in sources.items() if array_start(source) is not None}
+        return [TraceInput(source, PerCoreDialect(), core) for core, source in (readable or sources).items()]
+    return [TraceInput(block.content, MergedDialect()) for block in container.of_type(BlockType.TRACE)]
 
 
 def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> LineTable | None:
     try:
         if block := container.first_whole(BlockType.LINE_TABLE):
             return tables.line_table_of_block(block, files.core_traces)
-        return tables.line_table_of_csvs(
+        return csv_tables.line_table(
             {core: path for core, path in files.core_folders.items() if core in (files.core_traces or [core])}
         )
     except tables.TableError as error:
@@ -119,11 +154,14 @@ def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> L
 
 def _instruction_table(files: RunFiles, container: Container, core: str | None) -> InstructionTable | None:
     """None if there is none, or if the file has changed since; the trace's own figures are shown then."""
-    if core is None and files.whole_run:
+    if core is None and files.whole_run and files.core_traces:
         core = next(iter(files.core_traces))
     with contextlib.suppress(InputError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
         if block := container.first_whole(BlockType.INSTRUCTION_TABLE):
             return instruction_table(json.loads(block.read()), core)
+    with contextlib.suppress(tables.TableError):
+        if not (files.container or files.merged_trace or files.core_traces):
+            return csv_tables.instruction_table(files.core_folders.values())
     return None
 
 
@@ -133,4 +171,4 @@ def _address_cycles(files: RunFiles, container: Container, timeline: Timeline) -
         if block := container.first_whole(BlockType.INSTRUCTION_TABLE):
             yield from tables.address_cycles_of_block(block)
         elif core in files.core_folders:
-            yield from tables.address_cycles_of_csv(core, files.core_folders[core])
+            yield from csv_tables.address_cycles(core, files.core_folders[core])

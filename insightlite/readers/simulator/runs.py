@@ -10,18 +10,21 @@ from enum import Enum, auto
 from pathlib import Path
 
 from insightlite.model.run import Run
-from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, is_container, read_container
 from insightlite.readers.input.folder import Folder, recorded_at
+from insightlite.readers.input.heads import head_of
+from insightlite.readers.input.plain import plain_bytes
+from insightlite.readers.simulator import csv_tables
 from insightlite.support.errors import InputError
+from insightlite.support.i18n import _
 
 KIND = "simulator"
 CONTAINER_NAME = "visualize_data.bin"
 TRACE_NAME = "trace.json"
 
 _CORE_NAME = re.compile(r"core\d+(\.[a-z]+\d*)?")
-_SNIFF_BYTES = 256 * 1024  # the lane lists of 72 cores come before the first instruction
-_PID = re.compile(rb'"pid"\s*:\s*("core\d|\d)')
+_STANDARD_NAME = re.compile(r"(visualize_data\.bin|trace\.json)(\.gz)?", re.IGNORECASE)
+_PID = re.compile(rb'"pid"\s*:\s*(?:"(core\d+(?:\.\w+)?)"|"?\d)')
 
 
 class Content(Enum):
@@ -35,91 +38,125 @@ class RunFiles:
     container: Path | None = None  # the sources and tables come from it, and the trace if no other is named
     merged_trace: Path | None = None
     core_traces: dict[str, Path] = field(default_factory=dict)
-    core_folders: dict[str, Path] = field(default_factory=dict)  # with or without a trace
+    core_folders: dict[str, Path] = field(default_factory=dict)  # with or without a trace; or a lone CSV
     whole_run: Path | None = None  # set when this is one core of several
 
 
 def content_of(path: Path) -> Content | None:
-    file = ByteRange.of_file(path)
-    head = file.read(0, _SNIFF_BYTES)
-    if is_container(head):
-        return None if read_container(file).is_on_board else Content.CONTAINER
-    if not head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b"{", b"[")):
+    head = head_of(path)
+    if is_container(head.data):
+        return None if read_container(plain_bytes(path)).is_on_board else Content.CONTAINER
+    if not head.is_json:
         return None
-    says_op = re.search(rb'"profilingType"\s*:\s*"op"', head)
-    pid = _PID.search(head)
-    if pid and pid[1].startswith(b'"') and (says_op or b'"pc_addr"' in head or b"sort_index" in head):
+    says_op, pid = head.has_json(rb'"profilingType"\s*:\s*"op"'), _PID.search(head.data)
+    if pid and pid[1] and (says_op or head.has_json(rb'"pc_addr"|sort_index')):
         return Content.MERGED_TRACE
-    if pid and b'"pc_addr"' in head:
+    if pid and head.has_json(rb'"pc_addr"'):
         return Content.CORE_TRACE
-    return Content.MERGED_TRACE if says_op and not re.search(rb'"pid"', head) else None
+    return Content.MERGED_TRACE if says_op and b'"pid"' not in head.data else None
 
 
 def run_of_file(path: Path) -> Run | None:
-    return _run(path) if content_of(path) else None
+    if content_of(path):
+        return _run(path)
+    if not csv_tables.is_table(path):
+        return None
+    return _run(path.parent if _CORE_NAME.fullmatch(path.parent.name) and csv_tables.has_tables(path.parent) else path)
 
 
 def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
-    """The runs that this folder is or directly holds, and the subfolders that belong to them."""
-    cores = _core_folders(folder)
-    standard = [name for name in (CONTAINER_NAME, TRACE_NAME) if name in folder.files]
+    """The run that this folder is, and the names in it that belong to that."""
+    cores, standard = _core_folders(folder), [name for name in folder.files if _STANDARD_NAME.fullmatch(name)]
     # In a folder of the simulator's own, a damaged file is still the run: opening it says what is wrong.
-    is_own = folder.path.name == KIND or _CORE_NAME.fullmatch(folder.path.name)
-    is_run = bool(cores) or any(is_own or _quiet_content(folder.path / name) for name in standard)
-    others = [n for n in folder.files if n not in standard and n.lower().endswith((".bin", ".json"))]
-    runs = [_run(folder.path / name) for name in others if _quiet_content(folder.path / name)]
-    return [_run(folder.path), *runs] if is_run else runs, set(cores)
+    is_core = bool(_CORE_NAME.fullmatch(folder.path.name))
+    is_run = any(is_core or folder.path.name == KIND or _quiet_content(folder.path / name) for name in standard)
+    if not (cores or is_run or (is_core and csv_tables.has_tables(folder.path))):
+        return [], set()
+    container = _container_in(folder)
+    tables = [name for name in folder.files if is_core and "_exe" in name.lower()]
+    return [_run(folder.path)], {*cores, *standard, *tables, container.name if container else ""}
+
+
+def advice(folder: Folder) -> str | None:
+    if "dump" in folder.folders and (
+        folder.path.name.startswith("OPPROF_") or (not folder.files and len(folder.folders) == 1)
+    ):
+        return _("it holds only raw logs. Export them with `msprof op simulator --export=<this folder>/dump`")
+    return None
 
 
 def files_of(path: Path) -> RunFiles:
     if path.is_dir():
         folder = Folder.listed(path)
-        cores = _core_folders(folder)
-        if CONTAINER_NAME in folder.files:
-            return _with_container(path / CONTAINER_NAME, cores)
-        if TRACE_NAME in folder.files:
-            return files_of(path / TRACE_NAME)
+        cores, trace = _core_folders(folder), folder.file_named(TRACE_NAME)
+        if container := _container_in(folder):
+            return _with_container(container, trace, cores)
+        if trace:
+            return files_of(trace)
+        if not cores and csv_tables.has_tables(path):
+            return RunFiles(core_folders={path.name: path}, whole_run=_whole_run_of(path))
         return RunFiles(core_traces=_traces_in(cores), core_folders=cores)
 
     content = content_of(path)
+    if content is None and csv_tables.is_table(path):
+        return RunFiles(core_folders={_core_named_in(path): path})
     if content is Content.CORE_TRACE or (content is None and _CORE_NAME.fullmatch(path.parent.name)):
         return _one_core(path)
-    cores = _cores_under(path.parent) if path.name in (CONTAINER_NAME, TRACE_NAME) else {}
+    is_standard = _STANDARD_NAME.fullmatch(path.name)
+    cores = _cores_under(path.parent) if is_standard else {}
     if content is Content.CONTAINER:
         return RunFiles(container=path, core_folders=cores)
     beside = path.with_name(CONTAINER_NAME)
-    is_twin = path.name == TRACE_NAME and _trace_bytes(beside) == path.stat().st_size
+    is_twin = is_standard and _trace_bytes(beside) == path.stat().st_size
     return RunFiles(container=beside if is_twin else None, merged_trace=path, core_folders=cores)
 
 
-def _with_container(container: Path, cores: dict[str, Path]) -> RunFiles:
+def _container_in(folder: Folder) -> Path | None:
+    """Under its own name, or as a browser renamed it."""
+    renamed = [folder.path / name for name in folder.files if re.match(r"(?i)visualize_data\b", name)]
+    return folder.file_named(CONTAINER_NAME) or (
+        renamed[0] if len(renamed) == 1 and _quiet_content(renamed[0]) else None
+    )
+
+
+def _with_container(container: Path, merged: Path | None, cores: dict[str, Path]) -> RunFiles:
     """A container that lost its trace gives way to another copy, if there is one."""
+    if _quiet_content(container) in (Content.MERGED_TRACE, Content.CORE_TRACE):
+        return files_of(container)
     if _trace_bytes(container) is None:
-        if (merged := container.with_name(TRACE_NAME)).is_file():
+        if merged:
             return RunFiles(container, merged_trace=merged, core_folders=cores)
         if traces := _traces_in(cores):
             return RunFiles(container, core_traces=traces, core_folders=cores)
     return RunFiles(container, core_folders=cores)
 
 
+def _core_named_in(file: Path) -> str:
+    named = re.search(r"core\d+(\.(cube|vec|mix)core\d*)?", file.name)
+    return named[0] if named else "core"
+
+
 def _one_core(trace: Path) -> RunFiles:
     folder = trace.parent
     if not _CORE_NAME.fullmatch(folder.name):
-        named = _CORE_NAME.search(trace.stem)
-        return RunFiles(core_traces={named[0] if named else "core": trace})
+        return RunFiles(core_traces={_core_named_in(trace): trace})
     container = folder.parent / CONTAINER_NAME
     return RunFiles(
         container=container if _quiet_content(container) is Content.CONTAINER else None,
         core_traces={folder.name: trace},
         core_folders={folder.name: folder},
-        whole_run=folder.parent if len(_cores_under(folder.parent)) > 1 else None,
+        whole_run=_whole_run_of(folder),
     )
+
+
+def _whole_run_of(core: Path) -> Path | None:
+    return core.parent if len(_cores_under(core.parent)) > 1 else None
 
 
 def _trace_bytes(container: Path) -> int | None:
     if _quiet_content(container) is not Content.CONTAINER:
         return None
-    trace = read_container(ByteRange.of_file(container)).first_whole(BlockType.TRACE)
+    trace = read_container(plain_bytes(container)).first_whole(BlockType.TRACE)
     return trace.size if trace else None
 
 
@@ -141,13 +178,14 @@ def _core_folders(folder: Folder) -> dict[str, Path]:
     found = {}
     for name in filter(_CORE_NAME.fullmatch, folder.folders):
         with contextlib.suppress(OSError):
-            if any(f == TRACE_NAME or "_instr_exe" in f for f in Folder.listed(folder.path / name).files):
+            if Folder.listed(folder.path / name).file_named(TRACE_NAME) or csv_tables.has_tables(folder.path / name):
                 found[name] = folder.path / name
     return found
 
 
 def _traces_in(cores: dict[str, Path]) -> dict[str, Path]:
-    return {name: folder / TRACE_NAME for name, folder in cores.items() if (folder / TRACE_NAME).is_file()}
+    traces = {name: Folder.listed(folder).file_named(TRACE_NAME) for name, folder in cores.items()}
+    return {name: trace for name, trace in traces.items() if trace and trace.stat().st_size}
 
 
 def _run(path: Path) -> Run:
@@ -156,7 +194,7 @@ def _run(path: Path) -> Run:
 
 def _name(path: Path) -> str:
     """No file names the kernel. Only a tree of several launches does, as `<kernel>/<launch>/simulator`."""
-    if path.name in (CONTAINER_NAME, TRACE_NAME):
+    if _STANDARD_NAME.fullmatch(path.name):
         path = path.parent
     if _CORE_NAME.fullmatch(path.name):
         return f"{_name(path.parent)} {path.name}" if path.parent.name == KIND else path.name

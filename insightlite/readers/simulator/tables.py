@@ -1,9 +1,6 @@
-"""The simulator's own figures per line and per instruction address, from the container or the CSVs."""
+"""The simulator's own figures per line and per instruction address, from the container."""
 
-import csv
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -11,9 +8,8 @@ import numpy as np
 
 from insightlite.model.code import Frame, LineTable
 from insightlite.readers.input.byte_range import ByteRange
-from insightlite.support.errors import InputError
 
-_CAP = 2**31 - 1
+CAP = 2**31 - 1
 
 
 class TableError(Exception):
@@ -61,34 +57,13 @@ def line_table_of_block(block: ByteRange, only_cores: Collection[str] = ()) -> L
         shape = (len(rows), len(table.cores))
         instructions = np.array([row.instructions for _, row in rows]).reshape(shape).round().astype(np.int64)
         cycles = np.array([row.cycles for _, row in rows]).reshape(shape).round().astype(np.int64)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise TableError(block.path) from error
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
+        raise TableError(block.shown) from error
     kept = [index for index, core in enumerate(table.cores) if not only_cores or core in only_cores]
     if not rows or not kept:
         return None
     lines = [Frame(file, row.line) for file, row in rows]
-    return LineTable([table.cores[index] for index in kept], lines, instructions[:, kept], cycles[:, kept], _CAP)
-
-
-def line_table_of_csvs(core_folders: Mapping[str, Path]) -> LineTable | None:
-    """None unless every core has its CSV: a table of some cores would pass for all."""
-    files = [_csv_in(folder, "code_exe") for folder in core_folders.values()]
-    if None in files:
-        return None
-    figures: dict[Frame, np.typing.NDArray[np.int64]] = defaultdict(lambda: np.zeros((2, len(files)), np.int64))
-    for core, file in enumerate(filter(None, files)):
-        try:
-            for row in ByteRange.of_file(file).read().decode(errors="replace").splitlines()[1:]:
-                if row.strip():
-                    # Paths are not quoted and may hold commas, so no CSV parser can read these rows.
-                    frame, count, cycles, _time = row.rsplit(",", 3)
-                    figures[Frame.parse(frame)][:, core] = int(count), int(cycles)
-        except (InputError, ValueError, OverflowError) as error:
-            raise TableError(file) from error
-    if not figures:
-        return None
-    table = np.array(list(figures.values()))
-    return LineTable(list(core_folders), list(figures), table[:, 0], table[:, 1], _CAP)
+    return LineTable([table.cores[index] for index in kept], lines, instructions[:, kept], cycles[:, kept], CAP)
 
 
 def address_cycles_of_block(block: ByteRange) -> Iterator[AddressCycles]:
@@ -98,29 +73,5 @@ def address_cycles_of_block(block: ByteRange) -> Iterator[AddressCycles]:
             for core, executions, cycles in zip(table.cores, row.executions, row.cycles, strict=True):
                 if executions:
                     yield AddressCycles(core, int(row.address, 0), round(executions), round(cycles))
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise TableError(block.path) from error
-
-
-def address_cycles_of_csv(core: str, folder: Path) -> list[AddressCycles]:
-    file = _csv_in(folder, "instr_exe")
-    if file is None:
-        return []
-    import pandas as pd  # slow to import, and most loads never come here
-
-    columns = ["addr", "call_count", "cycles"]
-    try:
-        # The last column is quoted without escaping, so quotes are ignored and that column is left out.
-        table = pd.read_csv(
-            file, usecols=columns, dtype=str, quoting=csv.QUOTE_NONE, index_col=False, encoding_errors="replace"
-        )
-        return [
-            AddressCycles(core, int(address, 0), int(count), int(cycles))
-            for address, count, cycles in table[columns].itertuples(index=False)
-        ]
-    except (OSError, ValueError, TypeError) as error:
-        raise TableError(file) from error
-
-
-def _csv_in(folder: Path, table: str) -> Path | None:
-    return max(folder.glob(f"*_{table}*.csv"), default=None)
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
+        raise TableError(block.shown) from error

@@ -8,6 +8,7 @@ import contextlib
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -22,6 +23,8 @@ MAX_EVENT_BYTES = 16 * 2**20
 MAX_HEAD_BYTES = 2**20
 
 _SLACK_BYTES = 8 * 1024
+_OBJECTS_IN_AN_EVENT = 50
+_MAX_DAMAGED_SPOTS = 1000  # in one segment
 _BLANKS = b" \t\r\n"
 _CUT = re.compile(rb'\}\s*,\s*(?=\{\s*")')
 _ARRAY_START = re.compile(rb'\A(?:\xef\xbb\xbf)?\s*\[|"traceEvents"\s*:\s*\[')
@@ -37,6 +40,22 @@ def array_start(source: ByteRange) -> int | None:
     return None
 
 
+def is_open_array(source: ByteRange) -> bool:
+    """The format lets a bare array lack its closing bracket, so that a program may be stopped at any time."""
+    is_bare = source.read(0, _SLACK_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"[")
+    tail = source.read(max(0, source.size - MAX_HEAD_BYTES // 4)).rstrip(_BLANKS + b",").decode("latin-1")
+    starts = [match.start() for match in re.finditer(r'\{\s*"', tail)][-_OBJECTS_IN_AN_EVENT:]
+    return is_bare and any(_event_at(tail, start) == len(tail) for start in reversed(starts))
+
+
+def _event_at(text: str, at: int) -> int | None:
+    """Where it ends, if a whole event begins there."""
+    with contextlib.suppress(ValueError, RecursionError):
+        event, end = json.JSONDecoder(strict=False).raw_decode(text, at)
+        return end if "ph" in event else None
+    return None
+
+
 def likely_event_start(source: ByteRange, at: int) -> int | None:
     match = _CUT.search(source.read(at, 8 * _SLACK_BYTES))
     return at + match.end() if match else None
@@ -48,7 +67,7 @@ class EventStream:
     def __init__(self, source: ByteRange, position: int, event_type: type[Any]) -> None:
         self.position = position
         self.is_closed = False  # the array's `]` was met
-        self.malformed = 0
+        self.malformed = self._damaged_spots = 0
         self._source = source
         self._decode_many = msgspec.json.Decoder(list[event_type]).decode  # type: ignore[valid-type]
         self._decode_leniently = msgspec.json.Decoder(event_type, strict=False).decode
@@ -104,11 +123,21 @@ class EventStream:
                 try:
                     end = scan(text, at)[1]
                 except json.JSONDecodeError as error:
-                    ran_out = error.msg.startswith("Unterminated") or not _CUT.search(data, error.pos)
-                    if not ran_out or (is_last and not _could_go_on(error)):
-                        raise self._invalid(base + error.pos) from None
-                    break
-                except (RecursionError, ValueError):
+                    # Damage costs the event that it is in. Without a later event, the window or the file ends here.
+                    later = (
+                        cut.end()
+                        for cut in islice(_CUT.finditer(data, at), _MAX_DAMAGED_SPOTS)
+                        if cut.end() > error.pos
+                    )
+                    resume = next((start for start in later if _event_at(text, start)), None)
+                    if error.msg.startswith("Unterminated") or resume is None:
+                        break
+                    self._note_damage(base + error.pos)
+                    at = resume
+                    continue
+                except RecursionError:
+                    raise file_error(self._source.shown, _("the JSON is nested too deeply")) from None
+                except ValueError:
                     raise self._invalid(self.position) from None
                 self._add(events, data[at:end])
                 at = end
@@ -116,8 +145,12 @@ class EventStream:
                 self.position = self._source.size
                 return events
             if len(data) - at > MAX_EVENT_BYTES:
-                raise self._invalid(self.position)
-            window *= 4
+                cause = _("the event at byte {offset:,} is damaged, or longer than {size} MiB")
+                raise file_error(
+                    self._source.shown,
+                    cause.format(offset=self._source.offset + self.position, size=MAX_EVENT_BYTES >> 20),
+                )
+            window = min(4 * window, MAX_EVENT_BYTES + _SLACK_BYTES)
 
     def _add(self, events: list[Any], spelt: bytes) -> None:
         with contextlib.suppress(*_UNDECODABLE):
@@ -125,12 +158,12 @@ class EventStream:
             return
         self.malformed += 1
 
+    def _note_damage(self, at: int) -> None:
+        self.malformed += 1
+        self._damaged_spots += 1
+        if self._damaged_spots > _MAX_DAMAGED_SPOTS:
+            raise self._invalid(at)
+
     def _invalid(self, at: int) -> InputError:
         cause = _("not valid JSON at byte {offset}").format(offset=f"{self._source.offset + at:,}")
-        return file_error(self._source.path, cause)
-
-
-def _could_go_on(error: json.JSONDecodeError) -> bool:
-    """Whether the text was sound up to its end, but for a last unfinished word, number or escape."""
-    rest = error.doc[error.pos :].rstrip("\0 \t\r\n")
-    return error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]{0,12}", rest) is not None
+        return file_error(self._source.shown, cause)

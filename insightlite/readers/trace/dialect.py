@@ -2,10 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple
 
 from insightlite.model.timeline import EventClass, Role
 from insightlite.readers.input.byte_range import ByteRange
+from insightlite.readers.input.folder import natural_key
+
+Names = Mapping[Hashable, str]  # what a file's metadata calls its processes and threads
 
 
 class Shape(NamedTuple):
@@ -16,36 +19,65 @@ class Shape(NamedTuple):
     lane_key: Hashable
     stack: str
     address: str
+    code: str = ""  # the text of its innermost line
 
 
-class Dialect(Protocol):
-    """Instances are sent to worker processes, so they hold no state."""
+class Place(NamedTuple):
+    group: str
+    lane: str
+    is_note: bool = False  # all its events are drawn, and in no total
 
-    # A msgspec Struct with at least `ts` and `dur` (µs), `id`, `pid`, `name`, `args.name` and `args.detail`.
-    @property
-    def event_type(self) -> type[Any]: ...
+
+@dataclass(frozen=True)
+class Dialect:
+    """Instances are sent to worker processes, and their `repr` is part of the cache's key."""
+
+    us_per_unit: float = 1
+
+    # A msgspec Struct with at least `ts`, `dur`, `id`, `pid` and `name`.
+    event_type: ClassVar[type[Any]]
+    reads_flows: ClassVar[bool] = False
 
     def shape_ids(self, events: Sequence[Any], table: Mapping[Any, int]) -> list[int]:
-        """Looks each event up in `table`, by a tuple with the fields of a `Shape`."""
+        """Looks each event up in `table`, by a tuple with the fields of a `Shape`. It is called first."""
+        raise NotImplementedError
 
     def group_keys(self, events: Sequence[Any]) -> list[Any] | None:
         """Each event's group, or None if the whole file is one group."""
+        raise NotImplementedError
 
-    def event_class(self, name: str) -> EventClass: ...
+    def operands(self, events: Sequence[Any]) -> list[Any]:
+        """Each event's operands, as the bytes of a JSON value."""
+        raise NotImplementedError
 
-    def lane_name(self, lane_key: Any, process_names: Mapping[Any, str]) -> str: ...
+    def pair_key(self, event: Any, shape: Shape) -> Hashable:
+        """What a begin event and its end have in common, within a group."""
+        raise NotImplementedError
+
+    def naming(self, event: Any) -> tuple[Hashable, str] | None:
+        """The entry of `Names` that a metadata event gives."""
+        raise NotImplementedError
 
     def samples(self, event: Any) -> Iterable[tuple[str, str, float]]:
         """The name, unit and value of each series that a counter event sets."""
+        raise NotImplementedError
 
-    def is_note_lane(self, lane: str) -> bool: ...
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> Place | None:
+        """None leaves the lane out."""
+        raise NotImplementedError
 
-    def role(self, lane: str) -> Role | None: ...
+    def event_class(self, name: str) -> EventClass:
+        return EventClass.WORK
 
-    def lane_order(self, lane: str) -> Any: ...
+    def role(self, lane: str) -> Role | None:
+        return None
+
+    def lane_order(self, lane: str) -> Any:
+        return natural_key(lane)
 
     def is_stub(self, instructions: int, work: Iterable[tuple[str, Iterable[str]]]) -> bool:
         """`work` gives each lane's name and the names of its work, lazily."""
+        return False
 
 
 @dataclass(frozen=True)

@@ -4,35 +4,24 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.intervals import Intervals, Times, union_length
 from insightlite.model.timeline import NO_ADDRESS, PS_PER_US, EventClass, Group, Lane
-from insightlite.readers.columns.layout import Extent, Layout, Losses
+from insightlite.readers.columns.layout import Extent, Layout
 from insightlite.readers.columns.store import Store
 from insightlite.readers.input.folder import natural_key
 from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
-from insightlite.readers.trace.pairing import pair_up
+from insightlite.readers.trace.gather import Gathered, LanePieces, Piece
+from insightlite.readers.trace.links import LINK, flow_steps
 from insightlite.readers.trace.parse import Parsed
-from insightlite.readers.trace.segments import ROW, is_sound, spool_name
+from insightlite.readers.trace.segments import ROW, spool_name
 
-
-class _Piece(NamedTuple):
-    """Some rows of a track, and how to make their ids global."""
-
-    rows: Extent | NDArray[Any]
-    site_of_shape: NDArray[np.int32]
-    operand_base: int
-
-    @property
-    def count(self) -> int:  # type: ignore[override]
-        return self.rows.size // ROW.itemsize if isinstance(self.rows, Extent) else len(self.rows)
-
-
-_LanePieces = dict[EventClass, list[_Piece]]
+_NOISY_FROM_US, _FAR_US = 1e9, 4e12
 
 
 @dataclass
@@ -45,21 +34,25 @@ class _SiteTable:
 
 def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, checkpoint: Callable[[], None]) -> Layout:
     sites = _store_sites(parsed.shapes, store)
-    losses = Losses(sum(segment.malformed for segment in parsed.segments), 0, parsed.cut_inputs)
-    pieces, earliest_us = _gather(inputs, parsed, sites, losses)
+    gathered = Gathered(inputs, parsed, sites.site_of_shape)
+    pieces = gathered.pieces
     layout = Layout(
-        origin_us=math.floor(earliest_us) if pieces else 0,
+        origin_us=math.floor(gathered.earliest_us) if pieces else 0,
         groups=[],
         lanes=[],
         names=sites.names,
         stack_texts=sites.stack_texts,
         operand_parts=[segment.operands for segment in parsed.segments if segment.operands],
-        losses=losses,
+        losses=gathered.losses,
+        line_texts={
+            s.stack.partition("\n")[0]: s.code for known in parsed.shapes.values() for s in known if s.code and s.stack
+        },
     )
     writer = _GroupWriter(layout, inputs[0].dialect, sites, store, checkpoint)
     for group in sorted(pieces, key=natural_key):
         writer.write(group, pieces[group])
     _store_series(parsed, layout, store)
+    _store_links(parsed, gathered, layout, store)
     for parser in parsed.shapes:
         store.discard(spool_name(parser))
     return layout
@@ -72,9 +65,40 @@ def _store_series(parsed: Parsed, layout: Layout, store: Store) -> None:
             samples[key] += more
     for (name, unit), pairs in samples.items():
         time_us, values = np.array(sorted(pairs)).T
-        store.append("series-time", np.rint((time_us - layout.origin_us) * PS_PER_US).astype(np.int64))
+        store.append("series-time", _picoseconds(time_us - layout.origin_us, layout))
         store.append("series-value", values.copy())
         layout.series.append((name, unit, len(pairs)))
+
+
+def _picoseconds(offset_us: NDArray[np.float64], layout: Layout) -> Times:
+    """Far from 0 a float holds no digits below the nanosecond, only noise that would make neighbours overlap."""
+    step_ps = 1000 if abs(layout.origin_us) > _NOISY_FROM_US else 1
+    times: Times = np.rint(offset_us.clip(-_FAR_US, _FAR_US) * (PS_PER_US / step_ps)).astype(np.int64) * step_ps
+    return times
+
+
+def _store_links(parsed: Parsed, gathered: Gathered, layout: Layout, store: Store) -> None:
+    lanes = {(layout.groups[lane.group].name, lane.name): index for index, lane in enumerate(layout.lanes)}
+
+    @cache
+    def lane_at(*keys: Any) -> int:
+        place = gathered.place(*keys)
+        return lanes.get(place[:2], -1) if place else -1
+
+    steps = flow_steps(end for segment in parsed.segments for end in segment.flows)
+    ends = np.array(
+        [[(lane_at(e.input_index, e.group_key, e.lane_key), e.time_us) for e in step] for step in steps]
+    ).reshape(-1, 2, 2)
+    ends = ends[(ends[:, :, 0] >= 0).all(axis=1)]
+    links = np.empty(len(ends), LINK)
+    for index, end in enumerate(("from", "to")):
+        links[f"{end}_lane"], links[f"{end}_ps"] = (
+            ends[:, index, 0],
+            _picoseconds(ends[:, index, 1] - layout.origin_us, layout),
+        )
+    if len(links):
+        store.append("links", links)
+        layout.has_links = True
 
 
 def _store_sites(shapes: dict[str, list[Shape]], store: Store) -> _SiteTable:
@@ -104,47 +128,6 @@ def _address(text: str) -> int:
     return address if 0 <= address < 2**63 else NO_ADDRESS
 
 
-def _gather(
-    inputs: Sequence[TraceInput], parsed: Parsed, sites: _SiteTable, losses: Losses
-) -> tuple[dict[str, dict[str, _LanePieces]], float]:
-    """The pieces of every track, by group, lane and class, and the earliest time in them."""
-    segments = parsed.segments
-    process_names: list[dict[Hashable, str]] = [{} for _ in inputs]
-    operand_bases = [0]
-    for segment in segments:
-        process_names[segment.job.input_index].update(segment.process_names)
-        operand_bases.append(operand_bases[-1] + (segment.operands.size if segment.operands else 0))
-    pieces: dict[str, dict[str, _LanePieces]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
-
-    def add(index: int, group: Hashable, lane_key: Hashable, event_class: EventClass, rows: Any) -> None:
-        job, parser = segments[index].job, segments[index].parser
-        lane = job.input.dialect.lane_name(lane_key, process_names[job.input_index])
-        event_class = EventClass.NOTE if job.input.dialect.is_note_lane(lane) else event_class
-        pieces[str(group)][lane][event_class].append(_Piece(rows, sites.site_of_shape[parser], operand_bases[index]))
-
-    for index, segment in enumerate(segments):
-        for run in segment.runs:
-            add(index, *run)
-    earliest_us = min((segment.earliest_us for segment in segments), default=math.inf)
-
-    pairs, unpaired = pair_up(half._replace(segment=i) for i, s in enumerate(segments) for half in s.loose)
-    losses.unpaired = len(unpaired)
-    late_rows: dict[tuple[int, Hashable, Hashable, EventClass], list[tuple[Any, ...]]] = defaultdict(list)
-    for half, end_us in pairs:
-        if not is_sound(half.time_us, end_us):
-            losses.malformed += 1
-            continue
-        segment = segments[half.segment]
-        shape = parsed.shapes[segment.parser][half.shape]
-        event_class = segment.job.input.dialect.event_class(shape.name)
-        track = (half.segment, segment.group_keys[half.group], shape.lane_key, event_class)
-        late_rows[track].append((half.time_us, end_us, half.shape, half.operand))
-        earliest_us = min(earliest_us, half.time_us)
-    for track, rows in late_rows.items():
-        add(*track, np.array(rows, ROW))
-    return pieces, earliest_us
-
-
 @dataclass
 class _GroupWriter:
     layout: Layout
@@ -154,7 +137,7 @@ class _GroupWriter:
     checkpoint: Callable[[], None]
     rows_written: int = 0
 
-    def write(self, name: str, lanes: dict[str, _LanePieces]) -> None:
+    def write(self, name: str, lanes: dict[str, LanePieces]) -> None:
         work: dict[str, NDArray[np.bool_]] = {}  # the sites that each lane's work came from
         stretches: list[tuple[Times, Times]] = []
         instructions = 0
@@ -182,7 +165,7 @@ class _GroupWriter:
         for name in set(self.sites.name[used_sites].tolist()):
             yield self.sites.names[name]
 
-    def _write_track(self, pieces: list[_Piece]) -> tuple[Intervals, NDArray[np.int32]]:
+    def _write_track(self, pieces: list[Piece]) -> tuple[Intervals, NDArray[np.int32]]:
         columns = self._read(pieces)
         order = _sorted_order(columns["start"], columns["end"], columns["site"], columns["operand"])
         if order is not None:
@@ -198,7 +181,7 @@ class _GroupWriter:
         self.rows_written += len(intervals)
         return intervals, columns["site"]
 
-    def _read(self, pieces: list[_Piece]) -> dict[str, NDArray[Any]]:
+    def _read(self, pieces: list[Piece]) -> dict[str, NDArray[Any]]:
         count = sum(piece.count for piece in pieces)
         columns: dict[str, NDArray[Any]] = {name: np.empty(count, np.int64) for name in ("start", "end", "operand")}
         columns["site"] = np.empty(count, np.int32)
@@ -209,8 +192,9 @@ class _GroupWriter:
             if isinstance(rows, Extent):
                 rows = self.store.read(rows.file, rows.offset, rows.size).view(ROW)
             into = slice(at, at := at + len(rows))
-            for name in ("start", "end"):
-                columns[name][into] = np.rint((rows[f"{name}_us"] - self.layout.origin_us) * PS_PER_US)
+            start_us = rows["start_us"] - self.layout.origin_us
+            columns["start"][into] = _picoseconds(start_us, self.layout)
+            columns["end"][into] = _picoseconds(start_us + rows["duration_us"], self.layout)
             columns["site"][into] = piece.site_of_shape.take(rows["shape"])
             np.add(rows["operand"], piece.operand_base, out=columns["operand"][into], dtype=np.int64)
         return columns

@@ -21,9 +21,10 @@ _SCRATCH_PREFIX = "insightlite-columns-"
 
 
 def load_timeline(
-    inputs: Sequence[TraceInput], context: LoadContext, before_long_parse: Callable[[], None]
+    inputs: Sequence[TraceInput], context: LoadContext, before_long_parse: Callable[[], None] = lambda: None
 ) -> tuple[Timeline, Losses]:
-    if sum(trace.source.size for trace in inputs) >= MIN_BYTES_ON_DISK or context.workers:
+    is_on_disk = all(trace.source.content is None for trace in inputs)
+    if is_on_disk and (sum(trace.source.size for trace in inputs) >= MIN_BYTES_ON_DISK or context.workers):
         key = _key(inputs) if context.use_cache else None
         if key and (found := ColumnCache().find(key, context.checkpoint)):
             with contextlib.suppress(StoreError):
@@ -39,7 +40,7 @@ def load_timeline(
 
 
 def _key(inputs: Sequence[TraceInput]) -> CacheKey:
-    reading = " ".join(f"{type(trace.dialect).__name__}:{trace.group}" for trace in inputs)
+    reading = " ".join(f"{trace.dialect!r}:{trace.group}" for trace in inputs)
     return key_of([trace.source for trace in inputs], reading)
 
 

@@ -18,6 +18,13 @@ class Half(NamedTuple):
 
 def pair_up(halves: Iterable[Half]) -> tuple[list[tuple[Half, float]], list[Half]]:
     """Each matched B with its end time, and the rest in an order fit to be paired again."""
+    # A file may be in any order. One that ends where it begins may then have its end first.
+    pairs, rest = _in_order(sorted(halves, key=lambda half: half.time_us))
+    more, rest = _in_order(sorted(rest, key=lambda half: (half.time_us, not half.begins)))
+    return pairs + more, rest
+
+
+def _in_order(halves: Iterable[Half]) -> tuple[list[tuple[Half, float]], list[Half]]:
     open_by_key: dict[Hashable, list[Half]] = {}
     pairs, early_ends = [], []
     for half in halves:

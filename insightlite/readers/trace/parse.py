@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from insightlite.readers.columns.store import FolderStore, Store
 from insightlite.readers.context import LoadContext
-from insightlite.readers.trace.chunks import array_start, likely_event_start
+from insightlite.readers.trace.chunks import array_start, is_open_array, likely_event_start
 from insightlite.readers.trace.dialect import Shape, TraceInput
 from insightlite.readers.trace.segments import Job, Segment, SegmentParser
 from insightlite.readers.trace.workers import parse_in_workers
@@ -80,7 +80,8 @@ def parse(inputs: Sequence[TraceInput], store: Store, context: LoadContext) -> P
             if segment.is_closed:
                 break
         else:
-            parsed.cut_inputs.append(index)
+            if not is_open_array(inputs[index].source):
+                parsed.cut_inputs.append(index)
     context.on_progress(total_bytes, total_bytes)
     return parsed
 
@@ -90,7 +91,7 @@ def _jobs(index: int, trace: TraceInput) -> list[Job]:
     start = array_start(source)
     if start is None:
         cause = _("it has no list of trace events") if source.size else _("the file is empty")
-        raise file_error(source.path, cause)
+        raise file_error(source.shown, cause)
     guesses = (likely_event_start(source, at) for at in range(start + SEGMENT_BYTES, source.size, SEGMENT_BYTES))
     starts = sorted({start, *filter(None, guesses)})
     return [Job(index, trace, *bounds) for bounds in zip(starts, [*starts[1:], source.size], strict=True)]

@@ -14,15 +14,20 @@ from insightlite.readers.columns.layout import Extent
 from insightlite.readers.columns.store import Store
 from insightlite.readers.trace.chunks import EventStream
 from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
-from insightlite.readers.trace.pairing import Half, pair_up
-from insightlite.support.errors import InputError, never_cancel
+from insightlite.readers.trace.links import FlowEnd
+from insightlite.readers.trace.pairing import Half
+from insightlite.support.errors import InputError, file_error, never_cancel
+from insightlite.support.i18n import _
 
-ROW = np.dtype([("start_us", "f8"), ("end_us", "f8"), ("shape", "i4"), ("operand", "u4")])
+ROW = np.dtype([("start_us", "f8"), ("duration_us", "f8"), ("shape", "i4"), ("operand", "u4")])
 
-# Picoseconds in an int64 last 106 days; no run is that long.
-_MAX_TIME_US = 2e12
-_OTHER, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER = range(6)
-_PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER}
+MAX_LANES = 20_000
+MAX_STRAYS = 100
+
+_MAX_TIME_US = 1e17  # well past microseconds since 1970
+_MAX_DURATION_US = 2e12
+_OTHER, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW = range(7)
+_PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER, **dict.fromkeys("stf", _FLOW)}
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -55,9 +60,12 @@ class Segment:
     runs: list[RowRun] = field(default_factory=list)
     operands: Extent | None = None
     earliest_us: float = np.inf
+    latest_us: float = -np.inf
+    at_zero: list[tuple[Hashable, Hashable, EventClass, Any]] = field(default_factory=list)  # rows that may be strays
+    flows: list[FlowEnd] = field(default_factory=list)
     group_keys: list[Hashable] = field(default_factory=list)
     loose: list[Half] = field(default_factory=list)
-    process_names: dict[Hashable, str] = field(default_factory=dict)
+    names: dict[Hashable, str] = field(default_factory=dict)
     samples: dict[tuple[str, str], list[tuple[float, float]]] = field(default_factory=dict)  # by name and unit
     malformed: int = 0
 
@@ -94,9 +102,9 @@ class _Shapes:
         if len(self.table) > len(self.phase):
             room = 2 * len(self.table)
             self.phase, self.track, self.label = (np.resize(a, room) for a in (self.phase, self.track, self.label))
-        for index, (phase, name, lane_key, stack, address) in enumerate(self.table.in_order[first:], first):
+        for index, (phase, name, lane_key, stack, *rest) in enumerate(self.table.in_order[first:], first):
             # One string a stack: pickle then sends it once.
-            self.known.append(Shape(phase, name, lane_key, self._stacks.setdefault(stack, stack), address))
+            self.known.append(Shape(phase, name, lane_key, self._stacks.setdefault(stack, stack), *rest))
             self.phase[index] = _PHASES.get(phase, _OTHER)
             self.track[index] = self.tracks[lane_key, dialect.event_class(name)]
             self.label[index] = self._labels[lane_key, name]
@@ -118,8 +126,10 @@ class _Collector:
         phase = self._shapes.phase[shape]
         group = self._group_ids(dialect.group_keys(events), count)
         start = np.fromiter([event.ts for event in events], np.float64, count)
-        end = start + np.fromiter([event.dur for event in events], np.float64, count)
-        self._operands.append(b"\0".join([event.args.detail for event in events]))
+        duration = np.fromiter([event.dur for event in events], np.float64, count)
+        if dialect.us_per_unit != 1:
+            start, duration = start * dialect.us_per_unit, duration * dialect.us_per_unit
+        self._operands.append(b"\0".join(dialect.operands(events)))
 
         keep = phase == _COMPLETE
         loose = (phase == _BEGIN) | (phase == _END)
@@ -129,18 +139,24 @@ class _Collector:
             begin = np.flatnonzero((phase[:-1] == _BEGIN) & (phase[1:] == _END))
             begin = begin[(label[begin] == label[begin + 1]) & (group[begin] == group[begin + 1])]
             begin = np.array([i for i in begin.tolist() if events[i].id == events[i + 1].id], np.intp)
-            end[begin], keep[begin] = start[begin + 1], True
+            duration[begin], keep[begin] = start[begin + 1] - start[begin], True
             loose[begin] = loose[begin + 1] = False
             for i in np.flatnonzero(loose).tolist():
-                self._add_loose(events[i], int(group[i]), int(shape[i]), self._count + i)
+                self._add_loose(events[i], float(start[i]), int(group[i]), int(shape[i]), self._count + i)
         for i in np.flatnonzero(phase == _METADATA).tolist():
-            if events[i].name == "process_name":
-                self._segment.process_names[events[i].pid] = str(events[i].args.name)
-        for i in np.flatnonzero((phase == _COUNTER) & is_sound(start, start)).tolist():
+            if naming := dialect.naming(events[i]):
+                self._segment.names[naming[0]] = naming[1]
+        for i in np.flatnonzero((phase == _FLOW) & is_sound(start, 0)).tolist() if dialect.reads_flows else ():
+            known, key = self._shapes.known[shape[i]], (events[i].cat, str(events[i].id))
+            where = self._groups.in_order[group[i]], known.lane_key, self._segment.job.input_index
+            self._segment.flows.append(FlowEnd(key, known.phase, float(start[i]), *where))
+        for i in np.flatnonzero((phase == _COUNTER) & is_sound(start, 0)).tolist():
             for name, unit, value in dialect.samples(events[i]):
                 if math.isfinite(value):
-                    self._segment.samples.setdefault((name, unit), []).append((events[i].ts, value))
-        self._batches.append((start, end, shape, group, keep))
+                    self._segment.samples.setdefault((name, unit), []).append((float(start[i]), value))
+        if max(len(self._shapes.tracks) // len(EventClass), len(self._groups)) > 4 * MAX_LANES:
+            raise too_many_lanes(self._segment.job.input)
+        self._batches.append((start, duration, shape, group, keep))
         self._count += count
 
     def _group_ids(self, keys: list[Any] | None, count: int) -> NDArray[np.intp]:
@@ -148,36 +164,43 @@ class _Collector:
             return np.full(count, self._groups[keys[0] if keys else self._segment.job.input.group])
         return np.fromiter(map(self._groups.__getitem__, keys), np.intp, count)
 
-    def _add_loose(self, event: Any, group: int, shape_id: int, index: int) -> None:
-        shape = self._shapes.known[shape_id]
-        which = ("lane", shape.lane_key) if event.id is None else str(event.id)
-        key = (self._segment.job.input_index, self._groups.in_order[group], shape.name, which)
-        self._segment.loose.append(Half(key, shape.phase == "B", event.ts, group, shape_id, index))
+    def _add_loose(self, event: Any, time_us: float, group: int, shape_id: int, index: int) -> None:
+        job, shape = self._segment.job, self._shapes.known[shape_id]
+        key = (job.input_index, self._groups.in_order[group], job.input.dialect.pair_key(event, shape))
+        if math.isfinite(time_us):
+            self._segment.loose.append(Half(key, shape.phase == "B", time_us, group, shape_id, index))
+        else:
+            self._segment.malformed += 1
 
     def finish(self, store: Store) -> None:
         if not self._batches:
             return
         segment = self._segment
-        start, end, shape, group, keep = (np.concatenate(column) for column in zip(*self._batches, strict=True))
+        start, duration, shape, group, keep = (np.concatenate(column) for column in zip(*self._batches, strict=True))
         operand = self._store_operands(store)
-        pairs, unpaired = pair_up(segment.loose)
-        for half, end_us in pairs:
-            end[half.operand], keep[half.operand] = end_us, True
-        segment.loose = [half._replace(operand=int(operand[half.operand])) for half in unpaired]
+        # They are paired when all segments are in, so that the result does not depend on where those were cut.
+        segment.loose = [half._replace(operand=int(operand[half.operand])) for half in segment.loose]
         segment.group_keys = self._groups.in_order
 
-        kept = np.flatnonzero(keep & is_sound(start, end))
+        kept = np.flatnonzero(keep & is_sound(start, duration))
         segment.malformed += int(np.count_nonzero(keep)) - len(kept)
+        tracks, is_at_zero = self._shapes.tracks.in_order, start[kept] == 0
+        if np.count_nonzero(is_at_zero) <= MAX_STRAYS:
+            for i in kept[is_at_zero].tolist():
+                row = (0.0, float(duration[i]), int(shape[i]), int(operand[i]))
+                lane_key, event_class = tracks[int(self._shapes.track[shape[i]])]
+                segment.at_zero.append((segment.group_keys[group[i]], lane_key, event_class, row))
+            kept = kept[~is_at_zero]
         if not len(kept):
             return
-        tracks = self._shapes.tracks.in_order
         slot = (group * len(tracks) + self._shapes.track[shape])[kept]
         order = np.argsort(slot.astype(np.min_scalar_type(slot.max())), kind="stable")  # narrow keys sort by radix
         kept, slot = kept[order], slot[order]
         rows = np.empty(len(kept), ROW)
-        for name, column in zip(ROW.names or (), (start, end, shape, operand), strict=True):
+        for name, column in zip(ROW.names or (), (start, duration, shape, operand), strict=True):
             rows[name] = column[kept]
         segment.earliest_us = float(rows["start_us"].min())
+        segment.latest_us = float((rows["start_us"] + rows["duration_us"]).max())
 
         file = spool_name(segment.parser)
         offset = store.append(file, rows)
@@ -195,9 +218,13 @@ class _Collector:
         return np.append(0, np.flatnonzero(text == 0)[:-1] + 1)
 
 
-def is_sound(start_us: Any, end_us: Any) -> Any:
+def is_sound(start_us: Any, duration_us: Any) -> Any:
     """False for missing times (NaN), negative durations and absurd values."""
-    return (start_us > -_MAX_TIME_US) & (end_us >= start_us) & (end_us < _MAX_TIME_US)
+    return (abs(start_us) < _MAX_TIME_US) & (duration_us >= 0) & (duration_us < _MAX_DURATION_US)
+
+
+def too_many_lanes(trace: TraceInput) -> InputError:
+    return file_error(trace.source.shown, _("it has over {count:,} lanes").format(count=MAX_LANES))
 
 
 def spool_name(parser: str) -> str:
@@ -216,7 +243,8 @@ class SegmentParser:
         collector = _Collector(segment, self._shapes)
         try:
             for events in stream.batches(job.stop):
-                collector.add(events)
+                with np.errstate(all="ignore"):  # absurd times are counted later
+                    collector.add(events)
                 checkpoint()
         except InputError as error:
             segment.error = str(error)

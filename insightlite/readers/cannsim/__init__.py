@@ -1,0 +1,1 @@
+"""cannsim, later npusim: the Ascend 950 simulator."""

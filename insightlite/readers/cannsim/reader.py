@@ -1,0 +1,83 @@
+"""Reading one kernel's traces: every core, and every part of each."""
+
+import contextlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from insightlite.model.code import Code, Frame
+from insightlite.model.profile import Clock, ClockSource, Profile
+from insightlite.model.run import Run
+from insightlite.readers.cannsim.dialect import CannsimDialect
+from insightlite.readers.cannsim.runs import OLD_SIGN, core_of, report_command, traces_in
+from insightlite.readers.chrome.reader import read_traces
+from insightlite.readers.context import LoadContext
+from insightlite.readers.input.folder import Folder
+from insightlite.readers.input.heads import Head, head_of
+from insightlite.readers.input.plain import plain_bytes
+from insightlite.readers.input.values import number
+from insightlite.readers.simulator.instruction_set import AscendInstructions
+from insightlite.readers.trace.chunks import array_start
+from insightlite.readers.trace.dialect import TraceInput
+from insightlite.readers.trace.parse import processor_count
+from insightlite.support.errors import InputError
+from insightlite.support.i18n import _
+
+_MHZ = 1650  # the simulator's, unless its summary says otherwise
+# An instruction of one cycle is written as an instant. Under one option its duration is 0.001.
+_THOUSANDTHS = rb'"ph"\s*:\s*"i"[^{}]*"dur"\s*:\s*0\.001\s*[,}]|"dur"\s*:\s*0\.001\s*,[^{}]*"ph"\s*:\s*"i"'
+
+
+def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Profile:
+    traces = traces_in(Folder.listed(run.path)) if run.path.is_dir() else [(run.path, core_of(run.path.name))]
+    facts, warnings = _kernel_facts(traces[0][0]), list[str]()
+    stated_mhz = number(facts.get("frequency_ghz")) * 1000
+    mhz = clock_mhz or (stated_mhz if stated_mhz > 0 else _MHZ)
+    with ThreadPoolExecutor(processor_count()) as pool:  # zlib lets go of the GIL
+        sources = list(pool.map(lambda trace: plain_bytes(trace[0], context.checkpoint), traces))
+    readable = [index for index, source in enumerate(sources) if array_start(source) is not None] or [0]
+    for path, _core in (trace for index, trace in enumerate(traces) if index not in readable):
+        warnings.append(
+            _("{file} was left out: {cause}").format(file=path.name, cause=_("it has no list of trace events"))
+        )
+    # The parts of one run are in one unit, which only some of them may betray.
+    cycles_per_unit = max((_cycles_per_unit(head_of(traces[index][0])) for index in readable), default=0)
+    dialect = CannsimDialect(cycles_per_unit / mhz if cycles_per_unit else 1)
+    inputs = [TraceInput(sources[index], dialect, traces[index][1]) for index in readable]
+    timeline, losses = read_traces(inputs, run.path, context)
+
+    cores, active = {group.name.partition(".")[0] for group in timeline.groups}, number(facts.get("ai_core_active"))
+    is_partial = len(cores) < active or (cores == {"core0"} and active != 1)
+    if is_partial and not run.path.is_dir():
+        warnings.insert(0, _("This is one file of a report. For all its cores and parts, open the folder."))
+    elif is_partial:
+        text = _("Only core 0 is in this report.") if cores == {"core0"} else _("Some cores are not in this report.")
+        warnings.insert(
+            0, text + " " + _("For all cores, run `{command}`.").format(command=report_command(run.shown()))
+        )
+    return Profile(
+        run,
+        timeline,
+        code=Code(quoted={Frame.parse(frame): text for frame, text in timeline.line_texts.items()}),
+        instruction_set=AscendInstructions(),
+        chip="Ascend 950",
+        clock=Clock(mhz, ClockSource.RECOVERED if stated_mhz > 0 else ClockSource.ESTIMATED),
+        warnings=(*warnings, *losses),
+        is_partial=is_partial,
+        retimed=(lambda mhz: load(run, LoadContext(use_cache=context.use_cache), mhz)) if cycles_per_unit else None,
+    )
+
+
+def _cycles_per_unit(head: Head) -> int:
+    """0 for real microseconds. `displayTimeUnit` says nothing about it."""
+    if head.data.lstrip().startswith(b"[") or head.has_json(OLD_SIGN):
+        return 1
+    return 1000 if head.has_json(_THOUSANDTHS) else 0
+
+
+def _kernel_facts(trace: Path) -> dict[str, Any]:
+    for folder in (trace.parent, trace.parent.parent):
+        with contextlib.suppress(InputError, ValueError, TypeError, LookupError, RecursionError):
+            return dict(json.loads(head_of(folder / "summary.json").data)["kernel_info"])
+    return {}

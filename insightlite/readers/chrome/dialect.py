@@ -1,0 +1,96 @@
+"""The Trace Event Format as it stands: a process is a group, a thread is a lane, and arguments are operands."""
+
+import contextlib
+import math
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from insightlite.readers.trace.dialect import Dialect, Names, Place, Shape
+
+_NO_ARGS = msgspec.Raw(b"")
+# Asynchronous events pair by id; an instant is an event of no length.
+_PHASES = {"b": "B", "e": "E", "i": "X", "I": "X", "n": "X"}
+_ASYNCHRONOUS, _INSTANT = ("b", "e", "n"), ("i", "I", "n")
+_LINE_BREAK = re.compile(rb"[\r\n]\s*")  # it can only lie between values
+ASYNC, MARKS = "async", "marks"
+
+Id = str | int | float | None
+
+
+class Event(msgspec.Struct, gc=False):
+    args: msgspec.Raw = _NO_ARGS
+    cat: str | None = ""
+    dur: float = math.nan
+    id: Id = None
+    name: str | None = ""
+    ph: str = ""
+    pid: Id = ""
+    tid: Id = ""
+    ts: float = math.nan
+
+
+def arguments_of(event: Event) -> dict[str, Any]:
+    with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        if isinstance(arguments := msgspec.json.decode(event.args), dict):
+            return arguments
+    return {}
+
+
+class ChromeDialect(Dialect):
+    """A lane's key is its thread, and which of the thread's lanes it is."""
+
+    event_type = Event
+    reads_flows = True
+
+    def shape_ids(self, events: Sequence[Event], table: Mapping[Any, int]) -> list[int]:
+        name_of, lane_of = self.name_of, self.lane_of
+        return [table[_PHASES.get(e.ph, e.ph), name_of(e), lane_of(e), "", ""] for e in events]
+
+    def name_of(self, event: Event) -> str:
+        return event.name or ""
+
+    def lane_of(self, event: Event) -> tuple[str, str]:
+        if event.ph in _INSTANT:
+            event.dur = 0
+            return str(event.tid), MARKS
+        return (event.cat or "", ASYNC) if event.ph in _ASYNCHRONOUS else (str(event.tid), "")
+
+    def group_keys(self, events: Sequence[Event]) -> list[Any] | None:
+        return [str(event.pid) for event in events]
+
+    def operands(self, events: Sequence[Event]) -> list[Any]:
+        joined = b"\0".join([event.args for event in events])
+        return (_LINE_BREAK.sub(b"", joined) if b"\n" in joined else joined).split(b"\0")
+
+    def pair_key(self, event: Event, shape: Shape) -> Hashable:
+        """An end event need not repeat the name."""
+        return shape.lane_key, str(event.id) if event.ph in _ASYNCHRONOUS else None
+
+    def naming(self, event: Event) -> tuple[Hashable, str] | None:
+        if event.name not in ("process_name", "thread_name") or (name := arguments_of(event).get("name")) is None:
+            return None
+        return str(event.pid) if event.name == "process_name" else (str(event.pid), str(event.tid)), str(name)
+
+    def samples(self, event: Event) -> Iterable[tuple[str, str, float]]:
+        arguments = arguments_of(event)
+        for key, value in arguments.items():
+            with contextlib.suppress(TypeError, ValueError, OverflowError):
+                yield f"{event.name} {key}" if len(arguments) > 1 else event.name or key, "", float(value)
+
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> Place | None:
+        thread, part = lane_key
+        group = _label(group_key, group_key, (key for key in names if isinstance(key, str)), names, "process")
+        if part == ASYNC:
+            return Place(group, f"{thread} (async)".strip())
+        siblings = (key for key in names if isinstance(key, tuple) and key[0] == group_key)
+        return Place(group, _label(thread, (group_key, thread), siblings, names, "thread"), part == MARKS)
+
+
+def _label(own_id: str, key: Hashable, siblings: Iterable[Hashable], names: Names, noun: str) -> str:
+    """Two that have one name stay two."""
+    if not (name := names.get(key)):
+        return f"{noun} {own_id}".strip() if own_id.lstrip("-").isdecimal() or not own_id else own_id
+    return f"{name} ({own_id})" if sum(names[other] == name for other in siblings) > 1 else name

@@ -1,0 +1,77 @@
+"""Any Chrome trace, as a plain timeline."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from insightlite.model.profile import Events, Profile
+from insightlite.model.run import Run
+from insightlite.model.timeline import Timeline
+from insightlite.readers.chrome.dialect import ChromeDialect, Event, arguments_of
+from insightlite.readers.context import LoadContext
+from insightlite.readers.input.folder import recorded_at
+from insightlite.readers.input.heads import head_of
+from insightlite.readers.input.plain import plain_bytes
+from insightlite.readers.trace.dialect import Dialect, TraceInput
+from insightlite.readers.trace.load import load_timeline
+from insightlite.readers.trace.losses import about_losses, why_empty
+from insightlite.support.errors import file_error
+from insightlite.support.i18n import _
+
+KIND = "trace"
+
+
+class _DumpDialect(ChromeDialect):
+    """A converter of simulator logs that leaves the name empty, and ends `detail` with it."""
+
+    def name_of(self, event: Event) -> str:
+        return event.name or str(arguments_of(event).get("detail", "")).partition(") ")[2].partition(" ")[0]
+
+
+def is_trace(path: Path) -> bool:
+    head = head_of(path)
+    is_array = head.data.lstrip().startswith(b"[")
+    return head.has_json(rb'"ph"\s*:\s*"\w"' if is_array else rb'"traceEvents"\s*:\s*\[')
+
+
+def run_of_file(path: Path) -> Run | None:
+    return trace_run(path) if is_trace(path) else None
+
+
+def trace_run(path: Path) -> Run:
+    return Run(path, KIND, file_title(path), recorded_at(path))
+
+
+def file_title(path: Path) -> str:
+    """With its folder, since tools give every run's file the same name."""
+    return f"{path.parent.name}/{path.name}".lstrip("/")
+
+
+def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Profile:
+    head = head_of(run.path)
+    is_dump = head.has_json(rb'"pid"\s*:\s*"core\d+_(vec|cube)core') and head.has_json(rb'"addr"')
+    dialect = _DumpDialect(1 / (clock_mhz or 1)) if is_dump else ChromeDialect()
+    timeline, warnings = read_trace(run.path, dialect, context)
+    if is_dump and not clock_mhz:
+        warnings.append(
+            _("Times are shown as µs, but this converter writes cycles. Set the clock (--clock-mhz) to convert them.")
+        )
+    if head.has_json(rb'"pid"\s*:\s*"subgraph_npu'):
+        warnings.append(_("These times are the compiler's estimates, not measurements."))
+    profile = Profile(run, timeline, events=Events.OTHER, warnings=tuple(warnings))
+    return (
+        replace(profile, retimed=lambda mhz: load(run, LoadContext(use_cache=context.use_cache), mhz))
+        if is_dump
+        else profile
+    )
+
+
+def read_trace(path: Path, dialect: Dialect, context: LoadContext) -> tuple[Timeline, list[str]]:
+    return read_traces([TraceInput(plain_bytes(path, context.checkpoint), dialect)], path, context)
+
+
+def read_traces(inputs: Sequence[TraceInput], path: Path, context: LoadContext) -> tuple[Timeline, list[str]]:
+    timeline, losses = load_timeline(inputs, context)
+    if not timeline.instructions:
+        raise file_error(path, why_empty(timeline, losses) or _("the trace has no event with a duration"))
+    return timeline, list(about_losses(inputs, losses))

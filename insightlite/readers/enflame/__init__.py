@@ -1,0 +1,1 @@
+"""Enflame GCU: the text and CSV of topsprof and tcu, and torch_gcu traces."""

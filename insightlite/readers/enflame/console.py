@@ -1,0 +1,66 @@
+"""The console text of topsprof and tcu. The program's own output may lie between the lines."""
+
+import re
+from collections.abc import Callable
+
+from insightlite.readers.enflame.records import TIME, Record, Report, kernel_name, time_of
+from insightlite.readers.input.logs import NUMBER, spelt_number
+
+SIGNS = re.compile(
+    rf"GCU (activities|trace|metrics):|Metric name: SIP/|^\s*==\d+==\s+{TIME}\s+{TIME}\s+[A-Za-z_]"
+    r"|^\s*Device \d+, Kernel \d+ .*Duration",
+    re.IGNORECASE | re.MULTILINE,
+)
+_PREFIX = re.compile(r"\s*==(\d+)==")
+_SECTION = re.compile(r"(GCU|CPU|RUNTIME) (activities|trace|metrics):", re.IGNORECASE)
+_BARE_UNIT = re.compile(r"(?:Time|Start)\((ns|us|ms|s|cycles?)\)", re.IGNORECASE)
+_SUMMARY = re.compile(rf"{NUMBER} ?%?\s+({TIME})\s+(\d+)\s+({TIME})\s+({TIME})\s+({TIME})\s+(\S.*)", re.IGNORECASE)
+_LAUNCH = re.compile(rf"({TIME})\s+({TIME})\s+([^\d\s].*)", re.IGNORECASE)
+_SPAN = re.compile(rf"Total Time ({TIME})", re.IGNORECASE)
+_MEASURED_LAUNCH = re.compile(rf"(Device \d+), Kernel \d+\s+(.*), Start ({TIME}), Duration ({TIME})", re.IGNORECASE)
+_MEASURED_KERNEL = re.compile(r"(.*>>>), Invocations (\d+)", re.IGNORECASE)
+_METRIC = re.compile(rf"Metric name: ([^,]+), Unit: ([^,]*), Value: ({NUMBER})", re.IGNORECASE)
+_SIP_ROW = re.compile(rf"(\d+)\s+(\d+)\s+{NUMBER}\s+{NUMBER}\s+({NUMBER})\s+\d+")
+_MAX_LINE = 20_000
+
+
+def metric_title(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def read_console(text: str, checkpoint: Callable[[], None]) -> Report:
+    report, spans = Report(), []
+    side, table, unit, metric = "gcu", "", "us", ""
+    measured: Record | None = None
+    for line in text.split("\n"):
+        checkpoint()
+        prefix = _PREFIX.match(line)
+        line = line[prefix.end() if prefix else 0 : _MAX_LINE].strip()
+        if section := _SECTION.match(line):
+            side, table = section[1].lower(), section[2].lower()
+        elif named := _BARE_UNIT.search(line):
+            if (unit := named[1].lower()).startswith("cycle"):
+                raise ValueError(line)
+        elif row := _MEASURED_LAUNCH.fullmatch(line):
+            report.launches.append(
+                measured := Record.of_launch(row[2], time_of(row[3]), time_of(row[4]).us, row[1].lower())
+            )
+        elif row := _MEASURED_KERNEL.fullmatch(line):
+            report.measured.append(measured := Record(kernel_name(row[1]), count=int(row[2])))
+        elif measured and (row := _METRIC.match(line)):
+            measured.metrics[metric := metric_title(row[1], row[2])] = spelt_number(row[3])
+        elif measured and metric and (row := _SIP_ROW.fullmatch(line.replace("|", " ").strip())):
+            measured.metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[3])
+        elif table == "activities" and (row := _SUMMARY.fullmatch(line)):
+            record = Record.of_summary(row[6], row[2], (row[1], row[3], row[4], row[5]), unit)
+            (report.summaries if side == "gcu" else report.host).append(record)
+        elif side == "gcu" and (row := _SPAN.match(line)):
+            spans.append(time_of(row[1], unit).us)
+        elif (table == "trace" or (prefix and not table)) and (row := _LAUNCH.fullmatch(line)):
+            place = f"process {prefix[1]}" if prefix else "device"
+            record = Record.of_launch(row[3], time_of(row[1], unit), time_of(row[2], unit).us, place)
+            (report.launches if side == "gcu" else report.host).append(record)
+        elif prefix and table in ("activities", "trace") and line[:1].isdecimal():
+            report.unread += 1
+    report.span_us = spans[0] if len(spans) == 1 else None
+    return report

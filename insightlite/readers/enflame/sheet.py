@@ -1,0 +1,64 @@
+"""`--export-csv` of topsprof and tcu: the summary, and after it ragged blocks of metrics."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from insightlite.readers.enflame.console import metric_title
+from insightlite.readers.enflame.records import Record, Report, kernel_name, time_of
+from insightlite.readers.input.logs import spelt_number
+from insightlite.readers.input.sheets import Sheet
+
+_UNIT = re.compile(r"\((ns|us|ms|s)\)$")
+
+
+def _bare(keys: Collection[str]) -> list[str]:
+    return [_UNIT.sub("", key) for key in keys]
+
+
+def sheet_of(path: Path) -> Sheet | None:
+    return Sheet.sniff(
+        path,
+        lambda keys: (
+            {"type", "time(%)", "time", "calls", "avg", "min", "max", "name"} <= set(_bare(keys))
+            or {"start", "duration", "name"}
+            <= set(_bare(keys))
+            <= {"start", "duration", "name", "node name", "type", ""}
+        ),
+    )
+
+
+def read_sheet(sheet: Sheet) -> Report:
+    report, keys, metric = Report(), _bare(sheet.keys), ""
+    unit = next((named[1] for key in sheet.keys if (named := _UNIT.search(key))), "us")
+    for row in sheet.rows():
+        while not row[-1]:
+            row.pop()
+        cells, kind = dict(zip(keys, row, strict=False)), row[0].lower()
+        try:
+            if "start" in keys:
+                report.launches.append(
+                    Record.of_launch(
+                        cells["name"], time_of(cells["start"], unit), time_of(cells["duration"], unit).us, "device"
+                    )
+                )
+            elif (activity := cells.get("type", "").lower()).endswith("activities"):
+                # A name that was not quoted has fallen apart at its commas.
+                name = (
+                    ", ".join(row[keys.index("name") :]) if not any(keys[keys.index("name") + 1 :]) else cells["name"]
+                )
+                record = Record.of_summary(
+                    name, cells["calls"], [cells[key] for key in ("time", "avg", "min", "max")], unit
+                )
+                (report.summaries if activity.startswith("gcu") else report.host).append(record)
+            elif kind == "gcu metric":
+                report.measured[-1].metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[5])
+            elif not kind and len(row) == 4:
+                report.measured[-1].metrics[metric := metric_title(row[1], row[2])] = spelt_number(row[3])
+            elif not kind and row[1].lower() != "kernel name":
+                report.measured.append(Record(kernel_name(row[1]), count=round(spelt_number(row[2]))))
+            elif kind not in ("", "type"):
+                report.unread += 1
+        except (ValueError, LookupError, OverflowError):
+            report.unread += 1
+    return report

@@ -1,0 +1,184 @@
+"""PyPTO's swimlanes: tasks on cores, as a merged trace, a raw list, or PyPTO 3's records."""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from insightlite.model.profile import Clock, ClockSource, Events, Profile
+from insightlite.model.run import Run
+from insightlite.model.timeline import Role
+from insightlite.readers.chrome.dialect import MARKS, ChromeDialect, Event
+from insightlite.readers.chrome.made import Span, timeline_of
+from insightlite.readers.chrome.reader import is_trace, read_trace, trace_run
+from insightlite.readers.context import LoadContext
+from insightlite.readers.input.heads import head_of
+from insightlite.readers.input.plain import plain_bytes
+from insightlite.readers.trace.dialect import Names, Place
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.i18n import _, ngettext
+
+_MERGED = rb'"(Machine|Worker) View"|"AI[CV] \(core\d+\)"'
+_RAW, _RECORDS = rb'"execStart"|"coreType"', rb'"aicore_tasks"'
+_CORE = re.compile(r"(AI[CV])(?:_| \(core)(\d+)")
+_TASK_NAME = re.compile(r"\d+-\d+-\d+-\d+-(\d+)(?:\((.*)\))?|(.+?)(?:\((?:r\d+)?t\d+\)|#\d+)")
+_STAND_IN_MHZ = 1000  # so that a nanosecond stands for a tick
+_MAX_JSON_BYTES = 512 * 10**6
+_MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError)
+
+
+class _TaskDialect(ChromeDialect):
+    """Each core is a group with one lane, named after its kind. A task goes by its label, so that like tasks add up."""
+
+    def name_of(self, event: Event) -> str:
+        named = _TASK_NAME.fullmatch(event.name or "") if event.ph == "X" else None
+        return named[3] or named[2] or f"subgraph {named[1]}" if named else event.name or ""
+
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> Place | None:
+        process, thread = names.get(group_key, group_key), names.get((group_key, lane_key[0]), lane_key[0])
+        if process == "Scheduler View":  # the same tasks again
+            return None
+        if core := _CORE.match(thread):
+            return Place(f"{core[1]}_{core[2]}", core[1], lane_key[1] == MARKS)
+        # A fake core's durations are invented, and the scheduler's threads are no cores.
+        return Place(thread if thread.startswith("Fake Core") else process, thread, is_note=True)
+
+    def role(self, lane: str) -> Role | None:
+        return Role.COMPUTE if lane in ("AIC", "AIV") else None
+
+
+def run_of_file(path: Path) -> Run | None:
+    head = head_of(path)
+    is_ours = (
+        head.has_json(_MERGED)
+        if is_trace(path)
+        else head.has_json(_RECORDS) or (head.has_json(_RAW) and head.has_json(rb'"blockIdx"'))
+    )
+    return trace_run(path) if is_ours else None
+
+
+def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Profile:
+    if is_trace(run.path):
+        timeline, warnings = read_trace(run.path, _TaskDialect(), context)
+        return Profile(run, timeline, events=Events.TASKS, warnings=tuple(warnings))
+    content, warnings, links = _json_of(run.path), list[str](), list[tuple[Span, Span]]()
+    try:
+        stated_mhz = (
+            None
+            if isinstance(content, list)
+            else float((content.get("metadata") or {}).get("clock_freq_hz") or 0) / 1e6
+        )
+        mhz = clock_mhz or stated_mhz or _STAND_IN_MHZ
+        spans = (
+            _raw_tasks(content, mhz, warnings)
+            if isinstance(content, list)
+            else _records(run.path, content, mhz, links, warnings)
+        )
+    except _MISSHAPEN as error:
+        raise file_error(run.path, _("its tasks are not in the form that PyPTO writes")) from error
+    if not spans:
+        raise file_error(run.path, _("nothing was collected: it lists no task"))
+    timeline, losses = timeline_of(run.path, spans, context, links, _TaskDialect())
+    profile = Profile(
+        run,
+        timeline,
+        events=Events.TASKS,
+        clock=Clock(mhz, ClockSource.RECOVERED),
+        warnings=(*warnings, *losses),
+        retimed=lambda mhz: load(run, LoadContext(), mhz),
+    )
+    if clock_mhz or stated_mhz:
+        return profile
+    lack = _(
+        "The file gives no clock, so 1 ns stands for one tick here: ratios hold, times do not. Set the clock "
+        "(--clock-mhz): 50 on a 910B, 1000 on a 950, 1800 for the cost model."
+    )
+    return replace(profile, clock=None, lacks_clock=True, warnings=(lack, *profile.warnings))
+
+
+def _json_of(path: Path) -> Any:
+    file = plain_bytes(path)
+    if file.size > _MAX_JSON_BYTES:
+        raise file_error(path, _("a list of tasks is read up to {size} MB").format(size=_MAX_JSON_BYTES // 10**6))
+    try:
+        return json.loads(file.read().decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError) as error:
+        raise file_error(path, _("the JSON is damaged or cut short ({cause})").format(cause=error)) from error
+
+
+def _span(core: str, name: str, start: Any, end: Any, mhz: float, **arguments: Any) -> Span:
+    return Span(core, core, name, float(start) / mhz, (float(end) - float(start)) / mhz, arguments)
+
+
+@contextlib.contextmanager
+def _counting_losses(warnings: list[str]) -> Iterator[list[Any]]:
+    lost: list[Any] = []
+    yield lost
+    if lost:
+        text = ngettext(
+            "{count:,} task was left out: its fields are not valid.",
+            "{count:,} tasks were left out: their fields are not valid.",
+            len(lost),
+        )
+        warnings.append(text.format(count=len(lost)))
+
+
+def _raw_tasks(cores: list[Any], mhz: float, warnings: list[str]) -> list[Span]:
+    spans = []
+    with _counting_losses(warnings) as lost:
+        for core in cores:
+            kind = str(core["coreType"])
+            name = (
+                f"{kind[:3].upper()}_{core['blockIdx']}"
+                if kind.upper().startswith(("AIC_", "AIV")) or kind.upper() == "AIC"
+                else f"{kind} {core['blockIdx']}"
+            )
+            for task in core.get("tasks") or ():
+                try:
+                    label = task.get("semanticLabel") or f"subgraph {task.get('subGraphId', '?')}"
+                    spans.append(
+                        _span(name, str(label), task["execStart"], task["execEnd"], mhz, task=task.get("taskId"))
+                    )
+                except _MISSHAPEN:
+                    lost.append(task)
+    return spans
+
+
+def _records(
+    path: Path, records: dict[str, Any], mhz: float, links: list[tuple[Span, Span]], warnings: list[str]
+) -> list[Span]:
+    """One task can run on many cores. Its names and dependencies are in the files beside the records."""
+    kinds, graph = (records.get("metadata") or {}).get("core_types") or [], _beside(path, "deps.json*", warnings)
+    names = _beside(path, "name_map*.json*", warnings).get("callable_id_to_name") or {}
+    kernels = {str(task["task_id"]): task.get("kernel_ids") or [] for task in graph.get("tasks") or ()}
+    by_task: dict[str, list[Span]] = {}
+    with _counting_losses(warnings) as lost:
+        for row in records["aicore_tasks"]:
+            try:
+                core, task, _register, start, end, *_rest = row
+                kind = str(kinds[int(core)]).upper() if kinds else "AIC"
+                own = kernels.get(str(task), [])[:1] if kind == "AIC" else kernels.get(str(task), [])[1:]
+                kernel = next((number for number in own if number >= 0), None)
+                name = "task" if kernel is None else str(names.get(str(kernel), f"kernel {kernel}"))
+                by_task.setdefault(str(task), []).append(_span(f"{kind}_{core}", name, start, end, mhz, task=str(task)))
+            except _MISSHAPEN:
+                lost.append(row)
+    for cause, effect in dict.fromkeys((str(edge["pred"]), str(edge["succ"])) for edge in graph.get("edges") or ()):
+        if cause in by_task and effect in by_task:  # from the part that ends last to the one that starts first
+            last = max(by_task[cause], key=lambda span: span.start_us + span.duration_us)
+            links.append((last, min(by_task[effect], key=lambda span: span.start_us)))
+    if not kernels:
+        warnings.append(_("deps.json is not beside it, so tasks have no names and no arrows."))
+    return [span for spans in by_task.values() for span in spans]
+
+
+def _beside(path: Path, pattern: str, warnings: list[str]) -> dict[str, Any]:
+    try:
+        content = _json_of(file) if (file := max(path.parent.glob(pattern), default=None)) else {}
+    except InputError as error:
+        warnings.append(str(error))
+        return {}
+    return content if isinstance(content, dict) else {}

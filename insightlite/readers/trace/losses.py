@@ -1,0 +1,49 @@
+"""What a trace lost, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from insightlite.model.timeline import Timeline
+from insightlite.readers.columns.layout import Losses
+from insightlite.readers.trace.dialect import TraceInput
+from insightlite.support.i18n import _, ngettext
+
+_NAMES_SHOWN = 4
+
+
+def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
+    if losses.cut_inputs:
+        names = [f"{inputs[i].group}/{inputs[i].source.shown.name}".lstrip("/") for i in losses.cut_inputs]
+        yield _("Incomplete profile: the trace is cut short in {files}. Only events before the cut are shown.").format(
+            files=some_of(names)
+        )
+    if losses.malformed:
+        yield ngettext(
+            "{count:,} event was left out: its times or fields are not valid.",
+            "{count:,} events were left out: their times or fields are not valid.",
+            losses.malformed,
+        ).format(count=losses.malformed)
+    if losses.unpaired:
+        yield ngettext(
+            "{count:,} event was left out: it has a begin or an end, but not both.",
+            "{count:,} events were left out: they have a begin or an end, but not both.",
+            losses.unpaired,
+        ).format(count=losses.unpaired)
+    if losses.strays:
+        yield ngettext(
+            "{count:,} stray event at time 0, long before the run, was left out.",
+            "{count:,} stray events at time 0, long before the run, were left out.",
+            losses.strays,
+        ).format(count=losses.strays)
+
+
+def why_empty(timeline: Timeline, losses: Losses) -> str | None:
+    """None if it has something to show, or if nothing was lost that could explain it."""
+    if timeline.instructions:
+        return None
+    if losses.cut_inputs:
+        return _("the JSON ends before the first whole event")
+    return _("none of its events has valid times and fields") if losses.malformed or losses.unpaired else None
+
+
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join([*names[:_NAMES_SHOWN], *(["…"] if len(names) > _NAMES_SHOWN else [])])
