@@ -28,6 +28,7 @@ class Services(QObject):
         self.jobs = Jobs(self)
         self._export_folder: Path | None = None
         self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
+        settings.on_problem = self.said.emit
         stored = settings.read()
         self.theme_choice = stored.theme
         self.theme = theme_named(stored.theme)

@@ -93,6 +93,7 @@ class ProfileState(QObject):
             self.viewpoint = Viewpoint(
                 timeline, services.jobs, views_dir() if services.settings.is_kept else None, first_options(profile)
             )
+            self.viewpoint.not_saved.connect(services.said)
             self._compute(jump=True)
         elif profile.board:
             self._diagnose(None)

@@ -115,7 +115,7 @@ class Overview:
         else:
             yield phrases.run_title(self._listed.run)
         for table in self.tables():
-            yield from ("", *f"{table.title}. {table.note}".removesuffix(". ").split("\n"))
+            yield from ("", table.title, *filter(None, table.note.split("\n")))
             shown = table._replace(rows=table.rows[: 8 if table.key == "load" else _ROWS_SHOWN])
             yield from _benchmarks_text(shown) if table.key == "models" else text.table_text(shown)
             if len(table.rows) > len(shown.rows):

@@ -21,9 +21,10 @@ from insightlite.readers.trace.dialect import Names, Place
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _, ngettext
 
-_MERGED = rb'"(Machine|Worker) View"|"AI[CV] \(core\d+\)"'
+_MERGED = rb'"(Machine|Worker) View"|"AI[CV]\d? \(core\d+\)"'
 _RAW, _RECORDS = rb'"execStart"|"coreType"', rb'"aicore_tasks"'
-_CORE = re.compile(r"(AI[CV])(?:_| \(core)(\d+)")
+_CORE = re.compile(r"(AI[CV])(?:_|\d? \(core)(\d+)")
+_NO_CORE = re.compile(r"Fake Core|AICPU|Sched|Orch", re.IGNORECASE)
 _TASK_NAME = re.compile(r"\d+-\d+-\d+-\d+-(\d+)(?:\((.*)\))?|(.+?)(?:\((?:r\d+)?t\d+\)|#\d+)")
 _STAND_IN_MHZ = 1000  # so that a nanosecond stands for a tick
 _MAX_JSON_BYTES = 512 * 10**6
@@ -44,7 +45,7 @@ class _TaskDialect(ChromeDialect):
         if core := _CORE.match(thread):
             return Place(f"{core[1]}_{core[2]}", core[1], lane_key[1] == MARKS)
         # A fake core's durations are invented, and the scheduler's threads are no cores.
-        return Place(thread if thread.startswith("Fake Core") else process, thread, is_note=True)
+        return Place(thread, thread, is_note=lane_key[1] == MARKS or bool(_NO_CORE.search(f"{process} {thread}")))
 
     def role(self, lane: str) -> Role | None:
         return Role.COMPUTE if lane in ("AIC", "AIV") else None

@@ -10,11 +10,15 @@ from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes], durable: bool = False) -> None:
+    """A durable file is on the disk before it takes the old one's place, so that a power cut leaves one of the two."""
     draft = path.with_name(f".insightlite-{secrets.token_hex(6)}.part")
     try:
         with draft.open("wb") as file:
             file.writelines([content] if isinstance(content, bytes) else content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except BaseException:
         with contextlib.suppress(OSError):

@@ -4,12 +4,14 @@ import contextlib
 import json
 import logging
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from insightlite.support.files import write_atomically
+from insightlite.support.i18n import _
 
 Content = TypeVar("Content", bound=msgspec.Struct)
 
@@ -21,7 +23,8 @@ class StoredFile(Generic[Content]):
 
     def __init__(self, path: Path | None, kind: type[Content], version: int) -> None:
         self._path, self._kind, self._version = path, kind, version
-        self._unsaved: dict[str, Any] = {}
+        self._unsaved: dict[str, Any] = {}  # kept, and written with the next change that can be
+        self.on_problem: Callable[[str], None] = lambda message: None
 
     @property
     def is_kept(self) -> bool:
@@ -41,9 +44,12 @@ class StoredFile(Generic[Content]):
                 self._path.replace(self._path.with_name(f"{self._path.stem}.damaged-{secrets.token_hex(3)}.json"))
             content = {"version": self._version, **(stored or {}), **self._unsaved}
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._path, json.dumps(content, indent=1).encode())
+            write_atomically(self._path, json.dumps(content, indent=1).encode(), durable=True)
         except OSError as error:
             _log.warning("%s was not saved: %s", self._path, error)
+            self.on_problem(
+                _("{file} could not be saved: {cause}").format(file=self._path, cause=error.strerror or error)
+            )
         else:
             self._unsaved.clear()
 

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,6 +56,7 @@ def test_the_removed_printf_leads_and_moved_lines_are_paired(run, samples):
     first, second = result["lines"][:2]
     assert (first["before_line"], first["after_line"], first["after_us"], first["edit"]) == (28, None, 0, "removed")
     assert (second["before_line"], second["after_line"]) == (37, 42)
+    assert [line["after_line"] for line in result["lines"] if line["before_line"] == 24] == [30]  # the loop, edited
     assert [line["before_line"] for line in result["lines"] if line["after_line"] is None] == [28]
     assert result["speedup"] == result["before_us"] / result["after_us"] == pytest.approx(3.03, abs=0.01)
     assert [(finding["status"], finding["rule"]) for finding in result["findings"]] == [("fixed", "debug-print")]
@@ -140,6 +144,33 @@ def test_a_series_marks_regressions_and_gates_its_last_step(run, tmp_path):
     series = run("compare", tmp_path, "--json", "--fail-slower", 5).json["series"]
     assert [(step["speedup"], step["regression"]) for step in series[:3]] == [(1, False), (2, False), (1.25, True)]
     assert run("compare", tmp_path).out.count("REGRESSION") == 1
+
+
+def test_the_gate_fails_even_if_nobody_reads_the_output(samples):
+    command = [
+        sys.executable,
+        "-u",
+        "-m",
+        "insightlite",
+        "compare",
+        samples / "add-clean",
+        samples / "add-printf",
+        "--fail-slower",
+        "5",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.close()
+    assert process.returncode == 1
+
+
+def test_the_gate_does_not_pass_what_it_cannot_compare(run, samples, tmp_path):
+    assert run("compare", write_board(tmp_path), samples / "add-clean", "--fail-slower", 5).status == 2
+
+
+def test_a_failed_run_is_a_row_of_its_series(run, samples, tmp_path):
+    failed = write_container(tmp_path, "CACHEMISS 0 1 miss")
+    outcome = run("compare", samples / "add-printf", failed, samples / "add-clean")
+    assert outcome.status == 0 and "FAILED" in outcome.out and "3.03×" in outcome.out
 
 
 def test_it_does_not_guess_among_kernels(run, samples):

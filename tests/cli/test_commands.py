@@ -28,6 +28,7 @@ def test_summary_has_the_promised_keys(run, path):
         "name": "core0.veccore0",
         "span_us": 4,
         "stub": False,
+        "utilisation": 1,
         "pipes": [
             {"name": "SCALAR", "instructions": 1, "busy_us": 2, "wait_us": 0, "ratio": 0.5},
             {"name": "VECTOR", "instructions": 2, "busy_us": 2, "wait_us": 2, "ratio": 0.5},

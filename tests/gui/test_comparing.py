@@ -40,7 +40,7 @@ def diff_row(user):
 
 def test_two_dropped_folders_compare_the_older_first_with_the_commands_numbers(user, run, runs):
     assert outcome(user) in run("compare", runs / "v1", runs / "v2").out
-    assert table_of(user.panes.pane("changes").tree)[0][:4] == ["add_custom.asc:28", "48.32 µs", "0", "−48.32 µs"]
+    assert table_of(user.panes.pane("changes").tree)[0][1:4] == ["48.32 µs", "0", "−48.32 µs"]
     assert diff_row(user) == (28, None)
     assert [card.title.text() for card in user.panes.pane("finding-changes").cards] == [
         "Fixed: Debug printing is left on"
@@ -62,7 +62,8 @@ def test_the_timelines_move_together_from_their_first_instructions(user):
 
 
 def test_lines_and_timelines_lead_to_the_diff_and_back(user):
-    user.click_row(user.panes.pane("changes").tree, "add_custom.asc:42")
+    tree = user.panes.pane("changes").tree
+    user.click_row(tree, next(name for name in names_in(tree) if name.startswith("42  DataCopy")))
     before = user.window.session.baseline
     assert (diff_row(user), before.highlight.title, user.state.highlight.title) == (
         (37, 42),
@@ -71,7 +72,7 @@ def test_lines_and_timelines_lead_to_the_diff_and_back(user):
     )
     user.click(user.panes.pane("timelines").sides[0].view.viewport(), QPoint(300, 5))
     user.drag_over("SCALAR")
-    assert diff_row(user) == (28, None)
+    assert (diff_row(user), tree.currentIndex().row()) == ((28, None), 0)
     view = user.panes.pane("diff").view
     user.click(view.viewport(), QPoint(200, view.top_of(view.current - 1) + 3))
     assert user.state.highlight.title == "add_custom.asc:33"

@@ -123,7 +123,7 @@ def test_the_least_recently_used_entry_goes_first(tmp_path, parses, monkeypatch)
     a, b, c = (write_container(tmp_path / name, KERNEL) for name in "abc")
     opened(a)
     room_for_two = ColumnCache().size_bytes() * 2.5
-    monkeypatch.setattr(cache, "_limit_bytes", lambda: room_for_two)
+    monkeypatch.setattr(cache, "cache_limit_bytes", lambda: room_for_two)
     opened(b)
     for path in ColumnCache().folder.glob("*/*"):
         os.utime(path, (1, 1))

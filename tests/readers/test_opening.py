@@ -99,7 +99,7 @@ def test_a_link_loop_ends(folder):
 def test_a_long_search_gives_up_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(discovery, "MAX_FOLDERS", 3)
     write_run(tmp_path / "a/b/c/d", KERNEL)
-    with pytest.raises(InputError, match="first 3 folders"):
+    with pytest.raises(InputError, match="nearest 3 folders"):
         find_runs(tmp_path)
 
 
@@ -116,7 +116,7 @@ def test_opening_writes_nothing_beside_the_profile(folder):
         ("notes.txt", b"hello", "not a profile"),
         ("visualize_data.bin", bytes(range(256)), "not a profile"),
         ("trace.json", b'{"name": "a package"}', "not a trace"),
-        ("trace.json", b'{"traceEvents": [oops]}', "not valid JSON at line 1, column 18"),
+        ("trace.json", b'{"traceEvents": [oops]}', "damaged, or ends, before the first whole event"),
         ("trace.json", trace_bytes([]), "no instructions"),
         ("visualize_data.bin", block(3, b'{"Cores":[]}'), "holds no trace"),
         ("visualize_data.bin", b"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"),

@@ -69,10 +69,10 @@ def test_a_cut_at_any_byte_gives_a_warned_prefix_or_a_message(tmp_path):
     assert set(counts) == {0, 1, 2, 3, 4, 5}
 
 
-def test_damage_in_the_middle_is_refused_with_its_place(tmp_path):
-    content = trace_bytes(merged_events(TRICKY)).replace(b'"name":"MOV"', b'"name":oops')
-    with pytest.raises(InputError, match=f"trace.json: not valid JSON at byte {content.index(b'oops'):,}"):
-        events_of(tmp_path, content)
+def test_damage_in_the_middle_costs_one_event(tmp_path):
+    events, warnings = events_of(tmp_path, trace_bytes(merged_events(TRICKY)).replace(b'"name":"MOV"', b'"name":oops'))
+    assert [event.name for event in events] == ["ADD", "SET_FLAG", "WAIT_FLAG", "VADD"]
+    assert warnings == ("1 event was left out: its times or fields are not valid.",)
 
 
 def test_unusable_events_are_counted(tmp_path):
@@ -80,7 +80,7 @@ def test_unusable_events_are_counted(tmp_path):
     events += [{**events[0], "dur": -1}, {**events[0], "ts": "soon"}, {**events[1], "id": "alone"}]
     found, warnings = events_of(tmp_path, trace_bytes(events))
     assert len(found) == 5
-    assert [warning.split(":")[0] for warning in warnings] == ["2 events were left out", "1 flag was left out"]
+    assert [warning.split(":")[0] for warning in warnings] == ["2 events were left out", "1 event was left out"]
 
 
 def test_a_begin_finds_its_end_far_away(tmp_path, monkeypatch):

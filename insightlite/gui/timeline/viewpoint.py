@@ -22,12 +22,14 @@ _SPREAD_UP_TO = 500_000  # events
 
 class Viewpoint(QObject):
     lanes_changed = Signal()
+    not_saved = Signal(str)
     marks_changed = Signal()  # markers or arrows
 
     def __init__(self, timeline: Timeline, jobs: Jobs, folder: Path | None, options: LaneOptions) -> None:
         super().__init__()
         self._timeline, self._jobs = timeline, jobs
         self._file = saved_view_file(folder, _fingerprint(timeline))
+        self._file.on_problem = self.not_saved.emit
         self.from_ps, self.to_ps = timeline.span_ps
         self.scroll_px: int | None = None  # None keeps the busiest core on top
         self.collapsed = {group.name for group in timeline.groups if group.is_stub} - {

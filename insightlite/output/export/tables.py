@@ -78,6 +78,8 @@ class Tables:
         profile = self.profile
         if (sub_blocks := sub_blocks_in(profile, scope)) is not None:
             document = board_documents.summary_document(profile, sub_blocks)
+        elif profile.untraced and not profile.timeline:
+            document = Overview(profile, scope).document()
         else:
             document = documents.summary_document(
                 profile, summarise(self.traced().timeline, selection_of(profile, scope))

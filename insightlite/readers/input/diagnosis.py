@@ -31,7 +31,7 @@ def why_unreadable(path: Path) -> str:
         return _("the gzip file is damaged")
     if text.startswith((b"Rar!", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")):
         return _("this kind of archive is not read. Unpack it, or pack the run as .zip or .tar.gz")
-    if not head.is_json:
+    if not (head.is_json or text.startswith(b"{")):
         return _("not a profile. {formats}").format(formats=what_is_read())
     try:
         json.loads(text.decode(errors="replace"))
@@ -42,4 +42,4 @@ def why_unreadable(path: Path) -> str:
         return _("the JSON is nested too deeply")
     except ValueError:
         pass
-    return _("this JSON is no trace. {formats}").format(formats=what_is_read())
+    return _("this JSON is not a trace. {formats}").format(formats=what_is_read())

@@ -41,7 +41,7 @@ def why_empty(timeline: Timeline, losses: Losses) -> str | None:
     if timeline.instructions:
         return None
     if losses.cut_inputs:
-        return _("the JSON ends before the first whole event")
+        return _("the JSON is damaged, or ends, before the first whole event")
     return _("none of its events has valid times and fields") if losses.malformed or losses.unpaired else None
 
 
