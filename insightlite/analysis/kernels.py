@@ -29,7 +29,7 @@ class LaunchTotals:
         return {pipe: float(values[group]) for pipe, values in self.ratios.items() if not np.isnan(values[group])}
 
     def busiest(self, group: int) -> tuple[SidePipe, float] | None:
-        return max(self.ratios_of(group).items(), key=lambda pair: pair[1], default=None)
+        return max(self.ratios_of(group).items(), key=lambda pair: (pair[1], pair[0]), default=None)
 
 
 def totals_by(launches: Launches, group: NDArray[np.intp], groups: int) -> LaunchTotals:

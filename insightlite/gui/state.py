@@ -18,7 +18,7 @@ from insightlite.analysis.kernels import LaunchTotals
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.line_history import LineHistory
 from insightlite.gui.services import Services
-from insightlite.gui.timeline.viewpoint import Viewpoint, first_options
+from insightlite.gui.timeline.viewpoint import Viewpoint
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
@@ -89,10 +89,8 @@ class ProfileState(QObject):
         self._services = services
         self._whole: Figures | None = None
         self._owes_jump = False  # the figures under way are to move the source pane
-        if timeline := profile.timeline:
-            self.viewpoint = Viewpoint(
-                timeline, services.jobs, views_dir() if services.settings.is_kept else None, first_options(profile)
-            )
+        if profile.timeline:
+            self.viewpoint = Viewpoint(profile, services.jobs, views_dir() if services.settings.is_kept else None)
             self.viewpoint.not_saved.connect(services.said)
             self._compute(jump=True)
         elif profile.board:

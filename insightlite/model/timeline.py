@@ -16,6 +16,7 @@ from insightlite.model.intervals import Intervals, Times
 
 PS_PER_US = 1_000_000
 NO_ADDRESS = -1
+_LONG_CLOCK_US = 1e9
 _COMPARED_BYTES = 64
 _HASH_FACTORS = np.arange(1, 2 * _COMPARED_BYTES // 8, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
@@ -261,6 +262,11 @@ class Timeline:
         """Computes what is otherwise left to its first use, which may be on the GUI thread."""
         for name in ("span_ps", "extent_ps", "lanes_of_group", "busiest_group"):
             getattr(self, name)
+
+    @property
+    def axis_origin_us(self) -> int:
+        """A clock that has run since boot, or since 1970, would make labels that nobody can read."""
+        return self.origin_us if abs(self.origin_us) < _LONG_CLOCK_US else 0
 
     def file_time_us(self, time_ps: float) -> float:
         return self.origin_us + time_ps / PS_PER_US

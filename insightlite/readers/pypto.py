@@ -131,7 +131,7 @@ def _raw_tasks(cores: list[Any], mhz: float, warnings: list[str]) -> list[Span]:
     spans = []
     with _counting_losses(warnings) as lost:
         for core in cores:
-            kind = str(core["coreType"])
+            kind = str(core["coreType"]).strip()
             name = (
                 f"{kind[:3].upper()}_{core['blockIdx']}"
                 if kind.upper().startswith(("AIC_", "AIV")) or kind.upper() == "AIC"

@@ -55,6 +55,9 @@ class InstructionPane(Pane):
                 "Click an instruction to see its operands and call stack; click a wait or a gap "
                 "to see why the pipe was idle."
             )
+            hint = (
+                hint if state and state.profile.instruction_set else _("Click an event to see its times and arguments.")
+            )
             self.text.setHtml(chain or f'<p style="color: {muted}">{escape(hint)}</p>')
             return
         timeline = state.profile.timeline

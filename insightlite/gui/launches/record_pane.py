@@ -15,7 +15,7 @@ class RecordPane(Pane):
         super().__init__(services)
         self._title, self._notice = ElidedLabel(), empty_notice()
         self._title.setContentsMargins(8, 4, 8, 2)
-        self._notice.setText(_("Click a kernel or a launch to see its shapes, types and counters."))
+        self._notice.setText(_("Click a kernel or a launch to see all that the file says of it."))
         self.tree = FigureTree(services, [Column(_("Column"), ""), Column(_("Value"), "", is_text=True)], None)
         self.tree.setRootIsDecorated(False)
         for widget, stretch in ((self._title, 0), (self.tree, 1), (self._notice, 1)):

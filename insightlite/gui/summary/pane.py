@@ -11,7 +11,7 @@ from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import LaunchChoice, ProfileState
 from insightlite.gui.summary.board_rows import SubBlockRows, board_columns, launch_columns, launch_rows
-from insightlite.gui.summary.rows import BUSY, RATIO, ROOT_KEY, SummaryRows, columns
+from insightlite.gui.summary.rows import BUSY, RATIO, ROOT_KEY, WAIT, SummaryRows, columns
 from insightlite.gui.summary.share_bar import ShareBar
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, tooltip
@@ -62,6 +62,7 @@ class SummaryPane(Pane):
         is_selected = bool(state and state.figures and state.figures.selection != EVERYTHING)
         notice = ""
         self.share_bar.set_shares({})
+        self.tree.setColumnHidden(WAIT, False)
         self._show_clock()
         if state and state.profile.board and not is_selected:
             self._show_board(state, state.profile.board)
@@ -95,6 +96,7 @@ class SummaryPane(Pane):
         self.share_bar.set_shares(summary.shares if has_pipes and not state.profile.lacks_waits else {})
         busiest = max(summary.working_cores or summary.cores, key=lambda core: core.busy_ps, default=None)
         self.tree.set_columns(columns(has_pipes))
+        self.tree.setColumnHidden(WAIT, not has_pipes)
         self.tree.remember_in(state.views, "summary of trace", BUSY)
         self.tree.show_rows(SummaryRows.top(figures, scope), [(ROOT_KEY,), (ROOT_KEY, busiest and busiest.group)])
 

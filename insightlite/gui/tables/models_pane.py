@@ -80,6 +80,7 @@ class LatencyChart(QWidget):
 class ModelsPane(TablePane):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
+        self.tree.min_name_px = 320
         self.chart = LatencyChart(services)
         self._chart_area = scrolled(self.chart)
         self.column.insertWidget(0, self._chart_area)

@@ -12,6 +12,7 @@ from insightlite.gui.timeline.legend import Legend
 from insightlite.gui.timeline.overview import Overview
 from insightlite.gui.timeline.view import TimelineView
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, filter_field
+from insightlite.model.profile import Events
 from insightlite.model.selection import EVERYTHING
 from insightlite.output import phrases
 from insightlite.support.i18n import _, ngettext
@@ -161,6 +162,7 @@ class TimelinePane(Pane):
         self._legend.show_path(
             bool(state.diagnosis and state.diagnosis.path and self.services.shows_path), options.colour_by
         )
+        self._legend.setVisible(state.profile.events is Events.INSTRUCTIONS)
         self.caption.set_muted(not state.highlight and state.selection == EVERYTHING)
         if self._has_too_many_arrows:
             self.caption.setText(_("Too many arrows to draw: zoom in"))

@@ -98,7 +98,7 @@ class TimelineView(pg.GraphicsView):
     def fit(self) -> None:
         if self.canvas:
             self.canvas.viewpoint.remember_range()
-            self.show_range(*(self._extent_ps(self.canvas) if self._shared else self.canvas.timeline.span_ps))
+            self.show_range(*(self._extent_ps(self.canvas) if self._shared else self.canvas.viewpoint.whole_ps))
 
     def zoom(self, factor: float, about_x: float | None = None) -> None:
         """The time under `about_x` stays there. A factor above 1 zooms in."""
@@ -203,7 +203,7 @@ class TimelineView(pg.GraphicsView):
         clock = None if self._shared else clock  # two clocks would make two axes
         self.axis.counts_cycles = bool(clock and self._services.prefers_cycles)
         per_us = clock.mhz if clock and self.axis.counts_cycles else 1
-        origin_us = -timeline.span_ps[0] / PS_PER_US if self._shared else timeline.origin_us
+        origin_us = -timeline.span_ps[0] / PS_PER_US if self._shared else timeline.axis_origin_us
         low, high = ((origin_us + time_ps / PS_PER_US) * per_us for time_ps in (scale.from_ps, scale.to_ps))
         self.axis.setRange(low, high)
         ticks = self.axis.ticks(low, high, scale.width_px)[1]

@@ -25,17 +25,21 @@ class Viewpoint(QObject):
     not_saved = Signal(str)
     marks_changed = Signal()  # markers or arrows
 
-    def __init__(self, timeline: Timeline, jobs: Jobs, folder: Path | None, options: LaneOptions) -> None:
+    def __init__(self, profile: Profile, jobs: Jobs, folder: Path | None) -> None:
         super().__init__()
+        timeline = profile.timeline
+        assert timeline
         self._timeline, self._jobs = timeline, jobs
         self._file = saved_view_file(folder, _fingerprint(timeline))
         self._file.on_problem = self.not_saved.emit
-        self.from_ps, self.to_ps = timeline.span_ps
+        # Host calls are no part of the span, but they are part of the picture.
+        self.whole_ps = timeline.extent_ps if profile.host else timeline.span_ps
+        self.from_ps, self.to_ps = self.whole_ps
         self.scroll_px: int | None = None  # None keeps the busiest core on top
         self.collapsed = {group.name for group in timeline.groups if group.is_stub} - {
             timeline.groups[timeline.busiest_group].name
         }
-        self.options = options
+        self.options = _first_options(profile, timeline)
         self.earlier_ranges: list[tuple[int, int]] = []
         self.sub_rows: dict[int, list[SubRow]] = {}
         self.arrows: dict[int, Arrows] = {}  # by core, as far as they have been asked for
@@ -123,18 +127,18 @@ class Viewpoint(QObject):
         return View(from_us, to_us, self.scroll_px, tuple(sorted(self.collapsed)), self.options)
 
 
-def first_options(profile: Profile) -> LaneOptions:
+def _first_options(profile: Profile, timeline: Timeline) -> LaneOptions:
     """A core that runs tasks has one lane, and needs no heading. Nested calls are spread, if there are few."""
-    timeline = profile.timeline
-    assert timeline
+    if profile.events is Events.INSTRUCTIONS:
+        return LaneOptions()
     if profile.events is Events.OTHER and len(timeline.columns.site) <= _SPREAD_UP_TO:
         nested = (
             lane
             for lane, tracks in enumerate(timeline.tracks)
             if any(np.any(t.start_ps[1:] < t.reach_ps[:-1]) for t in tracks.values())
         )
-        return LaneOptions(expanded=tuple(map(timeline.lane_name, nested)))
-    return LaneOptions(by_pipe=profile.events is Events.TASKS)
+        return LaneOptions(colour_by="name", expanded=tuple(map(timeline.lane_name, nested)))
+    return LaneOptions(colour_by="name", by_pipe=profile.events is Events.TASKS)
 
 
 def _fingerprint(timeline: Timeline) -> str:

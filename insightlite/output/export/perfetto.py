@@ -47,7 +47,7 @@ class _Writer:
         self._profile, self._selection, self._checkpoint = profile, selection, checkpoint
         self._timeline, self._table = attribution.timeline, EventTable(attribution)
         # Far from 0 a float loses nanoseconds, and slices would overlap again.
-        self._origin_ns = self._timeline.origin_us * 1000 if abs(self._timeline.origin_us) < 1e9 else 0
+        self._origin_ns = self._timeline.axis_origin_us * 1000
         self._thread = np.full(len(self._timeline.columns.site), _NOT_WRITTEN, np.int32)  # by row
         # Perfetto takes a thread whose id is its process's for the main one, so the ids stay apart.
         self._next_thread = len(self._timeline.groups) + 2

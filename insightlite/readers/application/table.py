@@ -10,7 +10,7 @@ import pandas as pd
 from insightlite.model.fields import Field, Unit, Values
 from insightlite.model.launches import Launches, SidePipe
 from insightlite.readers.board.assembly import outlasts
-from insightlite.readers.input.sheets import Sheet
+from insightlite.readers.input.sheets import TOTAL_WORDS, Sheet
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _, ngettext
 
@@ -56,6 +56,7 @@ class _Cells:
 
 def read_launches(sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> tuple[Launches, list[str]]:
     cells = _Cells(sheets, checkpoint)
+    cells.table = cells.table[~cells.table.iloc[:, 0].astype(str).str.strip().str.lower().isin(TOTAL_WORDS)]
     is_timed = ~np.isnan(cells.numbers("task duration(us)", "duration(us)"))
     untimed = int((cells.table[~is_timed] != "").any(axis=1).sum())
     if not is_timed.any():

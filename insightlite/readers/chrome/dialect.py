@@ -32,6 +32,11 @@ class Event(msgspec.Struct, gc=False):
     ts: float = math.nan
 
 
+def spelt(number: Id) -> str:
+    """1, 1.0 and "1" are one id."""
+    return f"{number:.0f}" if type(number) is float and number.is_integer() else str(number)
+
+
 def arguments_of(event: Event) -> dict[str, Any]:
     with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         if isinstance(arguments := msgspec.json.decode(event.args), dict):
@@ -55,11 +60,11 @@ class ChromeDialect(Dialect):
     def lane_of(self, event: Event) -> tuple[str, str]:
         if event.ph in _INSTANT:
             event.dur = 0
-            return str(event.tid), MARKS
-        return (event.cat or "", ASYNC) if event.ph in _ASYNCHRONOUS else (str(event.tid), "")
+            return spelt(event.tid), MARKS
+        return (event.cat or "", ASYNC) if event.ph in _ASYNCHRONOUS else (spelt(event.tid), "")
 
     def group_keys(self, events: Sequence[Event]) -> list[Any] | None:
-        return [str(event.pid) for event in events]
+        return [spelt(event.pid) for event in events]
 
     def operands(self, events: Sequence[Event]) -> list[Any]:
         joined = b"\0".join([event.args for event in events])
@@ -72,7 +77,7 @@ class ChromeDialect(Dialect):
     def naming(self, event: Event) -> tuple[Hashable, str] | None:
         if event.name not in ("process_name", "thread_name") or (name := arguments_of(event).get("name")) is None:
             return None
-        return str(event.pid) if event.name == "process_name" else (str(event.pid), str(event.tid)), str(name)
+        return spelt(event.pid) if event.name == "process_name" else (spelt(event.pid), spelt(event.tid)), str(name)
 
     def samples(self, event: Event) -> Iterable[tuple[str, str, float]]:
         arguments = arguments_of(event)

@@ -56,7 +56,7 @@ class _TorchDialect(ChromeDialect):
             return Place(f"{_DEVICE} {group_key}", f"stream {thread}")
         if part == _OTHER:
             return Place(_OTHER, names.get((group_key, thread), thread), is_note=True)
-        return Place(_HOST, f"{thread} {part}", is_note=not self.counts_host)
+        return Place(_HOST, f"{part} {thread}", is_note=not self.counts_host)
 
 
 def run_of_file(path: Path) -> Run | None:
@@ -127,7 +127,7 @@ def _credit(timeline: Timeline, kernels: Rows) -> tuple[NDArray[np.float64], int
     is_aten = np.array([name.startswith("aten::") for name in timeline.sites.names])[timeline.sites.name]
     owners: dict[int | None, int] = {}
     for lane, calls in host.items():
-        if lane.endswith(_RUNTIME) and (operators := host.get(lane.removesuffix(_RUNTIME) + _OPERATORS)):
+        if lane.startswith(_RUNTIME) and (operators := host.get(_OPERATORS + lane.removeprefix(_RUNTIME))):
             aten = operators.first_row + np.flatnonzero(is_aten[operators.site])
             aten = aten[np.lexsort((-columns.end_ps[aten], columns.start_ps[aten]))]
             waiting = list(

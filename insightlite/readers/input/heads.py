@@ -13,6 +13,7 @@ from insightlite.readers.input.text import clean_text, wide_encoding
 from insightlite.support.errors import InputError
 
 GZIP_MARK = b"\x1f\x8b"
+_STRAY_NULS = 3  # a serial console leaves some
 _HEAD_BYTES = 256 * 1024  # the lane lists of 72 cores come before the first instruction
 
 
@@ -30,7 +31,11 @@ class Head:
     @cached_property
     def text(self) -> str:
         """Empty for JSON, and for what is not text."""
-        return "" if self.is_json or b"\0" in self.data[:512] else clean_text(self.data) + "\n" + clean_text(self.tail)
+        return (
+            ""
+            if self.is_json or self.data[:1024].count(0) > _STRAY_NULS
+            else clean_text(self.data) + "\n" + clean_text(self.tail)
+        )
 
     def has_json(self, pattern: bytes) -> bool:
         return self.is_json and any(re.search(pattern, part) for part in (self.data, self.tail))

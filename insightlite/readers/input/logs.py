@@ -16,7 +16,7 @@ def log_text(path: Path) -> str:
     file = plain_bytes(path)
     if file.size > MAX_LOG_BYTES:
         raise file_error(path, _("a log is read up to {size} MB").format(size=MAX_LOG_BYTES // 10**6))
-    return clean_text(file.read()).replace("\xa0", " ")
+    return clean_text(file.read())
 
 
 def spelt_number(text: str) -> float:

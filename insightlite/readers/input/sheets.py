@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,11 +24,13 @@ _CHUNK_ROWS = 2000
 _GROUPED = r"\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*"
 _DECIMAL_COMMA = r"\s*-?\d+,\d+(?:[eE][-+]?\d+)?\s*"
 
+TOTAL_WORDS = ("total", "sum", "合计", "总计", "汇总")  # a row that a spreadsheet's user added
+
 IsHeader = Callable[[Collection[str]], bool]
 
 
 def column_key(name: str) -> str:
-    return " ".join(name.lower().split())
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ class Sheet:
                 if one_line_each
                 else csv.reader(lines, delimiter=self.delimiter)
             ):
-                if any(map(str.strip, row)):
+                if any(map(str.strip, row)) and row[0].strip().lower() not in TOTAL_WORDS:
                     yield [
                         (c.replace(",", replacement) if "," in c and commas.fullmatch(c) else c).strip() for c in row
                     ]

@@ -37,4 +37,5 @@ def decode_source(data: bytes) -> str:
 def clean_text(data: bytes) -> str:
     """Of a log or a table: with plain line ends, and without a terminal's colour codes."""
     text = decode_text(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    text = text.replace("\xa0", " ")
     return _ESCAPE_CODE.sub("", text) if "\x1b" in text else text

@@ -1,6 +1,7 @@
 """Each core's two CSV files: its figures per instruction address, and per line."""
 
 import contextlib
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -58,11 +59,12 @@ def _reading(place: Path) -> Iterator[None]:
     try:
         yield
     except (InputError, OSError, ValueError, OverflowError, LookupError) as error:
-        raise TableError(place) from error
+        raise TableError(place, str(error)) from error
 
 
 def _whole(text: str) -> int:
-    """A spreadsheet may have saved it with decimals."""
+    """A spreadsheet may have grouped its digits, or given it decimals."""
+    text = re.sub(r"[ .]", "", text) if re.fullmatch(r"[1-9]\d{0,2}([ .]\d{3})+", text) else text
     if not 0 <= (value := int(text, 16) if text.lower().startswith("0x") else round(float(text))) < 2**62:
         raise ValueError(text)
     return value

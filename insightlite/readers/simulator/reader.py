@@ -91,7 +91,7 @@ def _without_trace(
             if files.container
             else _("it has no trace, and its CSVs hold nothing that can be read")
         )
-        raise problem or file_error(files.container or run.path, cause)
+        raise problem or file_error(files.container or run.path, ". ".join([cause, *warnings]))
     lack = _(
         "Incomplete profile: it has tables but no trace. "
         "Counts and summed cycles are known; times, ratios and the timeline are not."
@@ -105,7 +105,11 @@ def _untraced(files: RunFiles, cores: list[str], warnings: list[str]) -> list[Un
         try:
             found.append(UntracedCore(core, csv_tables.counted_instructions(files.core_folders[core])))
         except tables.TableError:
-            warnings.append(_("The instruction table of {core} is damaged, and was left out.").format(core=core))
+            warnings.append(
+                _("The instruction table of {core} has a row that does not fit its header, and was left out.").format(
+                    core=core
+                )
+            )
     return [core for core in found if core.instructions]
 
 
@@ -148,7 +152,9 @@ def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> L
             {core: path for core, path in files.core_folders.items() if core in (files.core_traces or [core])}
         )
     except tables.TableError as error:
-        warnings.append(_("The line table in {file} is damaged. Line cycles come from the trace.").format(file=error))
+        warnings.append(
+            _("The line table in {file} is damaged. Line cycles come from the trace.").format(file=error.args[0])
+        )
         return None
 
 
