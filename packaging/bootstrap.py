@@ -4,6 +4,7 @@
     python3 packaging/bootstrap.py demo      open the window on a sample
     python3 packaging/bootstrap.py test      run the tests; further arguments go to pytest
     python3 packaging/bootstrap.py setup     only set up, with the development tools
+    python3 packaging/bootstrap.py freeze    build a folder that needs no Python
     python3 packaging/bootstrap.py ARGS...   run `insightlite ARGS...`
 
 It makes `.venv` and installs into it. On Linux it installs the system libraries that Qt needs if it may
@@ -35,6 +36,7 @@ TEXT_COMMANDS = (
     "report",
     "export",
     "verify",
+    "samples",
     "--help",
     "-h",
     "--version",
@@ -150,9 +152,11 @@ def main(arguments: list[str]) -> int:
             libraries.update(X11_NEEDS)
         if needs := missing_needs(libraries):
             install_system_packages(needs)
-    install_project(with_tools=command in ("test", "setup"))
+    install_project(with_tools=command in ("test", "setup", "freeze"))
     if command == "setup":
         return 0
+    if command == "freeze":
+        return subprocess.run([str(PYTHON), str(ROOT / "packaging" / "freeze.py"), *arguments[1:]]).returncode
     if command == "test":
         return subprocess.run([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
     return subprocess.run([str(PYTHON.with_name("insightlite")), *arguments]).returncode

@@ -8,6 +8,7 @@ import pytest
 
 from insightlite.cli import main
 from insightlite.readers.samples import unpack_samples
+from insightlite.support.i18n import use_language
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -20,6 +21,10 @@ def own_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("INSIGHTLITE_CACHE_DIR", str(home / "cache"))
     monkeypatch.setenv("INSIGHTLITE_CONFIG_DIR", str(home / "config"))
+    for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(variable, str(home / variable))
+    monkeypatch.setenv("LANGUAGE", "en")
+    use_language("en")
     (home / "tmp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(home / "tmp"))
     return home

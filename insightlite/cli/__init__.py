@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from insightlite.cli.arguments import parse_arguments
+from insightlite.cli.language import take_language
 from insightlite.support.errors import InputError
 
 EXIT_BAD_INPUT = 2
@@ -19,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    arguments = parse_arguments(take_language(sys.argv[1:] if argv is None else argv))
 
     from insightlite.cli import terminal
 
@@ -33,3 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return EXIT_BAD_INPUT
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+
+
+def window_main() -> int:
+    """For a double-click. There is no terminal, so even a bad path is answered in the window."""
+    return main(["open", "--from-desktop", *sys.argv[1:]])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from insightlite import __version__
+from insightlite.cli.language import add_language
 from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.i18n import _
 
@@ -26,16 +27,21 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         description=_("Find out why an NPU kernel is slow. With paths and no command, opens the window."),
         epilog=_("Exit status: 0 done, 1 a requested check failed, 2 bad input or usage."),
     )
-    parser.add_argument("--version", action="version", version=f"insightlite {__version__}")
+    parser.add_argument(
+        "--version", action="version", version=f"insightlite {__version__}", help=_("print the version")
+    )
+    add_language(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="insightlite")
 
     def command(name: str, handler: str, text: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         added.set_defaults(handler=handler)
+        add_language(added)
         return added
 
     window = command("open", "window_commands.open_window", _("open the window (the default)"))
     window.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+    window.add_argument("--from-desktop", action="store_true", help=argparse.SUPPRESS)
     _add_baseline(window)
     _add_loading(window)
     _add_loading(command("demo", "window_commands.demo", _("open the window on a sample")))
@@ -53,6 +59,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_screenshot(
         command("screenshot", "window_commands.screenshot", _("save a picture of the window; needs no display"))
     )
+
+    command("samples", "setup_commands.samples", _("unpack the bundled samples, and print their folder"))
+    desktop = command("desktop", "setup_commands.desktop", _("add the program to your desktop's menus, or remove it"))
+    desktop.add_argument("change", choices=("install", "uninstall"))
 
     is_explicit = bool(argv) and argv[0] in (*commands.choices, "-h", "--help", "--version")
     return parser.parse_args(argv if is_explicit else ["open", *argv])

@@ -31,7 +31,10 @@ def open_profile(arguments: Namespace, found: Found | None = None) -> Profile:
     if arguments.run is None and len(found.runs) > 1:
         message = _("{count} runs found; using the newest, {path}. To choose, use `insightlite runs` and --run.")
         terminal.tell(message.format(count=len(found.runs), path=found.newest.shown()))
-    profile = read(arguments, choose_run(found, arguments.run))
+    return warned_of(read(arguments, choose_run(found, arguments.run)))
+
+
+def warned_of(profile: Profile) -> Profile:
     for warning in profile.warnings:
         terminal.warn(warning)
     return profile

@@ -16,10 +16,11 @@ from insightlite.analysis.compare.comparison import (
     step_after,
 )
 from insightlite.analysis.compare.comparison import compare as compare_studies
-from insightlite.analysis.compare.doubts import share_nothing
+from insightlite.analysis.compare.doubts import measure_alike, share_nothing
 from insightlite.analysis.scope import selection_of
 from insightlite.analysis.study import Study, study_of
 from insightlite.cli import inputs, terminal
+from insightlite.model.benchmark import Check
 from insightlite.model.run import Run
 from insightlite.output.compare import documents, phrases, tables, text
 from insightlite.output.documents import of_known_times
@@ -93,11 +94,13 @@ def _compared(before: Study, after: Study) -> Comparison:
 def _check(comparison: Comparison, percent: float) -> int:
     """A check that cannot be made must not pass."""
     before, after = comparison.before.profile, comparison.after.profile
-    if before.run.kind != after.run.kind or before.lacks_clock != after.lacks_clock or share_nothing(before, after):
+    if before.run.kind != after.run.kind or not measure_alike(before, after) or share_nothing(before, after):
         raise InputError(_("the runs do not measure the same thing, so --fail-slower cannot be checked"))
     for profile in (before, after):
         if not profile.duration_us:
             raise file_error(profile.run.path, _("it has no duration, so --fail-slower cannot be checked"))
+        if any(benchmark.check is Check.FAILED for benchmark in profile.benchmarks):
+            raise file_error(profile.run.path, _("its outputs are wrong, so --fail-slower cannot be checked"))
         if profile.lacks_waits:
             raise file_error(profile.run.path, _("its trace is cut short, so --fail-slower cannot be checked"))
     if not is_slower(comparison.before_us, comparison.after_us, percent / 100):

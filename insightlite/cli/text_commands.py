@@ -26,8 +26,9 @@ from insightlite.support.i18n import _
 
 def summary(arguments: Namespace) -> int:
     found = inputs.search(arguments.path)
-    profile = inputs.open_profile(arguments, found)
-    overview = Overview(profile, inputs.scope_of(arguments), inputs.table_of_runs(arguments, found))
+    many = inputs.table_of_runs(arguments, found)
+    profile = inputs.warned_of(many) if many and many.benchmarks else inputs.open_profile(arguments, found)
+    overview = Overview(profile, inputs.scope_of(arguments), many)
     return _answer(
         arguments, documents.of_known_times(overview.document(), profile) if arguments.json else {}, overview.text()
     )

@@ -22,7 +22,7 @@ _QUICK_LOOK_S = 0.2
 def open_window(arguments: Namespace) -> int:
     if arguments.baseline and not arguments.paths:
         raise InputError(_("--baseline needs a run to compare with it"))
-    for path in filter(None, [arguments.baseline, *arguments.paths]):
+    for path in () if arguments.from_desktop else filter(None, [arguments.baseline, *arguments.paths]):
         _refuse_if_plainly_bad(path)
     return _run_window(arguments, arguments.paths, arguments.baseline)
 
@@ -70,7 +70,7 @@ def _refuse_if_plainly_bad(path: Path) -> None:
 def _run_window(arguments: Namespace, paths: list[Path], baseline: Path | None = None) -> int:
     display_variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, display_variables)):
-        raise InputError(_("there is no display. Without one, use `insightlite summary`, `lines` or `screenshot`."))
+        raise _no_window(_("there is no display; connect with `ssh -X`, or copy the profile to your own machine"))
     with _loading_qt():
         from insightlite.gui.application import run
     return run(paths, use_cache=not arguments.no_cache, clock_mhz=arguments.clock_mhz, baseline=baseline)
@@ -81,8 +81,14 @@ def _loading_qt() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        message = _(
-            "Qt could not be loaded ({cause}). `python3 packaging/bootstrap.py setup` installs what it needs; "
-            "`insightlite summary` and `lines` work without it."
+        cause = _(
+            "Qt could not be loaded ({cause}); on Debian or Ubuntu, run `sudo apt install libegl1 libgl1 libglib2.0-0 "
+            "libdbus-1-3 libfontconfig1 libxkbcommon0`"
         )
-        raise InputError(message.format(cause=error)) from error
+        raise _no_window(cause.format(cause=error)) from error
+
+
+def _no_window(cause: str) -> InputError:
+    return InputError(
+        _("{cause}. Without a window, use `insightlite diagnose`, `summary` or `report`.").format(cause=cause)
+    )

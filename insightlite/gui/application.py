@@ -6,12 +6,16 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from insightlite.gui.crash_report import CrashReporter
+from insightlite.gui.language import NO_FONT, lacks_font, translate_qt
 from insightlite.gui.shell.window import MainWindow
+from insightlite.gui.start_up import create_application
 from insightlite.readers.context import LoadContext
+from insightlite.support.i18n import use_language
 from insightlite.support.settings import SettingsFile
 
 # How long the GUI thread may wait for the GIL each time it has let go of it. Python's default is 5 ms.
@@ -22,25 +26,67 @@ _COLLECT_EVERY_MS = 500
 def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
+        translate_qt(existing)
         return existing
-    created = QApplication(["insightlite"])
+    created = create_application()
+    created.setDesktopFileName("insightlite")
+    translate_qt(created)
     created.setStyle("Fusion")  # the one style that follows our palette on every system
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     _collect_garbage_on_gui_thread(created)
     return created
 
 
+class Windows(QObject):
+    """Holds the one window. Texts are set when a widget is made, so another language takes a new window."""
+
+    def __init__(self, app: QApplication, context: LoadContext) -> None:
+        super().__init__(app)
+        self._app, self._context = app, context
+        self.window = self._open()
+
+    def _open(self) -> MainWindow:
+        window = MainWindow(SettingsFile.of_user(), self._context)
+        window.services.language_chosen.connect(self._change_language, Qt.ConnectionType.QueuedConnection)
+        self.reporter = CrashReporter(window)
+        window.show()
+        if lacks_font():
+            window.statusBar().showMessage(NO_FONT)
+        return window
+
+    def _change_language(self, choice: str) -> None:
+        old, was_reporting = self.window, sys.excepthook == self.reporter.report
+        old.services.settings.update(language=choice)
+        old.remember_layout()
+        use_language(choice)
+        translate_qt(self._app)
+        self.window = self._open()  # before the old one closes, or the program would end
+        if was_reporting:
+            self.reporter.install()
+        old.close()
+        self.window.session.reopen_as(old.session)
+        old.deleteLater()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """macOS tells a running program what to open with an event, not with arguments."""
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.window.open_paths([Path(event.file())])
+            return True
+        return False
+
+
 def run(paths: Sequence[Path], use_cache: bool, clock_mhz: float | None, baseline: Path | None = None) -> int:
     app = application()
-    window = MainWindow(SettingsFile.of_user(), LoadContext(use_cache=use_cache))
-    CrashReporter(window).install()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    app.aboutToQuit.connect(window.shut_down)
-    window.show()
+    windows = Windows(app, LoadContext(use_cache=use_cache))
+    windows.reporter.install()
+    if sys.platform == "darwin":  # elsewhere it would only slow every event down
+        app.installEventFilter(windows)
+    signal.signal(signal.SIGINT, lambda *_: windows.window.close())
+    app.aboutToQuit.connect(lambda: windows.window.shut_down())
     if baseline and paths:
-        window.session.compare(baseline.absolute(), paths[0].absolute())
+        windows.window.session.compare(baseline.absolute(), paths[0].absolute())
     else:
-        window.open_paths([baseline] if baseline else paths, clock_mhz)
+        windows.window.open_paths(paths, clock_mhz)
     return app.exec()
 
 

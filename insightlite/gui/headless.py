@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from insightlite.analysis.attribution import LibraryRule
 from insightlite.gui.application import application
+from insightlite.gui.language import NO_FONT, lacks_font
 from insightlite.gui.pane import Pane
 from insightlite.gui.pictures import pane_picture, picture_of, save_png, save_svg
 from insightlite.gui.shell.pane_catalog import PANES, panes_for
@@ -19,6 +20,7 @@ from insightlite.gui.shell.window import MainWindow
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
+from insightlite.output.phrases import run_title
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
@@ -56,6 +58,8 @@ def take_screenshot(
         )
         raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
     app = application()
+    if lacks_font():
+        print(NO_FONT, file=sys.stderr)
     handler = qInstallMessageHandler(_drop_offscreen_remarks)
     settings = SettingsFile(None)
     settings.update(theme=shot.theme, library_patterns=rule.patterns)
@@ -82,6 +86,7 @@ def take_screenshot(
         if "details" in window.workspace.active:
             state.choose_block(shot.block)
             window.workspace.pane("details").show_page(shot.page or "blocks")
+        window.location.setText(run_title(profile.run))  # a picture is for others, and a path is not
         _settle(app, window)
         subject = _isolate(app, window, shot)
         if selection != EVERYTHING:

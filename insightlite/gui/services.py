@@ -21,6 +21,7 @@ class Services(QObject):
     action_requested = Signal(str)
     said = Signal(str)
     work_changed = Signal()
+    language_chosen = Signal(str)
 
     def __init__(self, settings: SettingsFile, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,7 +31,7 @@ class Services(QObject):
         self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
         settings.on_problem = self.said.emit
         stored = settings.read()
-        self.theme_choice = stored.theme
+        self.theme_choice, self.language_choice = stored.theme, stored.language
         self.theme = theme_named(stored.theme)
         self.prefers_cycles = stored.axis_unit == "cycles"
         self.shows_path = stored.shows_path

@@ -59,6 +59,7 @@ class Profile:
     # Of a file that counts ticks: the profile again, for a clock in MHz.
     retimed: "Callable[[float], Profile] | None" = None
     lacks_clock: bool = False  # ticks stand in for nanoseconds, so no time is known in µs
+    times_host: bool = False  # for want of device events
 
     @property
     def duration_us(self) -> float | None:

@@ -268,6 +268,9 @@ class Timeline:
         """A clock that has run since boot, or since 1970, would make labels that nobody can read."""
         return self.origin_us if abs(self.origin_us) < _LONG_CLOCK_US else 0
 
+    def axis_time_us(self, time_ps: float) -> float:
+        return self.axis_origin_us + time_ps / PS_PER_US
+
     def file_time_us(self, time_ps: float) -> float:
         return self.origin_us + time_ps / PS_PER_US
 

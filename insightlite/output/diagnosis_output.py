@@ -1,6 +1,5 @@
 """A diagnosis as text and as JSON."""
 
-import textwrap
 from collections.abc import Iterator
 
 from insightlite.analysis.critical.path import UNEXPLAINED
@@ -12,16 +11,13 @@ from insightlite.output import finding_phrases as words
 from insightlite.output import phrases
 from insightlite.output.documents import SCHEMA, Document
 from insightlite.output.pipeline_phrases import loop_text
-from insightlite.output.text import shortened
+from insightlite.output.text import shortened, wrapped
 from insightlite.support.i18n import _
 
 _WIDTH = 100
 
 
 def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
-    def wrapped(text: str, indent: str = "") -> list[str]:
-        return textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)
-
     yield phrases.run_title(profile.run)
     yield from wrapped(words.spelt(diagnosis.verdict))
     for number, finding in enumerate(diagnosis.findings, 1):

@@ -82,7 +82,7 @@ def selection_text(timeline: Timeline, selection: Selection) -> str:
     if not selection.has_range:
         return text
     first, last = timeline.extent_ps
-    from_us, to_us = (timeline.file_time_us(min(max(t, first), last)) for t in (selection.from_ps, selection.to_ps))
+    from_us, to_us = (timeline.axis_time_us(min(max(t, first), last)) for t in (selection.from_ps, selection.to_ps))
     digits = 2 if to_us - from_us >= 1 else 4
     return _("{lanes}, {start} to {end} µs").format(
         lanes=text, start=f"{from_us:.{digits}f}", end=f"{to_us:.{digits}f}"

@@ -1,6 +1,5 @@
 """`insightlite summary`: whatever parts a profile has, as text and as JSON."""
 
-import textwrap
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -35,7 +34,7 @@ class Overview:
     """`many` is the table of all the runs that were found, of which `profile` is the newest."""
 
     def __init__(self, profile: Profile, scope: Scope, many: Profile | None = None) -> None:
-        self._profile, self._listed = profile, many if many and (many.benchmarks or not profile.launches) else profile
+        self._profile, self._listed = profile, many if many and not profile.launches else profile
         self._sub_blocks = sub_blocks_in(profile, scope)
         self._selection = selection_of(profile, scope) if self._sub_blocks is None else EVERYTHING
         self._summary = (
@@ -138,4 +137,4 @@ def _benchmarks_text(table: Table) -> Iterator[str]:
             for column, cell in zip(table.columns, row, strict=True)
             if column.is_text and cell.text != numbers.MISSING
         )
-        yield from ("", row[0].text, *textwrap.wrap("; ".join(words), 100, initial_indent="  ", subsequent_indent="  "))
+        yield from ("", row[0].text, *text.wrapped("; ".join(words), "  "))

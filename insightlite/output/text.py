@@ -18,6 +18,8 @@ _BAR_WIDTH = 20
 _CORES_IN_FULL = 4
 _ADDRESSES_SHOWN = 15
 _CODE_WIDTH = 60
+_LINE_WIDTH = 100
+_WORD = re.compile(r"(?:[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+)[\u3000-\u303f\uff00-\uffef]*\s*")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -52,6 +54,17 @@ def bar(fraction: float | None) -> str:
 def shortened(text: str, width: int = _CODE_WIDTH) -> str:
     text = text.replace("\n", " ")
     return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def wrapped(text: str, indent: str = "") -> Iterator[str]:
+    """Chinese is twice as wide, and may break anywhere but before its punctuation."""
+    line = indent
+    for word in _WORD.findall(text):
+        if line.strip() and _width(line + word.rstrip()) > _LINE_WIDTH:
+            yield line.rstrip()
+            line = indent
+        line += word
+    yield line.rstrip()
 
 
 def _width(text: str) -> int:

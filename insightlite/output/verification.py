@@ -62,7 +62,7 @@ def _remark(check: FileCheck, dtype: str | None) -> str:
         return (
             _("not among the actual outputs")
             if check.expected_size is not None
-            else _("not expected")
+            else _("not among the expected outputs")
             if check.actual_size is not None
             else _("listed, but in neither folder")
         )

@@ -39,6 +39,9 @@ _TOKEN = re.compile(
     "|".join(
         (
             r"(?P<banner>Run AxModel\s*:)",
+            r"(?P<tool>ax(?:cl)?_run_model(?=\s+-))",
+            r"(?P<help>--help|usage\s?:)",
+            r"(?P<crash>Segmentation fault|Aborted|Killed|Bus error)",
             r"(?P<command>\s(?:-m|--model)[ =]+(?P<named>\S{1,500}?\.(?:axmodel|joint)))",
             r"(?P<verify>--verify\b)",
             rf"(?P<figure>min|max|avg|median|\d\d?%)\s*=\s*(?P<value>{NUMBER})\s*(?P<unit>[mu]?s)",
@@ -62,6 +65,8 @@ class _Draft:
     benchmark: Benchmark = field(default_factory=Benchmark)
     has_banner: bool = False
     has_command: bool = False
+    tool_at: int | None = None  # where its command line begins, until that has ended
+    is_tools: bool = False
     verifies: bool = False
 
     @property
@@ -128,6 +133,13 @@ def _of_log(text: str) -> Iterator[Benchmark]:
         rest = text[token.end() : min(end, token.end() + _MAX_VALUE)].partition("\n")[0]
         if _begins_a_run(token, drafts[-1]):
             drafts.append(_Draft())
+        if (key := (token["key"] or "").lower()) == "model" and _is_another(rest, drafts[-1]):
+            drafts[-1].has_banner = False  # that command printed nothing
+            drafts.append(_Draft(has_banner=True))
+        if (at := drafts[-1].tool_at) is not None and (
+            key or token["help"] or re.search(r"(?<!\\)\n", text[at : token.end()])
+        ):
+            drafts[-1].tool_at = None
         _take(token, rest, drafts[-1])
     for draft in drafts:
         benchmark = draft.benchmark
@@ -138,21 +150,29 @@ def _of_log(text: str) -> Iterator[Benchmark]:
             and not benchmark.errors
         ):
             benchmark.check = Check.PASSED  # a pass prints no verdict; a failure would have
+        was_started = draft.has_banner or (draft.is_tools and draft.has_command)
         if (
-            draft.has_banner
+            was_started
             or benchmark.mean_us is not None
             or (benchmark.errors and (draft.has_command or len(drafts) == 1))
         ):
             yield benchmark
 
 
+def _is_another(model: str, draft: _Draft) -> bool:
+    named = draft.benchmark.model
+    return draft.has_banner and draft.has_command and base_name(named or "") != base_name(model.strip())
+
+
 def _begins_a_run(token: re.Match[str], draft: _Draft) -> bool:
     key = (token["key"] or "").lower()
+    if token["tool"]:
+        return True
     if token["command"]:
         return draft.has_command or draft.has_banner or draft.has_ended
     if token["banner"]:
         return draft.has_banner or draft.has_ended
-    if token["verify"] or key in ("model file", "using provider"):
+    if key in ("model file", "using provider"):
         return draft.has_ended
     return bool(token["times"] or (token["figure"] or "").lower() == "min") and draft.benchmark.min_us is not None
 
@@ -160,8 +180,12 @@ def _begins_a_run(token: re.Match[str], draft: _Draft) -> bool:
 def _take(token: re.Match[str], rest: str, draft: _Draft) -> None:
     benchmark = draft.benchmark
     draft.has_banner |= bool(token["banner"])
-    draft.verifies |= bool(token["verify"])
-    if token["command"]:
+    draft.verifies |= bool(token["verify"]) and draft.tool_at is not None
+    if token["tool"]:
+        draft.tool_at, draft.is_tools = token.start(), True
+    elif token["crash"] and not draft.has_ended:
+        benchmark.errors.append(token["crash"])
+    elif token["command"]:
         draft.has_command, benchmark.model = True, token["named"]
     elif figure := (token["figure"] or "").lower():
         time_us = round(spelt_number(token["value"]) * US_PER_UNIT[token["unit"].lower()], 6)
@@ -202,6 +226,10 @@ def _set(benchmark: Benchmark, key: str, value: str) -> None:
 
 
 def _profile(run: Run, benchmarks: list[Benchmark], warnings: list[str]) -> Profile:
+    paths = {benchmark.name: {b.model for b in benchmarks if b.name == benchmark.name} for benchmark in benchmarks}
+    for benchmark in benchmarks:
+        if benchmark.model and len(paths[benchmark.name]) > 1:  # one name in two folders is two models
+            benchmark.name = benchmark.model
     totals, seen = Counter(benchmark.name for benchmark in benchmarks), Counter[str]()
     for benchmark in benchmarks:
         if totals[benchmark.name] > 1:

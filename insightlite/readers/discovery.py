@@ -162,7 +162,7 @@ def _why_none(folder: Folder, is_complete: bool) -> str:
     if not folder.files and not folder.folders:
         return _("the folder is empty")
     if archive := next(filter(_ARCHIVE_NAME.fullmatch, folder.files), None):
-        return _("archives in a folder are not searched. Open {file} itself").format(file=archive)
+        return _("{file} in it is an archive, and is not searched. Open that itself, or unpack it").format(file=archive)
     if len(folder.files) == 1 and not folder.folders:
         return f"{folder.files[0]}: {why_unreadable(folder.path / folder.files[0])}"
     return _("no profile in this folder. {formats}").format(formats=what_is_read())

@@ -15,6 +15,8 @@ from insightlite.readers.chrome.dialect import MARKS, ChromeDialect, Event
 from insightlite.readers.chrome.made import Span, timeline_of
 from insightlite.readers.chrome.reader import is_trace, read_trace, trace_run
 from insightlite.readers.context import LoadContext
+from insightlite.readers.input.cut_json import closed_early
+from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.trace.dialect import Names, Place
@@ -65,7 +67,8 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     if is_trace(run.path):
         timeline, warnings = read_trace(run.path, _TaskDialect(), context)
         return Profile(run, timeline, events=Events.TASKS, warnings=tuple(warnings))
-    content, warnings, links = _json_of(run.path), list[str](), list[tuple[Span, Span]]()
+    warnings, links = list[str](), list[tuple[Span, Span]]()
+    content = _json_of(run.path, warnings)
     try:
         stated_mhz = (
             None
@@ -100,14 +103,19 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     return replace(profile, clock=None, lacks_clock=True, warnings=(lack, *profile.warnings))
 
 
-def _json_of(path: Path) -> Any:
+def _json_of(path: Path, warnings: list[str]) -> Any:
     file = plain_bytes(path)
     if file.size > _MAX_JSON_BYTES:
         raise file_error(path, _("a list of tasks is read up to {size} MB").format(size=_MAX_JSON_BYTES // 10**6))
+    text = file.read().decode("utf-8-sig", errors="replace")
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text)
     try:
-        return json.loads(file.read().decode("utf-8-sig", errors="replace"))
+        content = json.loads(closed_early(text))
     except (ValueError, RecursionError) as error:
-        raise file_error(path, _("the JSON is damaged or cut short ({cause})").format(cause=error)) from error
+        raise file_error(path, why_unreadable(path)) from error
+    warnings.append(_("{file} is damaged or cut short. What came after that is missing.").format(file=path.name))
+    return content
 
 
 def _span(core: str, name: str, start: Any, end: Any, mhz: float, **arguments: Any) -> Span:
@@ -157,7 +165,7 @@ def _records(
     kernels = {str(task["task_id"]): task.get("kernel_ids") or [] for task in graph.get("tasks") or ()}
     by_task: dict[str, list[Span]] = {}
     with _counting_losses(warnings) as lost:
-        for row in records["aicore_tasks"]:
+        for row in records.get("aicore_tasks") or ():
             try:
                 core, task, _register, start, end, *_rest = row
                 kind = str(kinds[int(core)]).upper() if kinds else "AIC"
@@ -172,13 +180,13 @@ def _records(
             last = max(by_task[cause], key=lambda span: span.start_us + span.duration_us)
             links.append((last, min(by_task[effect], key=lambda span: span.start_us)))
     if not kernels:
-        warnings.append(_("deps.json is not beside it, so tasks have no names and no arrows."))
+        warnings.append(_("Without a readable deps.json beside it, tasks have no names and no arrows."))
     return [span for spans in by_task.values() for span in spans]
 
 
 def _beside(path: Path, pattern: str, warnings: list[str]) -> dict[str, Any]:
     try:
-        content = _json_of(file) if (file := max(path.parent.glob(pattern), default=None)) else {}
+        content = _json_of(file, warnings) if (file := max(path.parent.glob(pattern), default=None)) else {}
     except InputError as error:
         warnings.append(str(error))
         return {}

@@ -12,6 +12,7 @@ FORMAT_VERSION = 1
 
 class Settings(msgspec.Struct, frozen=True):
     theme: str = "system"
+    language: str = "system"
     axis_unit: str = "us"
     shows_path: bool = True
     recent: tuple[str, ...] = ()

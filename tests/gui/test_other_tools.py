@@ -44,7 +44,7 @@ def test_setting_the_clock_gives_ticks_their_times(start, tmp_path):
     user.choose("clock")
     QTest.keyClicks(user.dialog().focusWidget(), "50\r")
     user.settle()
-    assert (user.panes.pane("summary").duration.text(), user.window.banner.isVisible()) == ("3.00 µs", False)
+    assert "3.00 µs" in user.panes.pane("load").note.text() and not user.window.banner.isVisible()
 
 
 def test_nested_calls_lie_below_their_callers(start, tmp_path):

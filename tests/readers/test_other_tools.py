@@ -280,3 +280,80 @@ def test_anything_else_gets_the_list_of_formats(run, tmp_path):
     assert outcome.status == 2 and all(
         tool in outcome.err for tool in ("msprof", "cannsim", "PyPTO", "Axera", "Enflame", "Chrome")
     )
+
+
+@pytest.mark.parametrize(
+    ("before", "rows"),
+    [
+        ("# ax_run_model --help\nusage: --verify  check\n", []),
+        ("# ax_run_model -m other.axmodel --verify\nnot found\n", [("other.axmodel", "failed", "not checked")]),
+        ("# ax_run_model -m b.axmodel\nSegmentation fault\n", [("b.axmodel", "failed", "not checked")]),
+    ],
+)
+def test_an_earlier_command_is_no_evidence_and_a_crash_is_a_row(summary, tmp_path, before, rows):
+    result = summary(write(tmp_path / "run.log", before + made.AXERA_LOG.partition("\n")[2]))
+    assert table(result["launches"], "status", "verify") == [("demo.axmodel", "ok", "not checked"), *rows]
+
+
+def test_one_name_in_two_folders_is_two_models(run, tmp_path):
+    runs = made.AXERA_LOG.replace("/opt", "int8"), made.AXERA_LOG.replace("/opt", "fp16").replace("2.100", "2.300")
+    result = run(
+        "compare", write(tmp_path / "a.log", "".join(runs)), write(tmp_path / "b.log", "".join(runs[::-1])), "--json"
+    ).json
+    assert table(result["kernels"], "before_us", "after_us") == [
+        ("fp16/demo.axmodel", 2300, 2300),
+        ("int8/demo.axmodel", 2100, 2100),
+    ]
+
+
+def test_a_renamed_part_is_read_and_a_lost_one_is_missed(summary, report):
+    first = next(report.rglob("trace_core0.json"))
+    first.rename(first := first.with_name("trace_core0 (1).json"))
+    assert (summary(report)["instructions"], summary(report)["warnings"]) == (6, [])
+    first.unlink()
+    assert summary(report)["warnings"] == ["A part of the trace is missing for core0."]
+
+
+def test_the_new_generation_as_a_bare_array_is_still_in_microseconds(summary, tmp_path):
+    assert summary(write_json(tmp_path / "t.json", made.new_cannsim()["traceEvents"]))["duration_us"] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "until", "warning"),
+    [
+        (made.TOPSPROF_LOG, "result is", "only 80%"),
+        (made.TOPSPROF_TRACE + "==77== 5001300 9 k<3, 2>", ", 2>", "cut short"),
+        (made.TCU_CSV, "0.5\nType,Die", "cut short"),
+    ],
+)
+def test_cut_enflame_output_is_warned_of(summary, tmp_path, text, until, warning):
+    result = summary(write(tmp_path / "cut", text[: text.index(until)]))
+    assert warning in result["warnings"][0] and len(result["launches"]) == 1 and "metrics" not in result["launches"][0]
+
+
+def test_each_enflame_column_has_its_own_unit(summary, tmp_path):
+    path = write(tmp_path / "c.csv", made.TCU_CSV.replace("Time(us)", "Time(ms)").replace("1200.5", "1.2005"))
+    assert table(summary(path)["launches"], "total_us", "mean_us")[0][1:] == (1200.5, 600.25)
+
+
+def test_a_cut_task_list_keeps_its_whole_tasks(summary, tmp_path):
+    text = json.dumps(
+        [{"blockIdx": 0, "coreType": "AIV", "tasks": [{"execStart": at, "execEnd": at + 50} for at in (100, 200, 300)]}]
+    )
+    result = summary(write(tmp_path / "raw.json", text[: text.index("350")]), "--clock-mhz", 50)
+    assert (result["instructions"], result["duration_us"]) == (2, 3) and "cut short" in result["warnings"][0]
+
+
+def test_copies_alone_are_no_device_time_and_host_time_gives_no_speed_up(run, summary, tmp_path):
+    trace = made.torch_trace()
+    whole, host = (
+        write_json(tmp_path / "a.json", trace),
+        write_json(tmp_path / "b.json", made.torch_trace(with_kernels=False)),
+    )
+    copies = summary(
+        write_json(tmp_path / "c.json", {"traceEvents": [e for e in trace["traceEvents"] if e["cat"] != "kernel"]})
+    )
+    assert {call["device_us"] for call in copies["host"]} == {None} and "device time is missing" in copies["warnings"][
+        0
+    ]
+    assert run("compare", whole, host, "--json").json["speedup"] is None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from insightlite.analysis.compare import figures
-from insightlite.analysis.compare.doubts import doubts_about, mismatches
+from insightlite.analysis.compare.doubts import doubts_about, measure_alike, mismatches
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
@@ -48,7 +48,7 @@ class Comparison:
 
     @property
     def speedup(self) -> float | None:
-        is_of_one_unit = self.before.profile.lacks_clock == self.after.profile.lacks_clock
+        is_of_one_unit = measure_alike(self.before.profile, self.after.profile)
         return speedup_of(self.before_us, self.after_us) if is_of_one_unit else None
 
     def line_at(self, frame: Frame, is_after: bool) -> LineChange | None:

@@ -43,8 +43,8 @@ def mismatches(before: Profile, after: Profile) -> Iterator[str]:
         yield text.format(before=before.board.facts.name or "?", after=after.board.facts.name or "?")
     if share_nothing(before, after):
         yield _("The runs have no kernel in common.")
-    if before.lacks_clock != after.lacks_clock:
-        yield _("Only one run has a clock.")
+    if not measure_alike(before, after):
+        yield _("Only one run has a clock, or device time, so their durations do not compare.")
     for old_run, new_run in benchmark_pairs(before, after):
         old_settings, new_settings = (
             {"mode": b.mode, "affinity": b.affinity, **b.settings} for b in (old_run, new_run)
@@ -66,6 +66,10 @@ def mismatches(before: Profile, after: Profile) -> Iterator[str]:
                 "Sums over cores do not compare."
             )
             yield text.format(before=len(old), after=len(new), both=len(old & new))
+
+
+def measure_alike(before: Profile, after: Profile) -> bool:
+    return (before.lacks_clock, before.times_host) == (after.lacks_clock, after.times_host)
 
 
 def share_nothing(before: Profile, after: Profile) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from insightlite.analysis.balance import balances
 from insightlite.analysis.board import mean_of, pipe_spreads, working_blocks
 from insightlite.analysis.kernels import by_kernel
 from insightlite.analysis.names import by_name
@@ -95,6 +96,12 @@ def _by_pipe(study: Study, waiting: bool) -> Figures:
         return Figures(named)
     if study.figures is None:
         return NONE
+    if study.profile.events is Events.TASKS:
+        summary = study.figures.summary
+        means = {
+            b.kind: Figure(b.utilisation * summary.duration_ps / PS_PER_US, b.utilisation) for b in balances(summary)
+        }
+        return NONE if waiting else Figures(means)
     times = ((pipe, pipe.wait_ps if waiting else pipe.busy_ps) for pipe in study.figures.summary.pipes)
     return Figures(
         {p.name: Figure(time / len(p.lanes) / PS_PER_US, time / p.span_ps) for p, time in times if time}, _NEVER_RAN

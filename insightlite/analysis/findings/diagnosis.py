@@ -156,7 +156,7 @@ def _trace_doubts(facts: TraceFacts) -> Iterator[Finding]:
         if len(program.rows_with(facts.core, EventClass.WAIT, Op.CROSS_WAIT)):
             text += " " + _("This core waits for others, whose hand-overs are not in the trace.")
         elif not len(program.rows_with(facts.core, EventClass.SYNC, Op.SET)):
-            text += " " + _("The trace has no flags; --aic-metrics=PipeUtilization leaves them out.")
+            text += " " + _("The trace has no flags. In msprof, --aic-metrics=PipeUtilization leaves them out.")
         fix = _("Open or record all cores, with their flags.")
         yield Finding(
             Rule.UNTRUSTWORTHY,

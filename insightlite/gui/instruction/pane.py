@@ -1,8 +1,10 @@
 """Everything about the clicked instruction, as text that can be copied."""
 
+import contextlib
+import json
 from collections.abc import Iterator
 from html import escape
-from itertools import groupby
+from itertools import groupby, islice
 
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QFrame, QTextBrowser
@@ -12,11 +14,13 @@ from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.model.code import Frame
+from insightlite.model.profile import Events
 from insightlite.model.timeline import Event, EventClass, Timeline
 from insightlite.output import numbers, phrases
 from insightlite.output.pipeline_phrases import cause_text, idleness_text
 from insightlite.support.i18n import _, ngettext
 
+_MAX_LISTED = 40
 _MAX_OPERAND_CHARACTERS = 4000
 
 
@@ -63,7 +67,9 @@ class InstructionPane(Pane):
         timeline = state.profile.timeline
         event = timeline.event(*state.picked)
         rows = [(name, escape(value)) for name, value in self._facts(state, timeline, event)]
-        rows.append((_("Call stack"), "<br>".join(self._stack(state, event))))
+        if state.profile.events is Events.INSTRUCTIONS:
+            rows.append((_("Call stack"), "<br>".join(self._stack(state, event))))
+        rows += self._dependencies(timeline, event.row)
         table = "".join(
             f'<tr><td style="color: {muted}; white-space: pre">{escape(name)}  </td><td>{value}</td></tr>'
             for name, value in rows
@@ -100,8 +106,11 @@ class InstructionPane(Pane):
     def _facts(self, state: ProfileState, timeline: Timeline, event: Event) -> Iterator[tuple[str, str]]:
         clock = state.profile.clock
         for name, time_ps in ((_("Start"), event.start_ps), (_("End"), event.end_ps)):
-            yield name, numbers.instant(timeline.file_time_us(time_ps), clock)
+            yield name, numbers.instant(timeline.axis_time_us(time_ps), clock)
         yield _("Duration"), numbers.duration_and_cycles(event.end_ps - event.start_ps, clock)
+        if state.profile.events is not Events.INSTRUCTIONS:
+            yield from _arguments(event.operands)
+            return
         own = numbers.duration(event.own_ps)
         is_covered = own != numbers.duration(event.end_ps - event.start_ps)
         if is_covered and event.event_class in (EventClass.WORK, EventClass.WAIT):
@@ -109,6 +118,20 @@ class InstructionPane(Pane):
         yield _("Address"), numbers.MISSING if event.address is None else f"{event.address:#x}"
         operands = event.operands[:_MAX_OPERAND_CHARACTERS].rstrip(",").replace(",", ", ")
         yield (_("Operands"), operands + "…" * (len(event.operands) > _MAX_OPERAND_CHARACTERS) or numbers.MISSING)
+
+    def _dependencies(self, timeline: Timeline, row: int) -> Iterator[tuple[str, str]]:
+        links = timeline.links
+        for title, here, there in (
+            ((_("Follows"), links.to_row, links.from_row), (_("Leads to"), links.from_row, links.to_row))
+            if links
+            else ()
+        ):
+            others = [timeline.event(*timeline.locate(other)) for other in there[here == row][:_MAX_LISTED].tolist()]
+            names = [
+                _link(f"row{e.row}", f"{e.name} ({timeline.lane_name(e.lane)})", self.services.theme.accent)
+                for e in others
+            ]
+            yield from [(title, "<br>".join(names))] * bool(names)
 
     def _stack(self, state: ProfileState, event: Event) -> Iterator[str]:
         theme, rule = self.services.theme, self.services.library_rule
@@ -142,6 +165,12 @@ class InstructionPane(Pane):
             self.state.step_to(int(url.toString().removeprefix("row")))
         elif self.state:
             self.state.focus_line(self._linked[int(url.toString())])
+
+
+def _arguments(text: str) -> Iterator[tuple[str, str]]:
+    with contextlib.suppress(ValueError, AttributeError, RecursionError):
+        for key, value in islice(json.loads(text).items(), _MAX_LISTED):
+            yield key[:40], str(value)[:_MAX_OPERAND_CHARACTERS]
 
 
 def _link(target: str, text: str, colour: str, title: str = "") -> str:

@@ -39,7 +39,7 @@ class _HitRows(Rows):
         if column == _NAME:
             return Cell(phrases.site_name(timeline, int(timeline.columns.site[at])))
         if column == _START:
-            return Cell(numbers.instant(timeline.file_time_us(start_ps)), value=timeline.file_time_us(start_ps))
+            return Cell(numbers.instant(timeline.axis_time_us(start_ps)), value=timeline.axis_time_us(start_ps))
         if column == _DURATION:
             return cells.duration(int(timeline.columns.end_ps[at]) - start_ps)
         if column == _LANE:
@@ -78,7 +78,7 @@ class SearchPane(Pane):
         columns = [
             Column(_("Instruction"), ""),
             Column(_("Line"), _("Its user line, or else its address."), is_text=True),
-            Column(_("Start"), _("In the file's own time."), "µs"),
+            Column(_("Start"), _("As on the timeline's axis."), "µs"),
             Column(_("Duration"), _("From its start to its end."), "µs"),
             Column(_("Lane"), _("Its core and pipe."), is_text=True),
             Column(_("Operands"), _("As the trace has them. They sort by their instruction."), is_text=True),

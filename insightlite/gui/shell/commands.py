@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox
 
 from insightlite.gui.pictures import window_picture
-from insightlite.gui.widgets.prompts import choose_file, choose_folder
+from insightlite.gui.widgets.prompts import choose_file, choose_folder, show_problem
 from insightlite.output import numbers
 from insightlite.readers.columns.cache import ColumnCache
 from insightlite.readers.samples import DEMO, unpack_samples
@@ -141,3 +142,18 @@ def on_table(window: "MainWindow", act: Callable[["FigureTree"], None]) -> None:
     trees = [tree for tree in window.findChildren(FigureTree) if not tree.visibleRegion().isEmpty()]
     if tree := next((tree for tree in trees if tree is window.focusWidget()), trees[0] if trees else None):
         act(tree)
+
+
+def change_desktop(window: "MainWindow", installs: bool) -> None:
+    from insightlite import desktop
+
+    def work(checkpoint: object) -> str:
+        try:
+            return "\n".join(desktop.install() if installs else desktop.uninstall())
+        except InputError as error:
+            return str(error)
+
+    def done(text: str) -> None:
+        show_problem(window, "insightlite", text).setIcon(QMessageBox.Icon.Information)
+
+    window.services.jobs.start("desktop", work, done)

@@ -17,6 +17,7 @@ from insightlite.analysis.attribution import DEFAULT_LIBRARY_PATTERNS, LibraryRu
 from insightlite.gui.widgets.labels import plain_label
 from insightlite.gui.widgets.prompts import open_dialog
 from insightlite.model.selection import Selection
+from insightlite.model.timeline import PS_PER_US
 from insightlite.output import numbers
 from insightlite.support.i18n import _
 
@@ -108,12 +109,12 @@ def ask_range(window: "MainWindow") -> None:
     fields, times = [], state.selection if state.selection.has_range else state.viewpoint
     for title, time_ps in ((_("From"), times.from_ps), (_("To"), times.to_ps)):
         fields.append(field := QDoubleSpinBox(decimals=4, suffix=" µs"))
-        field.setRange(*map(timeline.file_time_us, timeline.extent_ps))
-        field.setValue(timeline.file_time_us(time_ps))
+        field.setRange(*map(timeline.axis_time_us, timeline.extent_ps))
+        field.setValue(timeline.axis_time_us(time_ps))
         form.addRow(title, field)
 
     def select() -> None:
-        from_ps, to_ps = sorted(timeline.time_ps(field.value()) for field in fields)
+        from_ps, to_ps = sorted(round((field.value() - timeline.axis_origin_us) * PS_PER_US) for field in fields)
         state.select(Selection(state.selection.lanes, from_ps, max(to_ps, from_ps + 1)))
         state.range_revealed.emit(from_ps, to_ps)
 

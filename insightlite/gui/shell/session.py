@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from insightlite.gui.loader import Loader
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
-from insightlite.model.profile import Profile
+from insightlite.model.profile import ClockSource, Profile
 from insightlite.model.run import Run
 from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
@@ -52,11 +52,15 @@ class Session(QObject):
         return self._preview or self.opened
 
     def open(
-        self, target: Path | Run, clock_mhz: float | None = None, then: Callable[[ProfileState], None] | None = None
+        self,
+        target: Path | Run,
+        clock_mhz: float | None = None,
+        then: Callable[[ProfileState], None] | None = None,
+        one_kernel: bool = False,
     ) -> None:
         self._drop_preview()
         self._clock_mhz, self._remark, self._then = clock_mhz, "", then
-        self.loader.start(target, then is not None, clock_mhz)
+        self.loader.start(target, one_kernel, clock_mhz)
         self.load_started.emit(run_title(target) if isinstance(target, Run) else "/".join(target.parts[-2:]))
 
     def go_to(self, target: Path | Run) -> None:
@@ -101,7 +105,7 @@ class Session(QObject):
             self.cancel()
             then(state)
         else:
-            self.open(target, then=then)
+            self.open(target, then=then, one_kernel=True)
 
     def set_clock(self, mhz: float | None) -> None:
         """None goes back to the profile's own. A file that counts ticks is read again."""
@@ -109,6 +113,29 @@ class Session(QObject):
             self.open(self.opened.profile.run, mhz)
         elif self.opened:
             self.opened.set_clock(mhz)
+
+    def reopen_as(self, other: "Session") -> None:
+        """The same tabs, baseline and shown run."""
+        wanted, reopened = list(other.states), {}
+
+        def go_on(done: ProfileState | None) -> None:
+            if done:
+                reopened[wanted.pop(0)] = done
+            if wanted:
+                run, clock = wanted[0].profile.run, wanted[0].profile.clock
+                self.open(
+                    run if run.format else run.path,
+                    clock.mhz if clock and clock.source is ClockSource.USER else None,
+                    go_on,
+                )
+            elif other.opened:
+                self.baseline, self.shows_comparison = (
+                    reopened[other.baseline] if other.baseline else None,
+                    other.shows_comparison,
+                )
+                self._make_current(reopened[other.opened])
+
+        go_on(None)
 
     def reload(self) -> None:
         if self.opened:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QVBoxLa
 
 from insightlite.gui.services import Services
 from insightlite.gui.shell import sharing
-from insightlite.gui.shell.actions import build_actions, update_actions
 from insightlite.gui.shell.load_bar import LoadBar
+from insightlite.gui.shell.menus import build_actions, list_commands, update_actions
 from insightlite.gui.shell.profile_tabs import ProfileTabs
 from insightlite.gui.shell.session import Session
 from insightlite.gui.shell.start_page import StartPage
@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.session: Session = Session(self.services, context or LoadContext(), self)
         self.start_page = StartPage(self.services)
         self.workspace: Workspace = Workspace(self.services, self.start_page)
-        self.banner, self.load_bar, self._location = Banner(), LoadBar(), ElidedLabel()
+        self.banner, self.load_bar, self.location = Banner(), LoadBar(), ElidedLabel()
         self.recent_menu = QMenu(_("Open recent"), self)
         self.tabs = ProfileTabs(self.session)
         self._lay_out()
@@ -61,13 +61,13 @@ class MainWindow(QMainWindow):
         tool_bar.toggleViewAction().setVisible(False)
         self.addToolBar(tool_bar)
         self.action = build_actions(self, tool_bar, self.recent_menu)
-        self._location.elide_mode = Qt.TextElideMode.ElideLeft
-        self._location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._location.setContentsMargins(24, 0, 6, 0)
-        self._location.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.location.elide_mode = Qt.TextElideMode.ElideLeft
+        self.location.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.location.setContentsMargins(24, 0, 6, 0)
+        self.location.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         tool_bar.addSeparator()
         tool_bar.addWidget(self.tabs)
-        tool_bar.addWidget(self._location)
+        tool_bar.addWidget(self.location)
         for name, text in (
             ("open-folder", _("Open folder…")),
             ("open-file", _("Open file…")),
@@ -121,6 +121,9 @@ class MainWindow(QMainWindow):
         if paths:
             self.session.open(paths[0].absolute(), clock_mhz)
 
+    def list_commands(self) -> None:
+        list_commands(self)
+
     def say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
 
@@ -153,11 +156,14 @@ class MainWindow(QMainWindow):
         if len(paths) > 2:
             sharing.show_series(self, paths)
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def remember_layout(self) -> None:
         self.services.settings.update(
             window_geometry=bytes(self.saveGeometry().toBase64().data()).decode(),
             dock_layouts=self.workspace.layouts_to_store(),
         )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remember_layout()
         for state in self.session.states:
             state.close()
         self.shut_down()
@@ -174,7 +180,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{run_title(state.profile.run).replace('[*]', '')} – insightlite" if state else "insightlite"
         )
-        self._location.setText(str(state.profile.run.shown()) if state else "")
+        self.location.setText(str(state.profile.run.shown()) if state else "")
         if state:
             self.workspace.pane(self.workspace.active[1]).setFocus()
         for each in self.session.states:

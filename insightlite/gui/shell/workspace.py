@@ -168,13 +168,14 @@ class Workspace(QMainWindow):
         if "changes" in self.active:
             side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)
             top = height * 62 // 100
+        side_top = top if "names" in self.active else height * 44 // 100
         leaders = self._leaders()
         side = side if Place.SIDE in leaders else 0
         for orientation, sizes in (
             (_ACROSS, {Place.BELOW: width - side, Place.SIDE: side}),
             (_ACROSS, {Place.LEFT: left, Place.MAIN: width - side - left, Place.SIDE: side}),
             (_DOWN, {Place.MAIN: top, Place.BELOW: height - top}),
-            (_DOWN, {Place.SIDE: height * 44 // 100, Place.SIDE_BELOW: height * 56 // 100}),
+            (_DOWN, {Place.SIDE: side_top, Place.SIDE_BELOW: height - side_top}),
             (_DOWN, {Place.SIDE: top, Place.BOTTOM: height - top} if Place.BOTTOM in leaders else {}),
         ):
             present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
@@ -186,8 +187,6 @@ class Workspace(QMainWindow):
             return
         if self._state and (self._state.picked or self._state.idleness):
             self.docks["instruction"].raise_()
-        elif "load" in self.active:
-            self.docks["load"].raise_()
         elif not self.docks["instruction"].visibleRegion().isEmpty():
             self._raise_hot_spots()
 

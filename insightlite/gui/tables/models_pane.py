@@ -11,7 +11,7 @@ from insightlite.gui.state import ProfileState
 from insightlite.gui.tables.panes import TablePane
 from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import scrolled
-from insightlite.model.benchmark import Benchmark
+from insightlite.model.benchmark import Benchmark, Check
 from insightlite.output import other_tables
 from insightlite.output.palette import series_colour
 from insightlite.output.rows import Table
@@ -56,13 +56,14 @@ class LatencyChart(QWidget):
 
     def _paint_bar(self, painter: QPainter, benchmark: Benchmark, area: QRectF, per_us: float) -> None:
         theme, y = self._services.theme, area.center().y()
+        is_wrong = benchmark.check is Check.FAILED
         if benchmark.mean_us is None:
             painter.setPen(QColor(theme.worse))
             painter.drawText(area, _MIDDLE, _("FAILED"))
             return
         painter.fillRect(
             QRectF(area.left(), area.top() + 4, benchmark.mean_us * per_us, area.height() - 8),
-            faded(series_colour(0), 0.55),
+            faded(theme.worse if is_wrong else series_colour(0), 0.55),
         )
         times = [
             time
@@ -73,7 +74,9 @@ class LatencyChart(QWidget):
         painter.setPen(QPen(QColor(theme.text), 1))
         painter.drawLines([QLineF(min(xs), y, max(xs), y), *(QLineF(x, y - 4, x, y + 4) for x in xs)])
         painter.drawText(
-            area.adjusted(max(xs) - area.left() + 8, 0, 0, 0), _MIDDLE, other_tables.latency(benchmark.mean_us).text
+            area.adjusted(max(xs) - area.left() + 8, 0, 0, 0),
+            _MIDDLE,
+            other_tables.latency(benchmark.mean_us).text + (" " + _("FAILED")) * is_wrong,
         )
 
 

@@ -6,6 +6,7 @@ from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import plain_label
 from insightlite.output import other_tables
+from insightlite.output.phrases import totals_text
 from insightlite.output.rows import Table
 
 
@@ -35,7 +36,10 @@ class TablePane(Pane):
 
 class LoadPane(TablePane):
     def table_of(self, state: ProfileState) -> Table | None:
-        return other_tables.load_table(state.figures.summary) if state.figures else None
+        if (figures := state.figures) is None:
+            return None
+        table = other_tables.load_table(figures.summary)
+        return table._replace(note=f"{totals_text(state.profile, figures.selection, figures.summary)}\n{table.note}")
 
 
 class UntracedPane(TablePane):

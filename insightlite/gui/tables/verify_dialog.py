@@ -41,15 +41,23 @@ class VerifyDialog(QDialog):
         self.setWindowTitle(_("Verify outputs"))
         self.resize(self.fontMetrics().horizontalAdvance("8") * 125, self.fontMetrics().height() * 30)
         self.start_button.clicked.connect(self._start)
+        self.dtype.activated.connect(self._forget)
         self.finished.connect(lambda: services.jobs.cancel(self))
 
     def _path_field(self, title: str, choose: Callable[[QWidget, str, Callable[[Path], None]], None]) -> QLineEdit:
         field, button, row = QLineEdit(), QPushButton(_("Choose…"), autoDefault=False), self._form.rowCount()
         field.setAccessibleName(title)
+        field.textChanged.connect(self._forget)
         button.clicked.connect(lambda: choose(self, title, lambda path: field.setText(str(path))))
         for column, widget in enumerate((plain_label(title), field, button)):
             self._form.addWidget(widget, row, column)
         return field
+
+    def _forget(self) -> None:
+        """A result must not stand under folders that it is not of."""
+        self._services.jobs.cancel(self)
+        self.tree.show_table(None)
+        self._say(_("Compares two folders byte for byte."), 0)
 
     def _start(self) -> None:
         expected, actual, entries = (

@@ -33,7 +33,7 @@ class HoverCard(QLabel):
             escape(
                 _("{duration} from {start}").format(
                     duration=numbers.duration_and_cycles(event.end_ps - event.start_ps, state.profile.clock),
-                    start=numbers.instant(timeline.file_time_us(event.start_ps)),
+                    start=numbers.instant(timeline.axis_time_us(event.start_ps)),
                 )
             ),
         ]

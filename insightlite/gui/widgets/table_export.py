@@ -14,7 +14,7 @@ from insightlite.gui.widgets.tree_model import Snapshot
 from insightlite.output.numbers import MISSING
 from insightlite.output.rows import Column
 from insightlite.output.spreadsheet import Value, delimited
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, in_english
 
 _MAX_COPIED = 20_000  # rows; more take long, and belong in a file
 
@@ -55,7 +55,7 @@ def _table(columns: Sequence[Column], parts: list[Snapshot], checkpoint: Checkpo
             if row in part.children:
                 yield from walk(part.children[row], f"{above}{name.text} / ")
 
-    yield [f"{column.title} ({column.unit})" if column.unit else column.title for column in columns]
+    yield [in_english(c.title) + (f" ({in_english(c.unit)})" if c.unit else "") for c in columns]
     for part in parts:
         yield from walk(part, "")
 

@@ -57,7 +57,8 @@ def headline(comparison: Comparison) -> Headline:
     before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
     durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
     if (speedup := comparison.speedup) is None:
-        return Headline(durations, _("There is no speed-up to give: a run has no one duration"), 0, [])
+        moved = _what_moved(comparison, 0) if comparison.kernels and before_us is after_us is None else []
+        return Headline(_("By name") if moved else durations, _("There is no speed-up for the whole"), 0, moved)
     if not change_us:
         is_same = not any(c.change_us for c in (*comparison.pipes, *comparison.kernels)) and not any(
             line.change_us for line in comparison.lines

@@ -9,6 +9,7 @@ from insightlite.output.documents import SCHEMA
 from insightlite.output.export.tables import Data
 from insightlite.output.spreadsheet import Value, delimited, inert
 
+_encode = msgspec.json.Encoder(enc_hook=lambda text: "".join(text)).encode  # a translated text is a subclass of str
 _NEEDS_QUOTES = frozenset(',"\r\n')
 
 
@@ -27,10 +28,8 @@ def _field(value: Value) -> str:
 
 
 def json_pieces(name: str, data: Data, warnings: Sequence[str]) -> Iterator[bytes]:
-    yield msgspec.json.encode({"schema": SCHEMA, "table": name, "warnings": warnings})[:-1] + b',"rows":['
+    yield _encode({"schema": SCHEMA, "table": name, "warnings": warnings})[:-1] + b',"rows":['
     for index, chunk in enumerate(data.chunks):
         rows = zip(*(values.tolist() for values in chunk.values()), strict=True)
-        yield (b",\n" if index else b"\n") + msgspec.json.encode(
-            [dict(zip(data.keys, row, strict=True)) for row in rows]
-        )[1:-1]
+        yield (b",\n" if index else b"\n") + _encode([dict(zip(data.keys, row, strict=True)) for row in rows])[1:-1]
     yield b"\n]}\n"

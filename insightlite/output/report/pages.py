@@ -19,7 +19,7 @@ from insightlite.output.report import board_charts, run_tables, source_excerpts
 from insightlite.output.report.timeline_picture import TimelinePicture, timeline_picture
 from insightlite.output.summaries import Overview
 from insightlite.support.folders import resources_dir
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, language, ngettext
 
 _MAX_TEXT = 2000  # characters of any one text: with the caps on rows, that bounds the page's size
 
@@ -43,7 +43,14 @@ def _render(template: str, is_brief: bool, title: str, warnings: Sequence[str], 
     return (
         _templates()
         .get_template(template)
-        .render(frame=frame, is_brief=is_brief, title=title, warnings=warnings, **parts)
+        .render(
+            frame=frame,
+            language=language().replace("_", "-"),
+            is_brief=is_brief,
+            title=title,
+            warnings=warnings,
+            **parts,
+        )
     )
 
 

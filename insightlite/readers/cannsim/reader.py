@@ -10,9 +10,10 @@ from insightlite.model.code import Code, Frame
 from insightlite.model.profile import Clock, ClockSource, Profile
 from insightlite.model.run import Run
 from insightlite.readers.cannsim.dialect import CannsimDialect
-from insightlite.readers.cannsim.runs import OLD_SIGN, core_of, report_command, traces_in
+from insightlite.readers.cannsim.runs import NEW_SIGN, OLD_SIGN, core_of, part_of, report_command, traces_in
 from insightlite.readers.chrome.reader import read_traces
 from insightlite.readers.context import LoadContext
+from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.input.folder import Folder
 from insightlite.readers.input.heads import Head, head_of
 from insightlite.readers.input.plain import plain_bytes
@@ -20,6 +21,7 @@ from insightlite.readers.input.values import number
 from insightlite.readers.simulator.instruction_set import AscendInstructions
 from insightlite.readers.trace.chunks import array_start
 from insightlite.readers.trace.dialect import TraceInput
+from insightlite.readers.trace.losses import some_of
 from insightlite.readers.trace.parse import processor_count
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -38,9 +40,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         sources = list(pool.map(lambda trace: plain_bytes(trace[0], context.checkpoint), traces))
     readable = [index for index, source in enumerate(sources) if array_start(source) is not None] or [0]
     for path, _core in (trace for index, trace in enumerate(traces) if index not in readable):
-        warnings.append(
-            _("{file} was left out: {cause}").format(file=path.name, cause=_("it has no list of trace events"))
-        )
+        warnings.append(_("{file} was left out: {cause}").format(file=path.name, cause=why_unreadable(path)))
     # The parts of one run are in one unit, which only some of them may betray.
     cycles_per_unit = max((_cycles_per_unit(head_of(traces[index][0])) for index in readable), default=0)
     dialect = CannsimDialect(cycles_per_unit / mhz if cycles_per_unit else 1)
@@ -48,7 +48,10 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     timeline, losses = read_traces(inputs, run.path, context)
 
     cores, active = {group.name.partition(".")[0] for group in timeline.groups}, number(facts.get("ai_core_active"))
-    is_partial = len(cores) < active or (cores == {"core0"} and active != 1)
+    parts = {(core, part_of(path.name)) for path, core in traces}
+    if run.path.is_dir() and (gaps := sorted({core for core, part in parts if part and (core, part - 1) not in parts})):
+        warnings.append(_("A part of the trace is missing for {cores}.").format(cores=some_of(gaps)))
+    is_partial = not warnings and (len(cores) < active or (cores == {"core0"} and active != 1))
     if is_partial and not run.path.is_dir():
         warnings.insert(0, _("This is one file of a report. For all its cores and parts, open the folder."))
     elif is_partial:
@@ -64,14 +67,14 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         chip="Ascend 950",
         clock=Clock(mhz, ClockSource.RECOVERED if stated_mhz > 0 else ClockSource.ESTIMATED),
         warnings=(*warnings, *losses),
-        is_partial=is_partial,
+        is_partial=bool(warnings),
         retimed=(lambda mhz: load(run, LoadContext(use_cache=context.use_cache), mhz)) if cycles_per_unit else None,
     )
 
 
 def _cycles_per_unit(head: Head) -> int:
     """0 for real microseconds. `displayTimeUnit` says nothing about it."""
-    if head.data.lstrip().startswith(b"[") or head.has_json(OLD_SIGN):
+    if not head.has_json(NEW_SIGN) and (head.data.lstrip().startswith(b"[") or head.has_json(OLD_SIGN)):
         return 1
     return 1000 if head.has_json(_THOUSANDTHS) else 0
 

@@ -14,17 +14,17 @@ from insightlite.support.i18n import _
 KIND = "simulator"
 OLD_SIGN = rb'"name"\s*:\s*"\d\d_(SCALAR|MTE\d|VEC|CUBE|PUSHQ|RVEC|FIXP)|"extra_info"'
 
-_TRACE_NAME = re.compile(r"trace_core(\d+)(?:_\d+)?\.json(?:\.gz)?", re.IGNORECASE)
+_TRACE_NAME = re.compile(r"trace_core(\d+)(?:_(\d+))?(?: ?\(\d+\))?\.json(?:\.gz)?", re.IGNORECASE)
 _CORE_FOLDER = re.compile(r"core_\d+")
 _RUN_FOLDER = re.compile(r"(cannsim|npusim)_\d{14}_(.+)")
 _KERNEL_FOLDER = re.compile(r"(?:\d+_)?(.+)_reports")
-_NEW_SIGN = rb'"AI(C|V\d)_\w+ \(\w+\)"|_SLOT\d\d"|"pid"\s*:\s*"(CHIP\d+\.)?(KERNEL\d+\.)?CORE\d+\.AI'
+NEW_SIGN = rb'"AI(C|V\d)_\w+ \(\w+\)"|_SLOT\d\d"|"pid"\s*:\s*"(CHIP\d+\.)?(KERNEL\d+\.)?CORE\d+\.AI'
 
 
 def run_of_file(path: Path) -> Run | None:
     head = head_of(path)
     is_named = _TRACE_NAME.fullmatch(path.name) and head.has_json(rb'"(SCALAR|MTE\d|RVECEX)"')
-    return _run(path) if is_named or head.has_json(OLD_SIGN) or head.has_json(_NEW_SIGN) else None
+    return _run(path) if is_named or head.has_json(OLD_SIGN) or head.has_json(NEW_SIGN) else None
 
 
 def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
@@ -45,12 +45,12 @@ def _quietly_ours(path: Path) -> bool:
 
 
 def traces_in(folder: Folder) -> list[tuple[Path, str]]:
-    """Each with its core. Of a file that is there both zipped and not, one."""
+    """Each with its core. Of a file that is there zipped too, or copied, one."""
     folders = [folder, *(Folder.listed(folder.path / name) for name in filter(_CORE_FOLDER.fullmatch, folder.folders))]
     found = {
-        name.lower().removesuffix(".gz"): (each.path / name, core_of(name))
+        (core_of(name), part_of(name)): (each.path / name, core_of(name))
         for each in folders
-        for name in reversed(each.files)
+        for name in sorted(each.files, key=len, reverse=True)
         if _TRACE_NAME.fullmatch(name)
     }
     return sorted(found.values())
@@ -59,6 +59,11 @@ def traces_in(folder: Folder) -> list[tuple[Path, str]]:
 def core_of(file_name: str) -> str:
     named = re.match(r"(?i)trace_core(\d+)", file_name)
     return f"core{int(named[1]) if named else 0}"
+
+
+def part_of(file_name: str) -> int:
+    named = _TRACE_NAME.fullmatch(file_name)
+    return int(named[2] or 0) if named else 0
 
 
 def run_folder_of(path: Path) -> Path | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from insightlite.readers.enflame.records import TIME, Record, Report, kernel_name, time_of
+from insightlite.readers.enflame.records import TIME, Record, Report, kernel_name, time_of, units_in
 from insightlite.readers.input.logs import NUMBER, spelt_number
 
 SIGNS = re.compile(
@@ -13,7 +13,7 @@ SIGNS = re.compile(
 )
 _PREFIX = re.compile(r"\s*==(\d+)==")
 _SECTION = re.compile(r"(GCU|CPU|RUNTIME) (activities|trace|metrics):", re.IGNORECASE)
-_BARE_UNIT = re.compile(r"(?:Time|Start)\((ns|us|ms|s|cycles?)\)", re.IGNORECASE)
+_HEADER = re.compile(r"Time\(%\)|Start(\(\w+\))?\s+Duration", re.IGNORECASE)
 _SUMMARY = re.compile(rf"{NUMBER} ?%?\s+({TIME})\s+(\d+)\s+({TIME})\s+({TIME})\s+({TIME})\s+(\S.*)", re.IGNORECASE)
 _LAUNCH = re.compile(rf"({TIME})\s+({TIME})\s+([^\d\s].*)", re.IGNORECASE)
 _SPAN = re.compile(rf"Total Time ({TIME})", re.IGNORECASE)
@@ -30,17 +30,18 @@ def metric_title(name: str, unit: str) -> str:
 
 def read_console(text: str, checkpoint: Callable[[], None]) -> Report:
     report, spans = Report(), []
-    side, table, unit, metric = "gcu", "", "us", ""
+    side, table, metric, units = "gcu", "", "", dict[str, str]()
     measured: Record | None = None
-    for line in text.split("\n"):
+    *lines, last = text.split("\n")
+    report.is_cut = any(last.count(opener) > last.count(closer) for opener, closer in ("<>", "()"))
+    for line in lines if report.is_cut else [*lines, last]:
         checkpoint()
         prefix = _PREFIX.match(line)
         line = line[prefix.end() if prefix else 0 : _MAX_LINE].strip()
         if section := _SECTION.match(line):
             side, table = section[1].lower(), section[2].lower()
-        elif named := _BARE_UNIT.search(line):
-            if (unit := named[1].lower()).startswith("cycle"):
-                raise ValueError(line)
+        elif _HEADER.match(line):
+            units = units_in(line)
         elif row := _MEASURED_LAUNCH.fullmatch(line):
             report.launches.append(
                 measured := Record.of_launch(row[2], time_of(row[3]), time_of(row[4]).us, row[1].lower())
@@ -52,13 +53,19 @@ def read_console(text: str, checkpoint: Callable[[], None]) -> Report:
         elif measured and metric and (row := _SIP_ROW.fullmatch(line.replace("|", " ").strip())):
             measured.metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[3])
         elif table == "activities" and (row := _SUMMARY.fullmatch(line)):
-            record = Record.of_summary(row[6], row[2], (row[1], row[3], row[4], row[5]), unit)
+            record = Record.of_summary(row[6], row[2], (row[1], row[3], row[4], row[5]), units)
+            report.listed_percent += spelt_number(re.split(r"[\s%]", line)[0]) * (side == "gcu")
             (report.summaries if side == "gcu" else report.host).append(record)
         elif side == "gcu" and (row := _SPAN.match(line)):
-            spans.append(time_of(row[1], unit).us)
+            spans.append(time_of(row[1], units.get("time", "us")).us)
         elif (table == "trace" or (prefix and not table)) and (row := _LAUNCH.fullmatch(line)):
             place = f"process {prefix[1]}" if prefix else "device"
-            record = Record.of_launch(row[3], time_of(row[1], unit), time_of(row[2], unit).us, place)
+            record = Record.of_launch(
+                row[3],
+                time_of(row[1], units.get("start", "us")),
+                time_of(row[2], units.get("duration", "us")).us,
+                place,
+            )
             (report.launches if side == "gcu" else report.host).append(record)
         elif prefix and table in ("activities", "trace") and line[:1].isdecimal():
             report.unread += 1

@@ -1,5 +1,6 @@
 """topsprof and tcu output as a table of kernels, and as a timeline where the start times can carry one."""
 
+import re
 import shlex
 import statistics
 from collections.abc import Sequence
@@ -54,7 +55,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     if not (kernels or report.host):
         raise file_error(run.path, _("nothing was collected: it lists no kernel"))
     if not kernels:
-        warnings.append(_("It has no device kernels, so device time is missing. Only host time is shown."))
+        warnings.append(_("It has no device kernels, so device time is missing."))
     if _are_precise(report.launches):
         spans = [
             Span(launch.place, "kernels", launch.name, launch.start.us, launch.mean_us)
@@ -70,6 +71,18 @@ def load(run: Run, context: LoadContext) -> Profile:
                 count=len(places)
             )
         )
+    if report.is_cut:
+        warnings.append(
+            _("{file} is cut short. Its last row, and any after it, are missing.").format(file=run.path.name)
+        )
+    if report.summaries and report.listed_percent < 99 - len(report.summaries) / 100:
+        text = _(
+            "Its rows cover only {share:.0f}% of the device time, so some are missing. "
+            "Shares are of those that are here."
+        )
+        warnings.append(text.format(share=report.listed_percent))
+    if crash := re.search(r"Segmentation fault|core dumped", head_of(run.path).text):
+        warnings.append(_("The program crashed ({cause}), so the profile may be incomplete.").format(cause=crash[0]))
     if report.unread:
         text = ngettext(
             "{count:,} row could not be read, and was left out.",

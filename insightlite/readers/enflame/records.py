@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from insightlite.model.launches import Launches, Summaries
 from insightlite.readers.input.logs import NUMBER, US_PER_UNIT, spelt_number
 
 TIME = rf"{NUMBER} ?(?:[nuµm]?s\b)?"
+SUMMARY_TIMES = ("time", "avg", "min", "max")
+_UNIT = re.compile(r"(\w+)\((ns|us|ms|s|cycles?)\)")
 _TIME = re.compile(rf"({NUMBER}) ?([nuµm]?s)?", re.IGNORECASE)
 _GRID = re.compile(r"\s*<<<[\d,\s]*>>>")
 
@@ -27,6 +29,13 @@ def time_of(text: str, bare_unit: str = "us") -> Time:
         raise ValueError(text)
     unit_us, decimals = US_PER_UNIT[(spelt[2] or bare_unit).lower()], spelt[1].replace(",", ".").partition(".")[2]
     return Time(round(spelt_number(spelt[1]) * unit_us, 6), unit_us / 10 ** len(decimals))
+
+
+def units_in(header: str) -> dict[str, str]:
+    units = dict(_UNIT.findall(header.lower()))
+    if any(unit.startswith("cycle") for unit in units.values()):
+        raise ValueError(header)
+    return units
 
 
 def kernel_name(text: str) -> str:
@@ -52,8 +61,11 @@ class Record:
         return Record(kernel_name(name), duration_us, 1, duration_us, duration_us, duration_us, start, place)
 
     @staticmethod
-    def of_summary(name: str, calls: str, times: Sequence[str], bare_unit: str) -> "Record":
-        total, mean, low, high = (time_of(text, bare_unit).us for text in times)
+    def of_summary(name: str, calls: str, times: Sequence[str], units: Mapping[str, str]) -> "Record":
+        """`units` are those of bare numbers, by column."""
+        total, mean, low, high = (
+            time_of(text, units.get(key, "us")).us for key, text in zip(SUMMARY_TIMES, times, strict=True)
+        )
         return Record(kernel_name(name), mean, round(spelt_number(calls)), total, low, high)
 
 
@@ -65,6 +77,8 @@ class Report:
     measured: list[Record] = field(default_factory=list)  # metrics of a kernel, with no times
     span_us: float | None = None
     unread: int = 0  # rows of a table that did not fit it
+    listed_percent: float = 0  # the summary's own shares, added up
+    is_cut: bool = False
 
     def kernels(self) -> list[Record]:
         """The launches, unless the summary counts more: then they are only an excerpt."""

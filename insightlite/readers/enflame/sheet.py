@@ -5,11 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from insightlite.readers.enflame.console import metric_title
-from insightlite.readers.enflame.records import Record, Report, kernel_name, time_of
+from insightlite.readers.enflame.records import SUMMARY_TIMES, Record, Report, kernel_name, time_of, units_in
 from insightlite.readers.input.logs import spelt_number
 from insightlite.readers.input.sheets import Sheet
 
-_UNIT = re.compile(r"\((ns|us|ms|s)\)$")
+_UNIT = re.compile(r"\((ns|us|ms|s|cycles?)\)$")
 
 
 def _bare(keys: Collection[str]) -> list[str]:
@@ -30,8 +30,11 @@ def sheet_of(path: Path) -> Sheet | None:
 
 def read_sheet(sheet: Sheet) -> Report:
     report, keys, metric = Report(), _bare(sheet.keys), ""
-    unit = next((named[1] for key in sheet.keys if (named := _UNIT.search(key))), "us")
-    for row in sheet.rows():
+    units, rows = units_in(" ".join(sheet.keys)), list(sheet.rows())
+    # A table of compute units follows each metric's own row, so a file that ends in that row has lost digits or more.
+    if rows and not rows[-1][0] and sheet.ends_inside_a_row:
+        report.is_cut = bool(rows.pop())
+    for row in rows:
         while not row[-1]:
             row.pop()
         cells, kind = dict(zip(keys, row, strict=False)), row[0].lower()
@@ -39,7 +42,10 @@ def read_sheet(sheet: Sheet) -> Report:
             if "start" in keys:
                 report.launches.append(
                     Record.of_launch(
-                        cells["name"], time_of(cells["start"], unit), time_of(cells["duration"], unit).us, "device"
+                        cells["name"],
+                        time_of(cells["start"], units.get("start", "us")),
+                        time_of(cells["duration"], units.get("duration", "us")).us,
+                        "device",
                     )
                 )
             elif (activity := cells.get("type", "").lower()).endswith("activities"):
@@ -47,10 +53,9 @@ def read_sheet(sheet: Sheet) -> Report:
                 name = (
                     ", ".join(row[keys.index("name") :]) if not any(keys[keys.index("name") + 1 :]) else cells["name"]
                 )
-                record = Record.of_summary(
-                    name, cells["calls"], [cells[key] for key in ("time", "avg", "min", "max")], unit
-                )
+                record = Record.of_summary(name, cells["calls"], [cells[key] for key in SUMMARY_TIMES], units)
                 (report.summaries if activity.startswith("gcu") else report.host).append(record)
+                report.listed_percent += spelt_number(cells["time(%)"].rstrip("% ")) * activity.startswith("gcu")
             elif kind == "gcu metric":
                 report.measured[-1].metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[5])
             elif not kind and len(row) == 4:

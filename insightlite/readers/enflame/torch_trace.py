@@ -72,10 +72,15 @@ def load(run: Run, context: LoadContext) -> Profile:
         timeline, warnings = read_trace(run.path, _TorchDialect(), context)
     except InputError:
         timeline, warnings = read_trace(run.path, _TorchDialect(counts_host=True), context)
-        warnings.append(_("It has no device kernels, so device time is missing. Only host time is shown."))
-    kernels = _rows_of(timeline, _DEVICE)
-    host = _rows_of(timeline, _HOST)
+    kernels, host = _rows_of(timeline, _DEVICE), _rows_of(timeline, _HOST)
     credited_ps, orphans = _credit(timeline, kernels)
+    is_launch = np.array(["Launch" in name for name in timeline.sites.names])[
+        timeline.sites.name[timeline.columns.site[host]]
+    ]
+    launched = set(_correlations(timeline, host[is_launch])) - {None}
+    has_kernels = bool(len(kernels)) and not (launched and launched.isdisjoint(_correlations(timeline, kernels)))
+    if not has_kernels:
+        warnings.append(_("It has no device kernels, so device time is missing."))
     if orphans:
         text = ngettext(
             "{count:,} device event is credited to no operator: its launch is not in the trace.",
@@ -84,7 +89,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         )
         warnings.append(text.format(count=orphans))
     device_us = Field(
-        "device_us", Unit.US, credited_ps[host] / PS_PER_US if len(kernels) else np.full(len(host), np.nan)
+        "device_us", Unit.US, credited_ps[host] / PS_PER_US if has_kernels else np.full(len(host), np.nan)
     )
     return Profile(
         run,
@@ -92,6 +97,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         launches=_table(timeline, kernels, []),
         host=_table(timeline, host, [device_us]),
         events=Events.OTHER,
+        times_host=not len(kernels),
         warnings=tuple(warnings),
     )
 

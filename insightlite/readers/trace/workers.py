@@ -17,19 +17,22 @@ from pathlib import Path
 
 from insightlite.readers.columns.store import FolderStore
 from insightlite.readers.trace.segments import Job, Segment, SegmentParser
+from insightlite.support.i18n import language
 
 # The path is replaced, not extended: `-c` puts the current folder first, and that may be anybody's.
-_START = "import sys; sys.path[:] = sys.argv[3:]; from insightlite.readers.trace.workers import serve; serve()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[3:]; from insightlite.readers.trace.workers import serve; serve(*sys.argv[1:3])"
+)
 _NICENESS = 10  # the window must get a processor when it wants one
 _POLL_S = 0.02
 
 
-def serve() -> None:
+def serve(name: str, folder: str) -> None:
     """A worker's life: jobs in, segments out, until the parent closes the pipe or dies."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     gc.disable()
-    parser = SegmentParser(sys.argv[1], FolderStore(Path(sys.argv[2])))
+    parser = SegmentParser(name, FolderStore(Path(folder)))
     with contextlib.suppress(EOFError):
         while True:
             pickle.dump(parser.parse(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
@@ -78,12 +81,15 @@ def _start(name: str, folder: Path) -> "subprocess.Popen[bytes]":
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
     package_parent = str(Path(__file__).parents[3])
+    command = [sys.executable, "-c", _START, name, str(folder), *filter(None, sys.path), package_parent]
+    if getattr(sys, "frozen", False):  # the program with a console, because the other may have no pipes
+        command = [str(Path(sys.executable).with_stem("insightlite")), "--parse-worker", name, str(folder)]
     return subprocess.Popen(
-        [sys.executable, "-c", _START, name, str(folder), *filter(None, sys.path), package_parent],
+        command,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,  # a failed job is run again in the parent, which reports the cause
-        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "LANGUAGE": language()},
         creationflags=flags,
     )
 

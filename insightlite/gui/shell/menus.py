@@ -1,0 +1,96 @@
+"""Menus, tool bar and the list of keys, made from the table of actions."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from insightlite.gui.shell.actions import MENUS, PANES, RECENT, SPECS, Needs, Spec, Submenu
+from insightlite.gui.shell.command_list import CommandList, Entry, spelt_keys
+from insightlite.gui.theme import icon
+from insightlite.gui.widgets.labels import tooltip
+from insightlite.gui.widgets.prompts import open_dialog
+from insightlite.support.i18n import _
+
+if TYPE_CHECKING:
+    from insightlite.gui.shell.window import MainWindow
+
+
+def list_commands(window: "MainWindow") -> None:
+    entries = [
+        Entry(f"{_(title).replace('&', '')}: {_(spec.title).rstrip('…')}", spelt_keys(action), action)
+        for title, specs in MENUS.items()
+        for spec in specs
+        if isinstance(spec, Spec) and (action := window.action[spec.name])
+    ]
+    open_dialog(CommandList(window, entries))
+
+
+def _fill(window: "MainWindow", menu: QMenu, submenu: Submenu) -> None:
+    menu.clear()
+    submenu.fill(window, menu)
+    if not menu.actions():
+        menu.addAction(_("None yet")).setEnabled(False)
+
+
+def build_actions(window: "MainWindow", tool_bar: QToolBar, recent_menu: QMenu) -> dict[str, QAction]:
+    actions: dict[str, QAction] = {}
+    for title, entries in MENUS.items():
+        menu = window.menuBar().addMenu(_(title))
+        if tool_bar.actions() and any(isinstance(entry, Spec) and entry.tool_text for entry in entries):
+            tool_bar.addSeparator()
+        for entry in entries:
+            if isinstance(entry, Spec):
+                actions[entry.name] = _action(window, entry)
+                menu.addAction(actions[entry.name])
+                if entry.tool_text:
+                    tool_bar.addAction(actions[entry.name])
+            elif isinstance(entry, Submenu):
+                submenu = menu.addMenu(_(entry.title))
+                submenu.aboutToShow.connect(partial(_fill, window, submenu, entry))
+            elif entry == RECENT:
+                menu.addMenu(recent_menu)
+            elif entry == PANES:
+                menu.addActions([dock.toggleViewAction() for dock in window.workspace.docks.values()])
+            else:
+                menu.addSeparator()
+    return actions
+
+
+def _action(window: "MainWindow", spec: Spec) -> QAction:
+    action = QAction(_(spec.title), window, checkable=spec.is_checked is not None)
+    action.setObjectName(spec.name)
+    action.setShortcuts([QKeySequence(key) for key in spec.keys])
+    action.setIconText(_(spec.tool_text) if spec.tool_text else "")
+    action.setIconVisibleInMenu(False)
+    action.setToolTip(tooltip(f"{_(spec.title)} ({spelt_keys(action, 1)})" if spec.keys else _(spec.title)))
+    action.triggered.connect(lambda: spec.run(window))
+    window.addAction(action)
+    return action
+
+
+def update_actions(window: "MainWindow") -> None:
+    session, panes = window.session, window.workspace.active
+    profile = session.shown.profile if session.shown else None
+    has_timeline = bool(profile and profile.timeline)
+    has = {
+        Needs.NOTHING: True,
+        Needs.PROFILE: profile is not None,
+        Needs.TIMELINE: has_timeline and ("timeline" in panes or "timelines" in panes),
+        Needs.OWN_TIMELINE: has_timeline and "timeline" in panes,
+        Needs.CLOCK: has_timeline and "timeline" in panes and bool(profile and profile.clock),
+        Needs.ONE_RUN: profile is not None and "changes" not in panes,
+        Needs.CODE: "source" in panes,
+        Needs.CALLS: has_timeline and "calls" in panes,
+        Needs.BASELINE: session.baseline is not None,
+        Needs.PAIR: session.baseline not in (None, session.opened),
+    }
+    for spec in SPECS:
+        action = window.action[spec.name]
+        action.setEnabled(has[spec.needs])
+        action.setVisible(spec.name != "comparison" or has[spec.needs])  # the first screen stays calm
+        if spec.is_checked:
+            action.setChecked(has[spec.needs] and spec.is_checked(window))
+        if spec.icon:
+            action.setIcon(icon(spec.icon, window.services.theme.text))
