@@ -15,30 +15,26 @@ from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).resolve().parent.parent
 CATALOGUES = sorted((ROOT / "resources" / "locale").glob("*/LC_MESSAGES/insightlite.po"))
+_SOURCES = {"insightlite": [("**.py", "python")], "resources/report": [("**.html", "jinja2.ext:babel_extract")]}
+_HEADER_FIELDS = ("Language", "Plural-Forms", "MIME-Version", "Content-Type", "Content-Transfer-Encoding")
+
+
+class _Catalogue(Catalog):
+    """Babel's own header has a made-up translator, and times that change with every run."""
+
+    @property  # type: ignore[misc]
+    def mime_headers(self) -> list[tuple[str, str]]:
+        return [field for field in super().mime_headers if field[0] in _HEADER_FIELDS]
 
 
 def updated(path: Path) -> Catalog:
     """In the order of the code, so that a text stands among its neighbours."""
     old = read_po(io.BytesIO(path.read_bytes()))
-    new = Catalog(
-        old.locale,
-        project="insightlite",
-        header_comment="",
-        fuzzy=False,
-        creation_date=old.creation_date,
-        revision_date=old.revision_date,
-        last_translator="",
-        language_team="",
-        msgid_bugs_address="",
-        version="",
-    )
-    for folder, methods in (
-        ("insightlite", [("**.py", "python")]),
-        ("resources/report", [("**.html", "jinja2.ext:babel_extract")]),
-    ):
-        for _file, _line, text, _comments, _context in extract_from_dir(ROOT / folder, methods):
-            known = old.get(text)
-            new.add(text, known.string if known else None).flags.clear()
+    new = _Catalogue(old.locale, header_comment=old.header_comment, fuzzy=False)
+    for folder, methods in _SOURCES.items():
+        for _file, _line, text, _comments, context in extract_from_dir(ROOT / folder, methods):
+            known = old.get(text, context)
+            new.add(text, known.string if known else None, context=context).flags.clear()
     return new
 
 

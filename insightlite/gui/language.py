@@ -10,6 +10,7 @@ from insightlite.support.i18n import language
 NO_FONT = (
     "No Chinese font is installed, so Chinese shows as boxes. On Debian or Ubuntu: sudo apt install fonts-noto-cjk"
 )
+_CHINESE_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC")
 
 
 def translate_qt(app: QApplication) -> None:
@@ -17,6 +18,10 @@ def translate_qt(app: QApplication) -> None:
         app.removeTranslator(earlier)
         earlier.deleteLater()
     translator = QTranslator(app)
+    font = app.font()
+    # With another language as the system's, Qt would fall back on Japanese shapes of the characters.
+    font.setFamilies([font.family(), *(_CHINESE_FONTS if language() == "zh_CN" else ())])
+    app.setFont(font)
     if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(translator)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from insightlite.support.i18n import _
+
 
 class Archive(NamedTuple):
     path: Path
@@ -25,6 +27,12 @@ class Run:
     recorded_at: float  # seconds since the epoch
     format: str = ""
     archive: Archive | None = None
+
+    @property
+    def kind_text(self) -> str:
+        """The other kinds are the names of tools."""
+        kinds = {"simulator": _("simulator"), "board": _("board"), "application": _("application")}
+        return kinds.get(self.kind, self.kind)
 
     def shown(self, path: Path | None = None) -> Path:
         """Its path, or one under it, as the user would name it."""

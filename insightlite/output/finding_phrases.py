@@ -7,7 +7,7 @@ from insightlite.analysis.findings.diagnosis import Diagnosis
 from insightlite.analysis.findings.finding import Finding, Message, Rule
 from insightlite.model.profile import Profile
 from insightlite.output import numbers, phrases
-from insightlite.support.i18n import N_, _
+from insightlite.support.i18n import N_, _, listed
 
 # Each rule's title, and the usual fix.
 # fmt: off
@@ -131,7 +131,7 @@ def place_text(profile: Profile, finding: Finding) -> str:
         return f"{finding.frame.short}  {profile.code.line(finding.frame)}".strip()
     timeline = profile.timeline
     return (
-        ", ".join(f"{phrases.site_address(timeline, s)} {phrases.site_name(timeline, s)}" for s in finding.sites)
+        listed(f"{phrases.site_address(timeline, s)} {phrases.site_name(timeline, s)}" for s in finding.sites)
         if timeline
         else ""
     )
@@ -144,4 +144,4 @@ def path_text(diagnosis: Diagnosis) -> str:
     shares = (
         f"{name} {_whole_percent(facts.share(time))}" for name, time in parts.items() if facts.share(time) >= 0.005
     )
-    return _("Critical path: {shares}").format(shares=", ".join(shares))
+    return _("Critical path: {shares}").format(shares=listed(shares))

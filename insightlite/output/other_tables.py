@@ -12,7 +12,7 @@ from insightlite.output.documents import Document
 from insightlite.output.palette import pipe_colour
 from insightlite.output.phrases import core_count
 from insightlite.output.rows import Cell, Column, Table
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed
 
 
 def latency(time_us: float | None) -> Cell:
@@ -134,7 +134,7 @@ def untraced_table(cores: Sequence[UntracedCore]) -> Table:
             Cell(pipe),
             cells.count(sum(each.executions for each in counted)),
             cells.count(sum(each.cycles for each in counted)),
-            Cell(", ".join(each.name for each in counted[:3])),
+            Cell(listed(each.name for each in counted[:3])),
         ]
         for core in cores
         for pipe, counted in core.by_pipe().items()

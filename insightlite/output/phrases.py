@@ -12,7 +12,7 @@ from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import NO_ADDRESS, Event, EventClass, Timeline
 from insightlite.output import numbers
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, listed, ngettext, titled
 
 INFERRED_MARK = "~"
 _STAMPED_NAME = re.compile(r"OPPROF_\d{4}(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)_\w+")
@@ -60,8 +60,8 @@ def scope(profile: Profile, selection: Selection) -> str:
 
 def totals_text(profile: Profile, selection: Selection, summary: Summary) -> str:
     if profile.events is not Events.INSTRUCTIONS:
-        counts = (
-            f"{scope(profile, selection)}: {numbers.duration(summary.duration_ps)}, {groups_text(profile, summary)}"
+        counts = titled(
+            scope(profile, selection), listed((numbers.duration(summary.duration_ps), groups_text(profile, summary)))
         )
         return counts + (_(", clock {clock}").format(clock=numbers.clock(profile.clock)) if profile.retimed else "")
     return _("{scope}: {duration}, {cores}, {instructions} instructions, clock {clock}").format(
@@ -76,7 +76,7 @@ def totals_text(profile: Profile, selection: Selection, summary: Summary) -> str
 def selection_text(timeline: Timeline, selection: Selection) -> str:
     lanes = [lane for index, lane in enumerate(timeline.lanes) if selection.has_lane(index)]
     pipes, groups = list(dict.fromkeys(lane.name for lane in lanes)), {lane.group for lane in lanes}
-    what = ", ".join(pipes) if len(pipes) <= _LANES_NAMED else _("{count} pipes").format(count=len(pipes))
+    what = listed(pipes) if len(pipes) <= _LANES_NAMED else _("{count} pipes").format(count=len(pipes))
     where = timeline.groups[min(groups)].name if len(groups) == 1 else core_count(len(groups))
     text = _("{pipes} on {cores}").format(pipes=what, cores=where)
     if not selection.has_range:

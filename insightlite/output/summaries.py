@@ -25,7 +25,7 @@ from insightlite.output import (
 )
 from insightlite.output.documents import Document
 from insightlite.output.rows import Table
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, titled
 
 _ROWS_SHOWN = 30
 
@@ -133,7 +133,7 @@ def _benchmarks_text(table: Table) -> Iterator[str]:
     )
     for row in table.rows:
         words = (
-            f"{column.title}: {cell.text}"
+            titled(column.title, cell.text)
             for column, cell in zip(table.columns, row, strict=True)
             if column.is_text and cell.text != numbers.MISSING
         )

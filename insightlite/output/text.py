@@ -12,14 +12,14 @@ from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output import numbers, phrases
 from insightlite.output.rows import Table
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, listed, ngettext
 
 _BAR_WIDTH = 20
 _CORES_IN_FULL = 4
 _ADDRESSES_SHOWN = 15
 _CODE_WIDTH = 60
 _LINE_WIDTH = 100
-_WORD = re.compile(r"(?:[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+)[\u3000-\u303f\uff00-\uffef]*\s*")
+_WORD = re.compile(r"(?:[\u4e00-\u9fff]|[\d.,]+ [µnm]s|[^\s\u4e00-\u9fff]+)[\u3000-\u303f\uff00-\uffef]*\s*")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -82,7 +82,7 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
         return
     if summary.shares and not profile.lacks_waits:
         shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
-        yield _("Pipe time: {shares}").format(shares=", ".join(shares))
+        yield _("Pipe time: {shares}").format(shares=listed(shares))
 
     rows = [("", _("Instructions"), _("Busy"), _("Wait"), _("Idle"), _("Ratio"), "")]
     if len(summary.working_cores) > 1:
@@ -199,4 +199,6 @@ def _addresses_text(figures: Figures) -> Iterator[str]:
 
 
 def runs_text(runs: Sequence[Run]) -> Iterator[str]:
-    return table([(_("Name"), _("Kind"), _("Path")), *((run.name, run.kind, str(run.shown())) for run in runs)], "<<<")
+    return table(
+        [(_("Name"), _("Kind"), _("Path")), *((run.name, run.kind_text, str(run.shown())) for run in runs)], "<<<"
+    )

@@ -6,6 +6,7 @@ import gettext
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from functools import cache
 
 from insightlite.support.folders import resources_dir
@@ -62,6 +63,19 @@ def _(message: str) -> str:
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue(language()).ngettext(singular, plural, count)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For an English word that has two translations."""
+    return _catalogue(language()).pgettext(context, message)
+
+
+def listed(items: Iterable[str]) -> str:
+    return _(", ").join(items)
+
+
+def titled(title: str, text: str) -> str:
+    return _("{name}: {value}").format(name=title, value=text)
 
 
 def N_(message: str) -> str:

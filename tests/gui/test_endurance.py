@@ -47,7 +47,7 @@ def paths(samples, kernel, tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_random_actions(start, paths, seed):
-    chance, threads = random.Random(seed), set(threading.enumerate())
+    chance, threads, children = random.Random(seed), set(threading.enumerate()), psutil.Process().children()
     user = start(LoadContext(workers=seed % 2, use_cache=False))
     window = user.window
 
@@ -83,7 +83,7 @@ def test_random_actions(start, paths, seed):
     window.close()
     assert not any(thread.isRunning() for thread in window.session.loader.threads)
     assert {thread for thread in threading.enumerate() if not thread.name.startswith("Dummy")} <= threads
-    assert psutil.Process().children() == []
+    assert set(psutil.Process().children()) <= set(children)
 
 
 def test_fifty_opens_do_not_grow_memory(start, samples):

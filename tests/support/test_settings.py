@@ -12,16 +12,16 @@ VERSION_1 = """{"version": 1, "theme": "dark", "axis_unit": "cycles", "shows_pat
 
 def test_version_1_opens_whole(tmp_path):
     assert SettingsFile(write(tmp_path / "settings.json", VERSION_1)).read() == Settings(
-        "dark",
-        "cycles",
-        False,
-        ("/a",),
-        ("/b",),
-        ("sdk",),
-        {"/ci": "/me"},
-        "vi {file}",
-        "AA==",
-        {"timeline+source": "AQ=="},
+        theme="dark",
+        axis_unit="cycles",
+        shows_path=False,
+        recent=("/a",),
+        folders=("/b",),
+        library_patterns=("sdk",),
+        path_maps={"/ci": "/me"},
+        editor="vi {file}",
+        window_geometry="AA==",
+        dock_layouts={"timeline+source": "AQ=="},
     )
 
 

@@ -30,7 +30,7 @@ def doubts_about(before: Study, after: Study, diffs: Sequence[FileDiff]) -> Iter
 def mismatches(before: Profile, after: Profile) -> Iterator[str]:
     if before.run.kind != after.run.kind:
         text = _("The runs are of different kinds, {before} and {after}. Their times do not measure the same thing.")
-        yield text.format(before=before.run.kind, after=after.run.kind)
+        yield text.format(before=before.run.kind_text, after=after.run.kind_text)
         return
     if before.chip and after.chip and before.chip != after.chip:
         yield _("The runs are of different chips: {before} and {after}.").format(before=before.chip, after=after.chip)

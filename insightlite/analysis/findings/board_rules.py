@@ -167,12 +167,13 @@ def _has_equal_work(facts: BoardFacts) -> bool:
 
 def few_cores(facts: BoardFacts) -> Iterator[Finding]:
     cores = facts.cores or FEWEST_CORES.get(facts.side)
-    if not cores or facts.time_us * facts.waves <= LONG_RUN_US or facts.side == "core":
+    if not cores or facts.time_us * facts.waves <= LONG_RUN_US or facts.side not in FEWEST_CORES:
         return
     # Both sides of a block are launched together, so the fuller one is what limits.
     used = max(
         int(chosen.sum()) / (facts.board.facts.cores.get(side) or FEWEST_CORES[side])
         for side, chosen in facts.sides.items()
+        if side in FEWEST_CORES
     )
     if used < CORES_USED:
         is_launched = np.count_nonzero(facts.sub_blocks.side == facts.side) >= CORES_USED * cores

@@ -9,7 +9,7 @@ from insightlite.gui.services import Services
 from insightlite.gui.widgets.labels import plain_label, scrolled
 from insightlite.output import finding_phrases
 from insightlite.output.compare import phrases
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, titled
 
 _KINDS = {Status.NEW: "problem", Status.FIXED: "fixed"}
 
@@ -40,7 +40,7 @@ class FindingChangesPane(ComparisonPane):
             assert result
             text = CardText(
                 kind=_KINDS.get(change.status, "note"),
-                title=f"{phrases.status_name(change.status)}: {finding_phrases.title_of(change.finding)}",
+                title=titled(phrases.status_name(change.status), finding_phrases.title_of(change.finding)),
                 gain="",
                 place=phrases.finding_place(result, change),
                 evidence=phrases.finding_remark(result, change),

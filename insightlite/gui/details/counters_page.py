@@ -17,7 +17,7 @@ from insightlite.model.board import Board, CounterTable
 from insightlite.model.fields import Field, Unit, known
 from insightlite.output import board_phrases, cells, numbers
 from insightlite.output.rows import Cell, Column, Rows
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed
 
 _NAME, _VALUE, _MIN, _MAX, _UNIT = range(5)
 
@@ -46,7 +46,7 @@ class _Counters(Rows):
             return Cell(numbers.unit_name(field.unit), tip=field.meaning, is_muted=True)
         if field.unit is Unit.TEXT:
             texts = dict.fromkeys(field.values if self._block is None else [field.values[self._block]])
-            return Cell(", ".join(filter(None, texts)), tip=field.meaning) if column == _VALUE else cells.EMPTY
+            return Cell(listed(filter(None, texts)), tip=field.meaning) if column == _VALUE else cells.EMPTY
         value = known(self._figures[row, column])
         text = (self._mark if column == _VALUE else "") + numbers.plain(value)
         return Cell(text, tip=field.meaning, is_muted=not value or column != _VALUE, value=value)

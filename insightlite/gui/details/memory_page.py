@@ -21,7 +21,7 @@ from insightlite.output import board_phrases
 from insightlite.output.memory_layout import Arrow, Box, Diagram, memory_diagram
 from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, ListedRows
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, titled
 
 _MAX_ROW_LINES = 3  # a grid row is at most this many lines of text high
 _FEW_PATHS = 8  # their diagram leaves room for a table
@@ -115,7 +115,7 @@ class MemoryDiagram(QWidget):
         if arrow is None or distance(arrow) > 8:
             return ""
         figures = board_phrases.flow_figures(arrow.flow)
-        lines = [f"{title}: {figures[name]}" for name, title in board_phrases.flow_titles().items()]
+        lines = [titled(title, figures[name]) for name, title in board_phrases.flow_titles().items()]
         name = board_phrases.path_name(arrow.flow.transfer, self.has_two_vectors)
         return "\n".join(filter(None, [name, *lines, arrow.flow.transfer.remark]))
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -41,6 +42,8 @@ class SimpleDialog(QDialog):
         for widget in (plain_label(text, wrap=True) if text else None, body, self.buttons):
             if widget:
                 column.addWidget(widget)
+        if body and body.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            body.setFocus()  # older Qt would give it to OK
 
 
 def ask_clock(window: "MainWindow") -> None:

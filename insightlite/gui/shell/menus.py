@@ -1,5 +1,6 @@
 """Menus, tool bar and the list of keys, made from the table of actions."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,15 +12,17 @@ from insightlite.gui.shell.command_list import CommandList, Entry, spelt_keys
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import tooltip
 from insightlite.gui.widgets.prompts import open_dialog
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, titled
 
 if TYPE_CHECKING:
     from insightlite.gui.shell.window import MainWindow
 
+_SHOWN_WHEN_USABLE = "comparison"  # the first screen stays calm
+
 
 def list_commands(window: "MainWindow") -> None:
     entries = [
-        Entry(f"{_(title).replace('&', '')}: {_(spec.title).rstrip('…')}", spelt_keys(action), action)
+        Entry(titled(re.sub(r"\(&.\)|&", "", _(title)), _(spec.title).rstrip("…")), spelt_keys(action), action)
         for title, specs in MENUS.items()
         for spec in specs
         if isinstance(spec, Spec) and (action := window.action[spec.name])
@@ -38,7 +41,8 @@ def build_actions(window: "MainWindow", tool_bar: QToolBar, recent_menu: QMenu) 
     actions: dict[str, QAction] = {}
     for title, entries in MENUS.items():
         menu = window.menuBar().addMenu(_(title))
-        if tool_bar.actions() and any(isinstance(entry, Spec) and entry.tool_text for entry in entries):
+        tools = [entry for entry in entries if isinstance(entry, Spec) and entry.tool_text]
+        if tool_bar.actions() and any(tool.name != _SHOWN_WHEN_USABLE for tool in tools):
             tool_bar.addSeparator()
         for entry in entries:
             if isinstance(entry, Spec):
@@ -89,7 +93,7 @@ def update_actions(window: "MainWindow") -> None:
     for spec in SPECS:
         action = window.action[spec.name]
         action.setEnabled(has[spec.needs])
-        action.setVisible(spec.name != "comparison" or has[spec.needs])  # the first screen stays calm
+        action.setVisible(spec.name != _SHOWN_WHEN_USABLE or has[spec.needs])
         if spec.is_checked:
             action.setChecked(has[spec.needs] and spec.is_checked(window))
         if spec.icon:

@@ -85,9 +85,8 @@ class StartPage(QWidget):
             f"{escape(metrics.elidedText(path, Qt.TextElideMode.ElideLeft, self._width_px))}</a></p>"
             for index, path in enumerate(self._recent)
         )
-        self.recent.setText(
-            f'<p style="color: {theme.muted}; margin: 4px; margin-top: 12px">{escape(_("Recent"))}</p>{links}'
-        )
+        title = escape(_("Recent"))
+        self.recent.setText(f'<p style="color: {theme.muted}; margin: 4px; margin-top: 12px">{title}</p>{links}')
         self.recent.setVisible(bool(links))
 
     def _open_recent(self, index: str) -> None:

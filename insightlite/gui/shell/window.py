@@ -216,7 +216,7 @@ class MainWindow(QMainWindow):
         for path in recent:
             self.recent_menu.addAction(menu_text(path)).setData(path)
         if not recent:
-            self.recent_menu.addAction(_("Nothing yet")).setEnabled(False)
+            self.recent_menu.addAction(_("None yet")).setEnabled(False)
 
 
 def _dropped_paths(data: QMimeData) -> list[Path]:

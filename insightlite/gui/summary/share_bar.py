@@ -12,6 +12,7 @@ from insightlite.output.palette import role_colour
 from insightlite.support.i18n import _
 
 _BAR_PX, _CHIP_PX, _GAP_PX = 8, 8, 4
+_UNCLIPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip  # Chinese is taller than the font
 
 
 class ShareBar(QWidget):
@@ -47,12 +48,16 @@ class ShareBar(QWidget):
         top, height = _BAR_PX + _GAP_PX, metrics.height()
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.muted))
-            painter.drawText(QRectF(0, top, title_px + 1, height), Qt.AlignmentFlag.AlignLeft, title * has_room)
+            painter.drawText(
+                QRectF(0, top, title_px + 1, height), _UNCLIPPED | Qt.AlignmentFlag.AlignLeft, title * has_room
+            )
             painter.setPen(QColor(theme.text))
             for (role, share), label, width in zip(self.shares.items(), labels, widths, strict=True):
                 colour = QColor(role_colour(role) if role else theme.wait)
                 painter.fillRect(QRectF(bar_x, 0, share * self.width(), _BAR_PX), colour)
                 painter.fillRect(QRectF(label_x, top + (height - _CHIP_PX) / 2, _CHIP_PX, _CHIP_PX), colour)
-                painter.drawText(QRectF(label_x, top, width + 1, height), Qt.AlignmentFlag.AlignRight, label)
+                painter.drawText(
+                    QRectF(label_x, top, width + 1, height), _UNCLIPPED | Qt.AlignmentFlag.AlignRight, label
+                )
                 bar_x += share * self.width()
                 label_x += width + spacing

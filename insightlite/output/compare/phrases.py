@@ -11,7 +11,7 @@ from insightlite.model.board import Board
 from insightlite.output import finding_phrases, numbers
 from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.text import shortened
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed
 
 _WORTH_NAMING = 0.15  # of the change in duration
 _MAY_BE_NOISE, _NEXT_TO_NOTHING = 0.03, 0.0005
@@ -82,7 +82,7 @@ def headline(comparison: Comparison) -> Headline:
 def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
     def named(changes: list[Change], least_us: float) -> str:
         large = [c for c in changes if c.change_us and abs(c.change_us) >= least_us]
-        return ", ".join(f"{shortened(change_name(c), 40)} {signed_time(c.change_us)}" for c in large[:3])
+        return listed(f"{shortened(change_name(c), 40)} {signed_time(c.change_us)}" for c in large[:3])
 
     sentences, least_us = [], _WORTH_NAMING * abs(change_us)
     old_cores, new_cores = (working_cores(study) for study in (comparison.before, comparison.after))
@@ -116,7 +116,10 @@ def findings_text(comparison: Comparison) -> list[str]:
         status: [finding_phrases.title_of(change.finding) for change in comparison.findings if change.status is status]
         for status in (Status.NEW, Status.FIXED)
     }
-    return [f"{status_name(status)}: {'; '.join(names)}." for status, names in titles.items() if names]
+    text = _("{status}: {titles}.")
+    return [
+        text.format(status=status_name(status), titles=_("; ").join(names)) for status, names in titles.items() if names
+    ]
 
 
 def change_name(change: Change) -> str:
@@ -127,7 +130,7 @@ def edit_text(line: LineChange) -> str:
     pair = line.pair
     words = {Edit.REMOVED: _("removed"), Edit.ADDED: _("added"), Edit.EDITED: _("edited"), Edit.MOVED: _("moved")}
     was = _("was {line}").format(line=pair.before) if pair.before and pair.after and pair.before != pair.after else ""
-    return ", ".join(filter(None, (words.get(pair.edit), was)))
+    return listed(filter(None, (words.get(pair.edit), was)))
 
 
 def status_name(status: Status) -> str:

@@ -17,7 +17,7 @@ from insightlite.output.compare import phrases as words
 from insightlite.output.other_tables import percentile_name
 from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.rows import Cell, Column, Table
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed, pgettext
 
 _LARGEST = 15
 
@@ -69,7 +69,7 @@ def tables_of(comparison: Comparison) -> list[Table]:
         lines_table(comparison),
         of(
             "critical_path",
-            _("Path"),
+            pgettext("critical", "Path"),
             _("Pipe"),
             _("The critical path by pipe. These changes add up to the change in duration."),
             _("Share"),
@@ -79,7 +79,7 @@ def tables_of(comparison: Comparison) -> list[Table]:
         of("cores", _("Cores"), _("Core"), _("How long each ran.")),
         of(
             "instructions",
-            _("Instructions"),
+            pgettext("names", "Instructions"),
             _("Name"),
             _("Own time of work and waits, summed over cores and pipes."),
             _("Count"),
@@ -261,13 +261,13 @@ def series_table(steps: Sequence[Step], threshold: float) -> Table:
                 _relative(step.previous_us, step.duration_us),
                 Cell(f"{speedup:.2f}×" if speedup else numbers.MISSING, value=speedup),
                 Cell(
-                    ", ".join(marks),
+                    listed(marks),
                     tip="\n".join(step.doubts) or step.failure,
                     is_bold=True,
                     tone=int(step.is_regression(threshold)),
                 ),
                 Cell(step.bound or numbers.MISSING),
-                Cell(", ".join(step.problems)),
+                Cell(listed(step.problems)),
             ]
         )
     columns = [

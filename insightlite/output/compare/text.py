@@ -8,7 +8,7 @@ from insightlite.output.compare import phrases as words
 from insightlite.output.compare.tables import board_tables, figure_changes, tables_of
 from insightlite.output.rows import Cell, Table
 from insightlite.output.text import shortened, table_text
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, titled
 
 _ROWS_SHOWN = 8
 _CHANGE = 3  # the column, in every table
@@ -17,7 +17,7 @@ _CHANGE = 3  # the column, in every table
 def headline_text(comparison: Comparison) -> Iterator[str]:
     headline = words.headline(comparison)
     yield " → ".join(words.both_titles(comparison))
-    yield f"{headline.durations}: {headline.outcome}"
+    yield titled(headline.durations, headline.outcome)
     yield from headline.moved
 
 
@@ -35,7 +35,10 @@ def comparison_text(comparison: Comparison, in_full: bool) -> Iterator[str]:
         rows = table.rows if in_full else _changed(table)[:_ROWS_SHOWN]
         is_cut |= len(rows) < len(table.rows)
         if rows:
-            yield from ("", f"{table.title}. {table.note}" if table.note else table.title)
+            yield from (
+                "",
+                _("{title}. {note}").format(title=table.title, note=table.note) if table.note else table.title,
+            )
             yield from ("  " + line for line in table_text(table._replace(rows=rows)))
     if is_cut:
         yield from ("", _("Rows that changed little or not at all are left out. --all prints them."))

@@ -35,6 +35,8 @@ def recover_clock(timeline: Timeline, address_cycles: Callable[[], Iterable[Addr
 def _unrounded_times(timeline: Timeline) -> NDArray[np.int64]:
     """Starts and durations that are no whole nanoseconds. Older releases round all but the flags."""
     origin_ps = timeline.origin_us * PS_PER_US
+    if abs(origin_ps) >= _PRECISE_UNTIL_PS:  # only durations are precise, and the sum might overflow
+        origin_ps = _PRECISE_UNTIL_PS
     found: set[int] = set()
     for track in (track for lane in timeline.tracks for track in lane.values()):
         start, end = track.start_ps[:_ROWS_PER_TRACK], track.end_ps[:_ROWS_PER_TRACK]
