@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.boards import write_board
-
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -25,14 +23,15 @@ COMMANDS = [
 @pytest.fixture
 def paths(samples, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return {"PROFILE": samples / "add-printf", "BEFORE": samples / "add-printf", "AFTER": samples / "add-clean"}
+    names = {"PROFILE": "add-printf", "BEFORE": "add-printf", "AFTER": "add-clean"}
+    return {word: samples / names.get(word, word) for word in (*names, "add-board", "add-printf", "add-clean")}
 
 
 @pytest.mark.parametrize("line", COMMANDS)
-def test_a_command(line, run, paths, tmp_path, qapp):
+def test_a_command(line, run, paths, qapp):
     words = shlex.split(line, comments=True)[1:]
     if words[0] == "details":
-        paths["PROFILE"] = write_board(tmp_path / "board")
+        paths["PROFILE"] = paths["add-board"]
     outcome = run(*(paths.get(word, word) for word in words))
     assert outcome.status == 0 and outcome.out, outcome.err
 
@@ -43,3 +42,11 @@ def test_a_script(code, paths, capsys):
         code = code.replace(f'"{name}"', repr(str(path)))
     exec(code, {})
     assert "printf" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        assert (target := page.parent / (file or page.name)).is_file()
+        if anchor:
+            assert anchor.replace("-", " ") in re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)

@@ -31,10 +31,10 @@ def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
             yield "   " + shortened(place, _WIDTH - 3)
         yield from wrapped(words.spelt(finding.evidence), "   ")
         yield from wrapped(_("Fix: {fix}").format(fix=words.fix_of(finding)), "   ")
-    if facts := diagnosis.facts:
-        yield ""
-        yield words.path_text(diagnosis)
-        yield from wrapped(loop_text(facts.timeline, facts.loop)) if facts.loop else ()
+    if closing := words.closing_text(profile, diagnosis):
+        yield from ("", closing)
+    if (facts := diagnosis.facts) and facts.loop:
+        yield from wrapped(loop_text(facts.timeline, facts.loop))
 
 
 def diagnosis_document(profile: Profile, diagnosis: Diagnosis) -> Document:

@@ -137,7 +137,10 @@ def place_text(profile: Profile, finding: Finding) -> str:
     )
 
 
-def path_text(diagnosis: Diagnosis) -> str:
+def closing_text(profile: Profile, diagnosis: Diagnosis) -> str:
+    """What the critical path is made of; or, as counters name no line, how to find one."""
+    if profile.board and any(f.rule is not Rule.UNTRUSTWORTHY and diagnosis.is_problem(f) for f in diagnosis.findings):
+        return _("To find the line, build with -g and profile with msprof op simulator.")
     if (facts := diagnosis.facts) is None or not facts.span_ps:
         return ""
     parts = {**facts.pipe_ps, _("unexplained"): facts.time_of(~facts.is_explained)}

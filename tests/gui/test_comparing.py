@@ -42,7 +42,7 @@ def test_two_dropped_folders_compare_the_older_first_with_the_commands_numbers(u
     assert outcome(user) in run("compare", runs / "v1", runs / "v2").out
     assert table_of(user.panes.pane("changes").tree)[0][1:4] == ["48.32 µs", "0", "−48.32 µs"]
     assert diff_row(user) == (28, None)
-    assert [card.title.text() for card in user.panes.pane("finding-changes").cards] == [
+    assert [card.title.text() for card in user.panes.pane("finding-changes").list.cards] == [
         "Fixed: Debug printing is left on"
     ]
 

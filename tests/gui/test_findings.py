@@ -24,11 +24,11 @@ def is_on_top(user, name):
 def test_findings_show_on_opening_and_a_click_selects_the_evidence(start, samples):
     user = start().open(samples / "add-printf")
     pane = user.panes.pane("findings")
-    assert pane.verdict.text().startswith("SCALAR bounds this kernel")
+    assert pane.list.verdict.text().startswith("SCALAR bounds this kernel")
     user.drag_over("MTE3")
     assert is_on_top(user, "hotspots")
     user.press(Qt.Key.Key_Escape)
-    user.click(pane.cards[0])
+    user.click(pane.list.cards[0])
     assert is_on_top(user, "findings")
     assert (user.source_line[0], user.state.highlight.title) == (28, "add_custom.asc:28")
     assert {user.canvas.timeline.lanes[lane].name for lane in user.state.selection.lanes} == {"SCALAR", "FLOWCTRL"}
@@ -36,7 +36,8 @@ def test_findings_show_on_opening_and_a_click_selects_the_evidence(start, sample
 
 def test_a_board_has_findings_too(start, tmp_path):
     user = start().open(write_board(tmp_path))
-    assert user.panes.pane("findings").cards[0].title.text() == "Too few cores work"
+    assert user.panes.pane("findings").list.cards[0].title.text() == "Too few cores work"
+    assert "msprof op simulator" in user.panes.pane("findings").list.remark.text()
 
 
 def test_the_path_is_an_overlay_that_p_hides(serial):

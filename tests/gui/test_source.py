@@ -58,9 +58,9 @@ def test_locate_finds_a_missing_file(start, tmp_path):
 
 def test_without_line_information_it_says_so_and_lists_addresses(start, tmp_path):
     pane = start().open(write_container(tmp_path, "VECTOR 0 30 VADD \n SCALAR 0 10 ADD")).panes.pane("source")
-    assert pane.advice.isVisible()
-    assert "-g" in pane.advice.text()
-    assert [row[:2] for row in table_of(pane.addresses)] == [["0x1000   VADD", "75.0%"], ["0x1004   ADD", "25.0%"]]
+    assert pane.addresses.advice.isVisible()
+    assert "-g" in pane.addresses.advice.text()
+    assert [row[:2] for row in table_of(pane.addresses.tree)] == [["0x1000   VADD", "75.0%"], ["0x1004   ADD", "25.0%"]]
 
 
 def test_library_patterns_can_be_changed_and_are_remembered(user, run, kernel):

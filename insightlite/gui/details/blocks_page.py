@@ -34,7 +34,7 @@ class BlocksPage(Page):
         self.column.addWidget(self._no_pipes)
         self.column.addSpacing(4)
         self.add_row(self._load_title, self._legend)
-        charts = QHBoxLayout()
+        charts = self._chart_row = QHBoxLayout()
         charts.setSpacing(14)
         for chart in self.charts:
             charts.addWidget(chart, 1)
@@ -57,6 +57,7 @@ class BlocksPage(Page):
         places = len(loads.place) if loads.is_by_core else board.blocks
         for chart, field in zip(self.charts, board_phrases.load_fields(loads), strict=True):
             chart.show_field(loads, field, places, self.services.theme)
+            self._chart_row.setStretchFactor(chart, int(not chart.plot.isHidden()))
         lines = max(chart.spread.text().count("\n") + 1 for chart in self.charts)
         for chart in self.charts:  # so that the three plots end on one line
             chart.spread.setMinimumHeight(self.fontMetrics().lineSpacing() * (lines + 1))

@@ -1,10 +1,11 @@
-"""One finding. A click, Enter or Space shows its evidence."""
+"""Findings as cards. A click, Enter or Space shows the evidence of one."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from insightlite.analysis.findings.diagnosis import Diagnosis
 from insightlite.analysis.findings.finding import Finding
@@ -77,3 +78,31 @@ class Card(QFrame):
             self.focusNextPrevChild(event.key() == Qt.Key.Key_Down)
         else:
             super().keyPressEvent(event)
+
+
+class CardList(QWidget):
+    """A verdict, cards, and a remark under them."""
+
+    chosen = Signal(object)  # a card's subject
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.verdict, self.remark = plain_label(wrap=True), plain_label(muted=True, wrap=True)
+        self.cards: list[Card] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(8, 6, 8, 6)
+        self._column.setSpacing(7)
+        self._column.addWidget(self.verdict)
+        self._column.addWidget(self.remark)
+        self._column.addStretch()
+
+    def fill(self, verdict: str, cards: Iterable[Card] = (), remark: str = "") -> None:
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        self.verdict.setText(verdict)
+        self.remark.setText(remark)
+        self.cards = list(cards)
+        for index, card in enumerate(self.cards, 1):
+            card.chosen.connect(self.chosen)
+            self._column.insertWidget(index, card)

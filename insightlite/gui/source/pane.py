@@ -1,8 +1,7 @@
-"""Which file and which core's figures the source pane shows, and what it says when it has no source."""
+"""Which file and which core's figures the source pane shows."""
 
 from statistics import median_low
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -11,28 +10,23 @@ from PySide6.QtWidgets import (
     QPushButton,
     QStackedWidget,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
-from insightlite.analysis.figures import Figures, line_costs_of_core
+from insightlite.analysis.figures import line_costs_of_core
 from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
+from insightlite.gui.source import notes
+from insightlite.gui.source.address_page import AddressPage
 from insightlite.gui.source.columns import Scope
 from insightlite.gui.source.commands import edit_line, locate
 from insightlite.gui.source.editor import SourceEditor
 from insightlite.gui.source.find_bar import FindBar
 from insightlite.gui.source.gutters import FileCosts
 from insightlite.gui.state import ProfileState
-from insightlite.gui.widgets.figure_tree import FigureTree
-from insightlite.gui.widgets.instruction_rows import InstructionRows, instruction_columns
-from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, tool_button, tooltip
-from insightlite.gui.widgets.ranking import TIME, AddressRanking, ranking_columns
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, tool_button, tooltip
 from insightlite.model.code import Frame, base_name
-from insightlite.model.selection import EVERYTHING
-from insightlite.output import board_phrases, phrases
-from insightlite.output.rows import NoRows, Rows
 from insightlite.readers.local_sources import LocalSource, find_source
 from insightlite.support.i18n import _
 
@@ -58,10 +52,7 @@ class SourcePane(Pane):
         self.editor = SourceEditor(services)
         self.find_bar = FindBar(self.editor)
         self.notice = empty_notice()
-        self.advice = plain_label(wrap=True)
-        self.advice.setMargin(8)
-        self.addresses = FigureTree(services, ranking_columns(_("Hottest addresses")), TIME)
-        self.addresses.setRootIsDecorated(False)
+        self.addresses = AddressPage(services)
         self._lay_out()
         self.files.activated.connect(self._pick_file)
         self.cores.activated.connect(self._pick_core)
@@ -70,7 +61,6 @@ class SourcePane(Pane):
         self.setFocusProxy(self.editor)
         self.locate_button.clicked.connect(lambda: locate(self))
         self.editor.line_chosen.connect(self._choose_line)
-        self.addresses.row_chosen.connect(self._choose_address)
 
     def _lay_out(self) -> None:
         self._bar = QWidget()
@@ -80,14 +70,8 @@ class SourcePane(Pane):
             bar.addWidget(widget)
         bar.addWidget(self.note, 1)
         bar.addWidget(self.more_button)
-        self._address_page = QWidget()
-        page = QVBoxLayout(self._address_page)
-        page.setContentsMargins(0, 0, 0, 0)
-        page.setSpacing(0)
-        page.addWidget(self.advice)
-        page.addWidget(self.addresses, 1)
         self._pages = QStackedWidget()
-        for shown in (self.editor, self.notice, self._address_page):
+        for shown in (self.editor, self.notice, self.addresses):
             self._pages.addWidget(shown)
         self.column.addWidget(self._bar)
         self.column.addWidget(self._pages, 1)
@@ -166,14 +150,12 @@ class SourcePane(Pane):
 
     def _set_costs(self, costs: LineCosts | None) -> None:
         self._costs = costs
-        figures = self.state.figures if self.state else None
-        advice = self._list_addresses(figures) if not (costs and costs.table) else ""
+        lacks_lines = not (costs and costs.table) and self.addresses.fill(self.state)
         self._list_files()
         self.files.setVisible(self.files.count() > 0)
         self.scopes.setVisible(self.files.count() > 0 and not (costs and costs.table))
-        if advice and not (self.state and self.state.focused_line):
-            self.advice.setText(advice)
-            self._show_page(self._address_page)
+        if lacks_lines and not (self.state and self.state.focused_line):
+            self._show_page(self.addresses)
         elif self.file is None and costs and costs.top:
             self._show_file(costs.top.file)
             if costs.table and self.state and not self.state.focused_line:
@@ -183,20 +165,6 @@ class SourcePane(Pane):
             self._show_page(self.notice)
         else:
             self._show_file(self.file)
-
-    def _list_addresses(self, figures: Figures | None) -> str:
-        """If there are no lines to show, fills the table of addresses and says why."""
-        table = self.state.profile.code.instruction_table if self.state and self.state.profile.board else None
-        if table and not (figures and figures.attribution.is_user.any()):
-            self.addresses.set_columns(instruction_columns(table))
-            self.addresses.show_rows(InstructionRows(table, np.arange(len(table.address))))
-            return board_phrases.how_to_get_lines()
-        self.addresses.set_columns(ranking_columns(_("Hottest addresses")))
-        if figures and not figures.attribution.is_user.any():
-            self.addresses.show_rows(AddressRanking(figures, figures.by_site))
-            return phrases.why_no_lines(figures.attribution)
-        self.addresses.show_rows(NoRows())
-        return ""
 
     def _show_first_look(self, state: ProfileState, costs: LineCosts, top: Frame) -> None:
         """The table's figures are inclusive, so its top line is a caller. With a trace to come, no line is marked."""
@@ -240,7 +208,8 @@ class SourcePane(Pane):
         if file not in state.local_sources:
             self._look_for(state, file)
         if text is None:
-            self._show_missing(state, file)
+            self.notice.setText(notes.missing_text(state, file))
+            self._show_page(self.notice)
             return
         if text is not self._shown_text:
             self._shown_text = text
@@ -253,19 +222,6 @@ class SourcePane(Pane):
         )
         self._show_page(self.editor)
 
-    def _show_missing(self, state: ProfileState, file: str) -> None:
-        if file in state.local_sources:
-            frame = state.focused_line
-            place = frame.short if frame and frame.file == file else base_name(file)
-            message = _(
-                "{place}\n\nThe profile does not embed this file, and it is not at\n{file}\n"
-                "or beside the profile. Use Locate… to show where it is."
-            )
-            self.notice.setText(message.format(place=place, file=file))
-        else:
-            self.notice.setText(_("Looking for {file}…").format(file=base_name(file)))
-        self._show_page(self.notice)
-
     def _look_for(self, state: ProfileState, file: str) -> None:
         """An embedded file's local twin is not shown, but compared, and opened in the editor."""
         run_path, maps = state.profile.run.path, self.services.settings.read().path_maps
@@ -277,32 +233,12 @@ class SourcePane(Pane):
         self._pages.setCurrentWidget(page)
         state = self.state
         self.locate_button.setVisible(bool(state and self.file and self.file not in state.profile.code.sources))
-        self.note.setText(" · ".join(self._notes(state, page is self.editor)) if state else "")
-        is_warning, theme = self.note.text().startswith("⚠"), self.services.theme
-        self.note.setStyleSheet(
-            f"background: {theme.warning_surface}; color: {theme.warning_text}" if is_warning else ""
-        )
-
-    def _notes(self, state: ProfileState, shows_source: bool) -> list[str]:
-        notes, figures, frame = [], state.figures, state.focused_line
-        if state.profile.board and self._costs and self._costs.table:
-            notes.append(_("A board counts executions, not time. A line includes those that it calls"))
-        elif figures is None:
-            notes.append(_("From the profile's line table; line time follows"))
-        elif not figures.lines.user_lines:
-            notes.append(_("No line of yours in the selection") if figures.selection != EVERYTHING else "")
-        elif figures.selection != EVERYTHING:
-            notes.append(phrases.selection_text(figures.attribution.timeline, figures.selection))
-            if not all(line.from_table for line in figures.lines.user_lines):
-                notes.append(_("≈ counts a flag as one cycle"))
-        if shows_source and frame and frame.file == self.file and not 0 < frame.line <= self.editor.blockCount():
-            notes.append(_("This file has no line {line}").format(line=frame.line))
-        if shows_source and self.file and (local := state.local_sources.get(self.file)):
-            if (embedded := state.profile.code.sources.get(self.file)) is None:
-                notes.append(_("Read from disk: it may have changed since the run"))
-            elif embedded.rstrip() != local.text.rstrip():
-                notes.insert(0, _("⚠ Your file has changed since the run: {file}").format(file=local.path.name))
-        return list(filter(None, notes))
+        texts, warning, theme = notes.figure_notes(state, self._costs) if state else [], "", self.services.theme
+        if state and self.file and page is self.editor:
+            warning = notes.change_warning(state, self.file)
+            texts += notes.file_notes(state, self.file, self.editor.blockCount())
+        self.note.setText(" · ".join(filter(None, [warning, *texts])))
+        self.note.setStyleSheet(f"background: {theme.warning_surface}; color: {theme.warning_text}" if warning else "")
 
     def use_local(self, file: str, source: LocalSource | None) -> None:
         if state := self.state:
@@ -330,11 +266,6 @@ class SourcePane(Pane):
     def _choose_line(self, number: int) -> None:
         if self.state and self.file:
             self.state.note_line(Frame(self.file, number))
-
-    def _choose_address(self, rows: Rows, row: int) -> None:
-        if self.state and self.state.profile.timeline and isinstance(rows, AddressRanking):
-            timeline, site = self.state.profile.timeline, int(rows.totals.key[row])
-            self.state.highlight_sites(phrases.site_address(timeline, site), np.arange(len(timeline.sites)) == site)
 
 
 def _picker(purpose: str) -> QComboBox:

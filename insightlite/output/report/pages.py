@@ -77,7 +77,7 @@ def run_page(study: Study, is_brief: bool = False) -> str:
             for finding in diagnosis.findings
         ],
         timeline=_picture(study, None, is_brief),
-        path=finding_phrases.path_text(diagnosis),
+        path=finding_phrases.closing_text(study.profile, diagnosis),
         pipes=run_tables.pipe_tables(study),
         pipes_note=board_phrases.scalar_caveat() if board else "",
         hot=run_tables.hot_table(study),

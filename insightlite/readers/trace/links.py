@@ -51,7 +51,7 @@ def _rows_at(
             # A flow leaves from an event's end, which may be where the next one starts.
             index = track.start_ps.searchsorted(at + _SLACK_PS if is_target else at, side="right") - 1
             if not is_target:
-                index -= (index > 0) & (track.start_ps[index] == at) & (track.end_ps[index - 1] == at)
+                index -= (index > 0) & (track.start_ps[index] == at) & (track.end_ps.take(index - 1, mode="clip") == at)
             has_ended = (index < 0) | (track.end_ps[index] + _SLACK_PS < at)
             outer = track.reach_ps.searchsorted(at)  # the first that reaches the time encloses it, or comes next
             index = np.where(has_ended & (is_target | (outer <= index)), outer, index)
