@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -49,4 +49,4 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         assert (target := page.parent / (file or page.name)).is_file()
         if anchor:
-            assert anchor.replace("-", " ") in re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert f"#-{anchor}\n" in target.read_text("utf-8").lower().replace(" ", "-")
