@@ -28,7 +28,7 @@ class Theme:
     heat: str
     heat_ramp: tuple[str, ...]  # from none to full
     critical: str
-    better: str
+    better: str  # not green, which many cannot tell from the red of worse
     worse: str
     wait: str
     warning_surface: str
@@ -58,7 +58,7 @@ LIGHT = Theme(
     heat="#F0873C",
     heat_ramp=("#FFF4E0", "#FBC879", "#F0873C", "#A8321A"),
     critical="#D1242F",
-    better="#17753A",
+    better="#08708F",
     worse="#C4202B",
     wait="#C3C9D2",
     warning_surface="#FFF3CF",
@@ -84,7 +84,7 @@ DARK = Theme(
     heat="#B5561A",
     heat_ramp=("#33291F", "#7A4519", "#D0701F", "#FFC978"),
     critical="#FF4747",
-    better="#6FD08C",
+    better="#5CCFE6",
     worse="#FF8585",
     wait="#4B5361",
     warning_surface="#45370F",

@@ -75,6 +75,7 @@ _ADVICE = {
         N_("To go faster, do less here or find a cheaper way. Work hidden behind it costs nothing."),
     ),
 }
+_OF_NO_LINE = (Rule.UNTRUSTWORTHY, Rule.FEW_CORES, Rule.CORE_IMBALANCE, Rule.LAUNCH_OVERHEAD)
 _PYTHON_FIXES = {
     Rule.DEBUG_PRINT: N_("Remove the call, and profile again."),
     Rule.SCALAR_ACCESS: N_("Integer compares and some types fall back to scalar loops: cast to fp32."),
@@ -95,7 +96,7 @@ def _whole_percent(fraction: float) -> str:
 
 
 def spelt(message: Message) -> str:
-    return _Figures().format(message.template, **message.figures)
+    return _Figures().format(message.template, **message.figures).replace("。 ", "。")  # no space after a Chinese stop
 
 
 def title_of(finding: Finding) -> str:
@@ -139,7 +140,7 @@ def place_text(profile: Profile, finding: Finding) -> str:
 
 def closing_text(profile: Profile, diagnosis: Diagnosis) -> str:
     """What the critical path is made of; or, as counters name no line, how to find one."""
-    if profile.board and any(f.rule is not Rule.UNTRUSTWORTHY and diagnosis.is_problem(f) for f in diagnosis.findings):
+    if profile.board and any(f.rule not in _OF_NO_LINE and diagnosis.is_problem(f) for f in diagnosis.findings):
         return _("To find the line, build with -g and profile with msprof op simulator.")
     if (facts := diagnosis.facts) is None or not facts.span_ps:
         return ""

@@ -48,8 +48,8 @@ def role_colour(role: Role) -> str:
 
 
 def part_colour(part: str) -> str:
-    """Of a sub-block."""
-    return {"cube0": _PIPES["CUBE"], "vector1": "#7FD1B9"}.get(part, _PIPES["VECTOR"])
+    """Of a sub-block. Its bar has no label, and to the colour-blind the pink of CUBE is the green of VECTOR."""
+    return {"cube0": "#8F62D6", "vector1": "#7FD1B9"}.get(part, _PIPES["VECTOR"])
 
 
 def series_colour(index: int) -> str:

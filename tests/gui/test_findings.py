@@ -37,7 +37,6 @@ def test_findings_show_on_opening_and_a_click_selects_the_evidence(start, sample
 def test_a_board_has_findings_too(start, tmp_path):
     user = start().open(write_board(tmp_path))
     assert user.panes.pane("findings").list.cards[0].title.text() == "Too few cores work"
-    assert "msprof op simulator" in user.panes.pane("findings").list.remark.text()
 
 
 def test_the_path_is_an_overlay_that_p_hides(serial):
@@ -88,3 +87,7 @@ def test_the_audit_has_operands_overlap_and_the_loop(serial):
     assert "4 tiles, one every 1.40 µs, against 1.00 µs of work on MTE2" in pane.note.text()
     serial.click_row(pane.trees[LOOP], "Drain")
     assert (serial.state.selection.to_ps - serial.state.selection.from_ps) / NS == 400
+
+
+def test_a_board_finding_says_how_to_get_to_the_line(start, samples):
+    assert "msprof op simulator" in start().open(samples / "add-board").panes.pane("findings").list.remark.text()

@@ -19,7 +19,7 @@ from insightlite.support.i18n import _
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_COLUMN_SAMPLES = ("vector0  ", "▮ VECTOR", " 100.0%", " 88–100%", " ")
+_COLUMN_SAMPLES = ("vector0  ", "▮ VECTOR", " 100.0%", "   88–100%", " ")
 
 
 class _Row(NamedTuple):
