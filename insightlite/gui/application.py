@@ -64,6 +64,7 @@ class Windows(QObject):
         if was_reporting:
             self.reporter.install()
         old.close()
+        self.window.workspace.profiles.list_as(old.workspace.profiles)
         self.window.session.reopen_as(old.session)
         old.deleteLater()
 

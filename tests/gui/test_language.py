@@ -92,13 +92,17 @@ def test_qt_speaks_chinese_and_csv_titles_do_not(chinese, start, samples, tmp_pa
 
 
 def test_switching_keeps_what_is_open_and_is_remembered(windows, qtbot, samples):
-    user = User(qtbot, windows.window).open(samples / "add-printf")
+    user = User(qtbot, windows.window).open(samples).open(samples / "add-printf")
+    user.drag_over("MTE2")
+    selection, listed = user.state.selection, user.panes.profiles.tree.topLevelItem(0).childCount()
+    assert selection.lanes and listed > 1
     user.window.action["language-zh_CN"].trigger()
     qtbot.waitUntil(lambda: windows.window is not user.window)
     user = User(qtbot, windows.window)
     user.settle()
     assert user.window.menuBar().actions()[0].text() == "文件(&F)" and user.window.action["language-zh_CN"].isChecked()
     assert "add-printf" in str(user.state.profile.run.path) and SettingsFile.of_user().read().language == "zh_CN"
+    assert user.state.selection == selection and user.panes.profiles.tree.topLevelItem(0).childCount() == listed
 
 
 def test_the_file_open_event_of_macos_opens_the_profile(windows, qapp, qtbot, samples):

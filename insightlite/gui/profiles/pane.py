@@ -104,6 +104,13 @@ class ProfilesPane(Pane):
         if found.root in self._roots or any(str(run.path) not in self._runs for run in found.runs):
             self._set_root(found.root, found)
 
+    def list_as(self, other: "ProfilesPane") -> None:
+        for root, result in other._roots.items():
+            if isinstance(result, Found):
+                self._set_root(root, result)
+            else:
+                self.search(root)
+
     def _set_root(self, root: Path, result: Found | str) -> None:
         self._roots[root] = result
         if isinstance(result, Found):

@@ -11,6 +11,7 @@ from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.model.profile import ClockSource, Profile
 from insightlite.model.run import Run
+from insightlite.model.selection import EVERYTHING
 from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import Found
@@ -115,12 +116,16 @@ class Session(QObject):
             self.opened.set_clock(mhz)
 
     def reopen_as(self, other: "Session") -> None:
-        """The same tabs, baseline and shown run."""
+        """The same tabs, selections, baseline and shown run."""
         wanted, reopened = list(other.states), {}
 
         def go_on(done: ProfileState | None) -> None:
             if done:
-                reopened[wanted.pop(0)] = done
+                was = wanted.pop(0)
+                reopened[was] = done
+                # The file may have been replaced since, and a selection counts lanes.
+                if was.selection != EVERYTHING and _lanes(was) == _lanes(done):
+                    done.select(was.selection, by_hand=False)
             if wanted:
                 run, clock = wanted[0].profile.run, wanted[0].profile.clock
                 self.open(
@@ -232,3 +237,7 @@ class Session(QObject):
         self.load_ended.emit("")
         if isinstance(error, InputError):
             self.refused.emit(str(error))
+
+
+def _lanes(state: ProfileState) -> int:
+    return len(state.profile.timeline.lanes) if state.profile.timeline else 0
