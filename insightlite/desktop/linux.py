@@ -1,22 +1,19 @@
 """A desktop entry, an icon, and a MIME type for `visualize_data.bin`."""
 
-import configparser
-import io
 import os
 import re
 from pathlib import Path
 
 import msgspec
 
+from insightlite.desktop.associations import Associations
 from insightlite.desktop.launcher import output_of
-from insightlite.support.errors import file_error
 from insightlite.support.files import save
 from insightlite.support.folders import data_dir, resources_dir
 from insightlite.support.i18n import N_, _, in_every_language
 from insightlite.support.stored import StoredFile
 
 ENTRY, MIME_TYPE, FOLDERS = "insightlite.desktop", "application/x-msprof-profile", "inode/directory"
-_DEFAULTS = "Default Applications"
 _MIME_PACKAGE = f"""<?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="{MIME_TYPE}">
@@ -41,6 +38,10 @@ def _home(variable: str, usual: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / usual)
 
 
+def _associations() -> Associations:
+    return Associations(_home("XDG_CONFIG_HOME", ".config") / "mimeapps.list")
+
+
 def _files() -> tuple[Path, Path, Path]:
     data = _home("XDG_DATA_HOME", ".local/share")
     return (
@@ -52,7 +53,7 @@ def _files() -> tuple[Path, Path, Path]:
 
 def install(command: list[str]) -> list[str]:
     """A program that offers to open folders becomes their default, unless another is written down first."""
-    manager, associations = _file_manager(), _Associations()
+    manager, associations = _file_manager(), _associations()
     if manager and not associations.default(FOLDERS):
         associations.set_default(FOLDERS, manager)
         _record().update(pinned=manager)
@@ -82,9 +83,9 @@ def install(command: list[str]) -> list[str]:
 def uninstall() -> list[str]:
     for path in _files():
         path.unlink(missing_ok=True)
-    associations, record = _Associations(), _record()
+    associations, record = _associations(), _record()
     if (pinned := record.read().pinned) and associations.default(FOLDERS) == pinned:
-        associations.set_default(FOLDERS, None)
+        associations.drop_default(FOLDERS)
     associations.forget(ENTRY)
     associations.save()
     if pinned:
@@ -132,41 +133,3 @@ def _refresh() -> bool:
     entry, package, _icon = _files()
     output_of("update-desktop-database", entry.parent)
     return output_of("update-mime-database", package.parent.parent) is not None
-
-
-class _Associations:
-    """The user's `mimeapps.list`."""
-
-    def __init__(self) -> None:
-        self._path = _home("XDG_CONFIG_HOME", ".config") / "mimeapps.list"
-        self._list = configparser.RawConfigParser(strict=False, delimiters="=")
-        self._list.optionxform = str  # type: ignore[assignment, method-assign]
-        self._is_changed = False
-        try:
-            self._list.read_string(self._path.read_text("utf-8") if self._path.exists() else "")
-        except (configparser.Error, UnicodeError) as error:
-            raise file_error(self._path, _("it cannot be read, so nothing was changed")) from error
-
-    def default(self, mime_type: str) -> str:
-        return self._list.get(_DEFAULTS, mime_type, fallback="").rstrip(";")
-
-    def set_default(self, mime_type: str, entry: str | None) -> None:
-        self._is_changed = True
-        self._list.read_dict({_DEFAULTS: {mime_type: entry or ""}})
-        if entry is None:
-            self._list.remove_option(_DEFAULTS, mime_type)
-
-    def forget(self, entry: str) -> None:
-        for section in self._list.values():
-            for mime_type, entries in list(section.items()):
-                if entry in (names := list(filter(None, entries.split(";")))):
-                    self._is_changed = True
-                    section[mime_type] = "".join(f"{name};" for name in names if name != entry)
-                    if not section[mime_type]:
-                        del section[mime_type]
-
-    def save(self) -> None:
-        if self._is_changed:
-            self._list.write(text := io.StringIO(), space_around_delimiters=False)
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            save(self._path, text.getvalue().encode())

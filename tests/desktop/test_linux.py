@@ -56,9 +56,10 @@ def test_it_opens_profiles_and_is_only_offered_for_folders(run, entry, tmp_path)
     assert "insightlite.desktop" in output("gio", "mime", "inode/directory")
 
 
-def test_uninstall_leaves_the_users_own_choices(run, own_folders, tmp_path):
-    choices = write(own_folders / "XDG_CONFIG_HOME/mimeapps.list", "[Default Applications]\ntext/X-c=vi.desktop;\n\n")
-    before = choices.read_text()
+@pytest.mark.parametrize("section", ["Default Applications", "Added Associations"])
+def test_uninstall_leaves_the_users_own_choices(run, own_folders, tmp_path, section):
+    before = f"# mine\n[{section}]\n# for C\ntext/X-c = vi.desktop;\n\n"
+    choices = write(own_folders / "XDG_CONFIG_HOME/mimeapps.list", before)
     run("desktop", "install")
     assert run("desktop", "uninstall").status == run("desktop", "uninstall").status == 0
     assert choices.read_text() == before and not list(own_folders.glob("XDG_*/**/insightlite.*"))
