@@ -1,5 +1,6 @@
 """Argument parsing and exit codes."""
 
+import codecs
 import importlib
 import io
 import os
@@ -13,13 +14,17 @@ from insightlite.support.errors import InputError
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
+# Even GBK lacks the minus and the micro sign, and a figure must keep both.
+_LOOK_ALIKES = {"−": "-", "–": "-", "µ": "u", "≈": "~", "≥": ">=", "→": "->", "←": "<-", "×": "x", "·": "|", "…": "..."}
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Nothing here multiplies matrices, and starting numpy's threads is a good part of a short command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    codecs.register_error("look-alike", _look_alikes)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="look-alike")
     arguments = parse_arguments(take_language(sys.argv[1:] if argv is None else argv))
 
     from insightlite.cli import terminal
@@ -34,6 +39,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return EXIT_BAD_INPUT
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+
+
+def _look_alikes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_LOOK_ALIKES.get(each, "?") for each in error.object[error.start : error.end]), error.end
 
 
 def window_main() -> int:

@@ -1,7 +1,9 @@
 """The command line's grammar."""
 
 import argparse
+import difflib
 import math
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -62,9 +64,18 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
     command("samples", "setup_commands.samples", _("unpack the bundled samples, and print their folder"))
     desktop = command("desktop", "setup_commands.desktop", _("add the program to your desktop's menus, or remove it"))
-    desktop.add_argument("change", choices=("install", "uninstall"))
+    desktop.add_argument(
+        "change",
+        choices=("install", "uninstall"),
+        help=_("install adds a launcher and Open With for you alone; uninstall removes them"),
+    )
 
     is_explicit = bool(argv) and argv[0] in (*commands.choices, "-h", "--help", "--version")
+    is_stray_word = not is_explicit and bool(argv) and argv[0].isalpha() and not os.path.lexists(argv[0])
+    if is_stray_word and (meant := difflib.get_close_matches(argv[0], commands.choices, 1, 0.75)):
+        parser.error(
+            _("{word} is no command and no path. Did you mean {command}?").format(word=argv[0], command=meant[0])
+        )
     return parser.parse_args(argv if is_explicit else ["open", *argv])
 
 
@@ -130,7 +141,7 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 
 def _add_verify(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("expected", type=Path, metavar="EXPECTED", help=_("a folder of outputs, or one file"))
-    parser.add_argument("actual", type=Path, metavar="ACTUAL")
+    parser.add_argument("actual", type=Path, metavar="ACTUAL", help=_("what is checked against it"))
     parser.add_argument(
         "--list", type=Path, metavar="FILE", help=_("compare only the subfolders that it names, one a line")
     )
@@ -156,12 +167,12 @@ def _add_screenshot(parser: argparse.ArgumentParser) -> None:
     _add_profile(parser)
     _add_output(parser, _("a .png file, or .svg for the timeline"))
     _add_baseline(parser)
-    parser.add_argument("--view", choices=_VIEWS, default="window")
+    parser.add_argument("--view", choices=_VIEWS, default="window", help=_("one pane alone; default: the window"))
     parser.add_argument("--page", choices=_PAGES, help=_("of the details"))
     _add_block(parser)
     parser.add_argument("--size", type=_size, metavar="WxH", help=_("of the picture at scale 1, such as 1920x1080"))
     parser.add_argument("--scale", type=int, choices=(1, 2, 3, 4), default=1, help=_("pixels per point"))
-    parser.add_argument("--theme", choices=("light", "dark"), default="light")
+    parser.add_argument("--theme", choices=("light", "dark"), default="light", help=_("default: light"))
 
 
 def _finite(text: str) -> float:

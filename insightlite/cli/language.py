@@ -1,6 +1,7 @@
 """Choosing the language before anything is said, argparse's own words included."""
 
 import argparse
+import re
 from collections.abc import Sequence
 
 from insightlite.support.i18n import LANGUAGES, N_, _, use_language
@@ -24,8 +25,16 @@ _ARGPARSE_WORDS = (
 
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--language", choices=LANGUAGES, help=_("of all text; default: as in the settings, or the system's")
+        "--language",
+        type=_known_as,
+        choices=LANGUAGES,
+        help=_("of all text; default: as in the settings, or the system's"),
     )
+
+
+def _known_as(name: str) -> str:
+    """`zh`, `zh-CN` and `en_US.UTF-8` are understood too."""
+    return next((known for known in LANGUAGES if known[:2] == re.split("[-_.]", name.lower())[0]), name)
 
 
 def take_language(argv: Sequence[str]) -> list[str]:

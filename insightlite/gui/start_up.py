@@ -34,6 +34,8 @@ def _why_no_window(remarks: str) -> str:
         cause = _("the display {name} cannot be reached; check DISPLAY, or connect with `ssh -X`").format(
             name=display[1]
         )
+    elif (name := os.environ.get("QT_QPA_PLATFORM")) and f'Could not find the Qt platform plugin "{name}"' in remarks:
+        cause = _("Qt has no platform called {name}; unset QT_QPA_PLATFORM").format(name=name)
     else:
         cause = _(
             "Qt cannot start its window system; on Debian or Ubuntu, run `sudo apt install "

@@ -106,7 +106,8 @@ QTabBar::close-button {{ image: url("{icons}/close.svg"); }}
 QToolButton::menu-indicator {{ image: none; }}
 QProgressBar {{ background: {border}; border: 0; border-radius: 4px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
-QDockWidget::title {{ background: {chrome}; padding: 3px 8px; }}
+QDockWidget::title {{ background: {chrome}; padding: 3px 8px 2px 8px; border-bottom: 1px solid {chrome}; }}
+QDockWidget[hasKeyboard="true"]::title {{ background: {selected}; border-bottom-color: {accent}; }}
 QToolBar {{ background: {chrome}; border: 0; border-bottom: 1px solid {border}; padding: 1px 4px; spacing: 2px; }}
 QMenuBar {{ background: {chrome}; }}
 QMenuBar::item:selected {{ background: {selected}; }}

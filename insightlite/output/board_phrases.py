@@ -10,7 +10,7 @@ from insightlite.model.board import Board, Facts, Loads, Topic, Transfer
 from insightlite.model.fields import Field, Unit
 from insightlite.model.launches import SidePipe
 from insightlite.output import numbers
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, listed, ngettext, sentences, titled
 
 DOUBT_MARK = "?"
 
@@ -18,7 +18,7 @@ DOUBT_MARK = "?"
 def facts_text(facts: Facts) -> str:
     parts = (
         facts.chip or _("chip not recorded"),
-        _("{type} kernel").format(type=facts.kernel_type) if facts.kernel_type else "",
+        _("{type} kernel").format(type=_(facts.kernel_type)) if facts.kernel_type else "",
         numbers.microseconds(facts.duration_us) if facts.duration_us else _("duration not recorded"),
         block_count(facts.block_dim) if facts.block_dim else "",
         frequency_text(facts),
@@ -83,7 +83,9 @@ def load_texts(loads: Loads, field: Field) -> list[str]:
         text = low if low == high else f"{low}–{high}"
         if low != high and field.unit is not Unit.FRACTION:
             text = _("{range}, spread {spread}").format(range=text, spread=numbers.percent(spread.relative))
-        texts.append(f"{side_name(side)}: {text}" if len(spreads) > 1 else text)
+        elif low == high and np.count_nonzero(~np.isnan(field.values)) > len(spreads):
+            text = _("{figure} in each").format(figure=text)
+        texts.append(titled(side_name(side), text) if len(spreads) > 1 else text)
     return texts or [_("no usable figures")]
 
 
@@ -121,7 +123,7 @@ def flow_explanation(block: int | None) -> str:
     text = _(
         "Bandwidth is a mean over the whole run. Between GM and L2 flows only what L2 could not hold. ≈ is an estimate."
     )
-    return text if block is not None else text + " " + _("Bandwidth is per block; bytes and requests are totals.")
+    return text if block is not None else sentences(text, _("Bandwidth is per block; bytes and requests are totals."))
 
 
 def bound_name(bound: Bound) -> str:
@@ -143,7 +145,7 @@ def verdict_text(verdict: RooflineVerdict | None) -> str:
     )
     if verdict.pipe:
         busiest = _("The busiest pipe besides SCALAR is {pipe}, at up to {ratio}.")
-        text += " " + busiest.format(pipe=verdict.pipe, ratio=numbers.pipe_ratio(verdict.pipe_ratio))
+        text = sentences(text, busiest.format(pipe=verdict.pipe, ratio=numbers.pipe_ratio(verdict.pipe_ratio)))
     return text
 
 
@@ -156,6 +158,13 @@ def topic_name(topic: Topic) -> str:
         Topic.CONFLICTS: _("Conflicts"),
         Topic.OTHER: _("Other"),
     }[topic]
+
+
+def table_title(title: str) -> str:
+    """The model's titles are English, for JSON. Those that the vendor wrote stay as they are."""
+    ours = {"Compute shares": _("Compute shares"), "Compute counts": _("Compute counts"), "Conflicts": _("Conflicts")}
+    kind, comma, part = title.partition(", ")
+    return listed([ours[kind], part]) if comma and kind in ours else title
 
 
 def how_to_collect(metrics: str) -> str:

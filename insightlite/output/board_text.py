@@ -11,7 +11,7 @@ from insightlite.model.fields import Unit
 from insightlite.output import board_phrases as words
 from insightlite.output import numbers
 from insightlite.output.text import bar, table
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, ngettext, titled
 
 
 def summary_text(board: Board, sub_blocks: SubBlocks) -> Iterator[str]:
@@ -35,7 +35,7 @@ def summary_text(board: Board, sub_blocks: SubBlocks) -> Iterator[str]:
             )
     yield ""
     if not sub_blocks.pipes:
-        yield _("Pipe ratios:") + " " + words.how_to_collect("Default")
+        yield titled(_("Pipe ratios"), words.how_to_collect("Default"))
         return
     yield from table(rows, "<>>>><")
     yield ""
@@ -52,7 +52,7 @@ def summary_text(board: Board, sub_blocks: SubBlocks) -> Iterator[str]:
 def details_text(board: Board, block: int | None, with_tables: bool) -> Iterator[str]:
     yield from summary_text(board, board.sub_blocks)
     yield from ("", _("Load across cores"))
-    loads = [(f"  {f.name}", "; ".join(words.load_texts(board.loads, f))) for f in words.load_fields(board.loads)]
+    loads = [(f"  {f.name}", _("; ").join(words.load_texts(board.loads, f))) for f in words.load_fields(board.loads)]
     yield from table(loads, "<<")
     mark = words.DOUBT_MARK * is_doubtful(board, block)
     if board.transfers:
@@ -86,7 +86,7 @@ def _tables_text(board: Board, block: int | None, mark: str) -> Iterator[str]:
     chosen = working_blocks(board)
     for counters in board.tables:
         first = _("Mean") if block is None else words.scope_text(board, block)
-        rows = [(counters.title, _("Unit"), first + mark, _("Min"), _("Max"))]
+        rows = [(words.table_title(counters.title), _("Unit"), first + mark, _("Min"), _("Max"))]
         for field in counters.fields:
             if field.unit is Unit.TEXT:
                 rows.append((f"  {field.name}", "", field.values[block or 0], "", ""))

@@ -12,7 +12,7 @@ from insightlite.output import phrases
 from insightlite.output.documents import SCHEMA, Document
 from insightlite.output.pipeline_phrases import loop_text
 from insightlite.output.text import shortened, wrapped
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed, titled
 
 _WIDTH = 100
 
@@ -26,7 +26,8 @@ def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
             words.gain_text(diagnosis, finding),
         )
         yield ""
-        yield f"{number}. {words.title_of(finding)} [{severity}, {finding.rule.value}]" + (f": {gain}" if gain else "")
+        title = f"{number}. {words.title_of(finding)} [{listed([severity, finding.rule.value])}]"
+        yield titled(title, gain) if gain else title
         if place := words.place_text(profile, finding):
             yield "   " + shortened(place, _WIDTH - 3)
         yield from wrapped(words.spelt(finding.evidence), "   ")

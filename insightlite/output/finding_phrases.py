@@ -7,12 +7,15 @@ from insightlite.analysis.findings.diagnosis import Diagnosis
 from insightlite.analysis.findings.finding import Finding, Message, Rule
 from insightlite.model.profile import Profile
 from insightlite.output import numbers, phrases
-from insightlite.support.i18n import N_, _, listed
+from insightlite.support.i18n import N_, _, listed, sentences
 
 # Each rule's title, and the usual fix.
 # fmt: off
 _ADVICE = {
-    Rule.UNTRUSTWORTHY: (N_("This profile is in doubt"), N_("The findings rest on what is left, and may mislead.")),
+    Rule.UNTRUSTWORTHY: (
+        N_("This profile is in doubt"),
+        N_("Copy the whole folder, or profile again. Until then the findings may mislead."),
+    ),
     Rule.DEBUG_PRINT: (
         N_("Debug printing is left on"),
         N_("Remove the call, or build with ASCENDC_DUMP=0. Then profile again."),
@@ -57,7 +60,10 @@ _ADVICE = {
         N_("Cores finish at different times"),
         N_("Spread the remainder over all cores, or make the tile count a multiple of the core count."),
     ),
-    Rule.FEW_CORES: (N_("Too few cores work"), N_("Launch one block for each core, and loop over the tiles in it.")),
+    Rule.FEW_CORES: (
+        N_("Too few cores work"),
+        N_("Raise the block dim to the number of cores, and share the tiles out among them."),
+    ),
     Rule.LAUNCH_OVERHEAD: (
         N_("Starting up takes much of the time"),
         N_("For tiny shapes use fewer cores, keep the tiling data small, or fuse this operator with its neighbours."),
@@ -96,7 +102,7 @@ def _whole_percent(fraction: float) -> str:
 
 
 def spelt(message: Message) -> str:
-    return _Figures().format(message.template, **message.figures).replace("。 ", "。")  # no space after a Chinese stop
+    return sentences(_Figures().format(message.template, **message.figures))
 
 
 def title_of(finding: Finding) -> str:

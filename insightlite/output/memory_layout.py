@@ -7,6 +7,7 @@ from typing import NamedTuple
 from insightlite.analysis.board import Flow
 
 Point = tuple[float, float]
+NARROWEST_GAP = 12  # between two boxes, where a label must fit
 
 
 class Box(NamedTuple):

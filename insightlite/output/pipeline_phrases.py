@@ -5,7 +5,7 @@ from insightlite.analysis.pipeline import TileLoop
 from insightlite.model.instruction_set import Flag, Op
 from insightlite.model.timeline import Timeline
 from insightlite.output import numbers, phrases
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, ngettext, sentences
 
 
 def loop_text(timeline: Timeline, loop: TileLoop) -> str:
@@ -22,9 +22,8 @@ def loop_text(timeline: Timeline, loop: TileLoop) -> str:
         drain=numbers.duration(loop.drain_ps),
     )
     if odd := len(loop.odd_tiles):
-        text += " " + ngettext("{count:,} tile is off that pace.", "{count:,} tiles are off that pace.", odd).format(
-            count=odd
-        )
+        off_pace = ngettext("{count:,} tile is off that pace.", "{count:,} tiles are off that pace.", odd)
+        text = sentences(text, off_pace.format(count=odd))
     return text
 
 

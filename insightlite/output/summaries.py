@@ -137,4 +137,4 @@ def _benchmarks_text(table: Table) -> Iterator[str]:
             for column, cell in zip(table.columns, row, strict=True)
             if column.is_text and cell.text != numbers.MISSING
         )
-        yield from ("", row[0].text, *text.wrapped("; ".join(words), "  "))
+        yield from ("", row[0].text, *text.wrapped(_("; ").join(words), "  "))

@@ -1,6 +1,24 @@
 """The exceptions that cross layers."""
 
+import errno
 from pathlib import Path
+
+from insightlite.support.i18n import N_, _
+
+# The system's own words for these are English in any locale.
+_CAUSES = {
+    errno.ENOENT: N_("No such file or directory"),
+    errno.EACCES: N_("Permission denied"),
+    errno.EPERM: N_("Operation not permitted"),
+    errno.EISDIR: N_("Is a directory"),
+    errno.ENOTDIR: N_("Not a directory"),
+    errno.EEXIST: N_("File exists"),
+    errno.ENOSPC: N_("No space left on device"),
+    errno.EROFS: N_("Read-only file system"),
+    errno.ELOOP: N_("Too many levels of symbolic links"),
+    errno.ENAMETOOLONG: N_("File name too long"),
+    errno.EIO: N_("Input/output error"),
+}
 
 
 class InputError(Exception):
@@ -8,9 +26,11 @@ class InputError(Exception):
 
 
 def file_error(path: Path | str, cause: str | OSError) -> InputError:
-    if isinstance(cause, OSError):
-        cause = cause.strerror or str(cause)
-    return InputError(f"{path}: {cause}")
+    return InputError(f"{path}: {cause_of(cause) if isinstance(cause, OSError) else cause}")
+
+
+def cause_of(error: OSError) -> str:
+    return _(_CAUSES[error.errno]) if error.errno in _CAUSES else error.strerror or str(error)
 
 
 class Cancelled(Exception):

@@ -6,7 +6,8 @@ import gettext
 import os
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from functools import cache
 
 from insightlite.support.folders import resources_dir
@@ -16,6 +17,7 @@ SYSTEM = "system"
 
 _WINDOWS_CHINESE = 0x04
 _language: str | None = None
+_is_for_scripts = ContextVar("is_for_scripts", default=False)
 
 
 class _Translated(str):
@@ -33,7 +35,17 @@ def use_language(choice: str) -> None:
 def language() -> str:
     if _language is None:
         use_language(SYSTEM)
-    return _language or "en"
+    return "en" if _is_for_scripts.get() else _language or "en"
+
+
+@contextlib.contextmanager
+def english_for_scripts() -> Iterator[None]:
+    """For texts that are a row's only identity. Other threads keep their language."""
+    token = _is_for_scripts.set(True)
+    try:
+        yield
+    finally:
+        _is_for_scripts.reset(token)
 
 
 def _system_language() -> str:
@@ -72,6 +84,11 @@ def pgettext(context: str, message: str) -> str:
 
 def listed(items: Iterable[str]) -> str:
     return _(", ").join(items)
+
+
+def sentences(*parts: str) -> str:
+    """A Chinese stop has its own space."""
+    return " ".join(filter(None, parts)).replace("。 ", "。")
 
 
 def titled(title: str, text: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from insightlite.support.errors import cause_of
 from insightlite.support.files import write_atomically
 from insightlite.support.i18n import _
 
@@ -47,9 +48,7 @@ class StoredFile(Generic[Content]):
             write_atomically(self._path, json.dumps(content, indent=1).encode(), durable=True)
         except OSError as error:
             _log.warning("%s was not saved: %s", self._path, error)
-            self.on_problem(
-                _("{file} could not be saved: {cause}").format(file=self._path, cause=error.strerror or error)
-            )
+            self.on_problem(_("{file} could not be saved: {cause}").format(file=self._path, cause=cause_of(error)))
         else:
             self._unsaved.clear()
 

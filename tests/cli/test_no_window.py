@@ -25,8 +25,13 @@ def test_with_a_display_that_is_not_there():
     assert "cannot be reached" in refusal("demo", DISPLAY="no display")
 
 
-def test_without_a_window_system_plugin():
-    assert "libxcb-cursor0" in refusal("demo", QT_QPA_PLATFORM="absent")
+def test_with_a_platform_that_qt_does_not_have():
+    assert "unset QT_QPA_PLATFORM" in refusal("demo", QT_QPA_PLATFORM="absent")
+
+
+def test_without_the_libraries_of_the_window_system(tmp_path):
+    (tmp_path / "libxcb-cursor.so.0").write_bytes(b"not a library")
+    assert "libxcb-cursor0" in refusal("demo", DISPLAY="no display", LD_LIBRARY_PATH=str(tmp_path))
 
 
 def test_without_the_libraries_of_qt(tmp_path, samples, run):

@@ -86,6 +86,7 @@ def test_qt_speaks_chinese_and_csv_titles_do_not(chinese, start, samples, tmp_pa
     user.panes.pane("summary").tree.setFocus()
     user.choose("export-table")
     assert "取消" in {button.text()[:2] for button in user.dialog(QFileDialog).findChildren(QAbstractButton)}
+    assert english_in(label.text().replace("&", "") for label in user.dialog(QFileDialog).findChildren(QLabel)) == []
     user.name_file(tmp_path / "table.csv")
     titles = (tmp_path / "table.csv").read_text("utf-8-sig").split("\n")[0]
     assert "Ratio" in titles and titles.replace("µ", "").isascii()

@@ -5,7 +5,7 @@ from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.output.rows import Cell, Column, Rows
 from tests.helpers.window import names_in, row_index, table_of
 
-CORE = ("Whole kernel", "core0.veccore0")
+CORE = ("Whole kernel, summed", "core0.veccore0")
 
 
 def click_header(user, tree, column):
@@ -31,7 +31,7 @@ def test_a_click_on_a_title_sorts_and_stubs_stay_last(user):
     assert names_in(tree, *CORE)[0] == "VECTOR"
     click_header(user, tree, 3)
     assert names_in(tree, *CORE)[-1] == "VECTOR"
-    assert names_in(tree, "Whole kernel")[-1] == "core1.veccore0"
+    assert names_in(tree, "Whole kernel, summed")[-1] == "core1.veccore0"
     assert tree.isExpanded(row_index(tree, *CORE))
 
 
@@ -75,3 +75,18 @@ def test_millions_of_rows_cost_only_those_in_view(user):
     tree.grab()
     assert max(asked) == 2_999_999
     assert len(asked) < 500
+
+
+def test_f6_visits_every_pane_and_tints_its_title(user):
+    def tinted():
+        titles = {name: dock.grab().toImage() for name, dock in user.panes.docks.items() if dock.isVisible()}
+        tint = user.window.services.theme.selected.lower()
+        return [name for name, title in titles.items() if title.pixelColor(title.width() // 2, 4).name() == tint]
+
+    user.click_row(user.panes.pane("summary").tree, *CORE)
+    assert tinted() == ["summary"]
+    shown, visited = [name for name in user.panes.active if not user.panes.docks[name].isHidden()], []
+    for _name in shown:
+        user.press(Qt.Key.Key_F6)
+        visited += tinted()
+    assert sorted(visited) == sorted(shown)

@@ -13,6 +13,11 @@ BLOCKS, MHZ, LAUNCH_US = 40, 1800, 1.5
 TENSOR_BYTES, REQUEST_BYTES = 384 * 1024, 128
 
 
+def table(name, columns, rows):
+    listed = [{"name": row, "value": list(map(str, values))} for row, values in rows.items()]
+    return {"table_name": name, "header_name": ["", *columns], "row": listed}
+
+
 def main():
     profile = read(unpack_samples() / "add-printf")
     pipes = {
@@ -31,6 +36,16 @@ def main():
         for row in tables["table_detail"][0]["row"]:
             pipe = row["name"].upper()
             row["value"][:2] = str(pipes[pipe].instructions), str(round(busy[pipe] * MHZ))
+        reads, writes = moved.values()
+        tables["table_detail"] += [
+            table("GM", ["requests"], {"Read Main Memory": [reads], "Write Main Memory": [writes]}),
+            # Add reads each byte once, so only its writes hit.
+            table(
+                "Cache",
+                ["hit", "miss", "total", "hit rate(%)"],
+                {"L2 Cache Total": [writes, reads, reads + writes, 100 * writes / (reads + writes)]},
+            ),
+        ]
     with tempfile.TemporaryDirectory() as folder:
         content = (write_board(Path(folder), blocks) / "visualize_data.bin").read_bytes()
     (resources_dir() / "samples" / "add-board.bin.xz").write_bytes(lzma.compress(content))

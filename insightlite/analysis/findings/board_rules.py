@@ -36,6 +36,7 @@ class BoardFacts:
         self.board, self.sub_blocks = board, board.sub_blocks
         self.sides = {s: c for s, c in self.sub_blocks.working_sides().items() if spread_of(self.sub_blocks.time_us[c])}
         self.side = max(self.sides, key=lambda side: np.nanmax(self.sub_blocks.time_us[self.sides[side]]), default="")
+        self.side_name = {"cube": _("cube"), "vector": _("vector")}.get(self.side, self.side)
         self.chosen = self.sides.get(self.side, np.zeros(len(self.sub_blocks), np.bool_))
         self.times = spread_of(self.sub_blocks.time_us[self.chosen])
         self.time_us = self.times.mean if self.times else 0
@@ -185,14 +186,23 @@ def few_cores(facts: BoardFacts) -> Iterator[Finding]:
         )
         text += " " + _("The estimate assumes that memory keeps up with more.")
         yield Finding(
-            Rule.FEW_CORES, say(text, count=facts.count, cores=cores, side=facts.side), facts.gain(1 - used), fix=fix
+            Rule.FEW_CORES,
+            say(text, count=facts.count, cores=cores, side=facts.side_name),
+            facts.gain(1 - used),
+            fix=fix,
         )
     elif facts.cores and (filled := facts.count / (facts.waves * cores)) < CORES_USED and facts.waves > 1:
         text = _("{count} sub-blocks run on {cores} {side} cores in {waves} waves, and the last wave has only {last}.")
         evidence = say(
-            text, count=facts.count, cores=cores, side=facts.side, waves=facts.waves, last=facts.count % cores
+            text, count=facts.count, cores=cores, side=facts.side_name, waves=facts.waves, last=facts.count % cores
         )
-        yield Finding(Rule.FEW_CORES, evidence, facts.gain(1 - filled), title=_("The last wave leaves cores idle"))
+        yield Finding(
+            Rule.FEW_CORES,
+            evidence,
+            facts.gain(1 - filled),
+            title=_("The last wave leaves cores idle"),
+            fix=_("Launch one block for each core, and loop over the tiles in it."),
+        )
 
 
 def launch_overhead(facts: BoardFacts) -> Iterator[Finding]:

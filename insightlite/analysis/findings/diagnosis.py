@@ -252,6 +252,6 @@ def _of_board(facts: BoardFacts, doubts: list[Finding]) -> Diagnosis:
     if not problems:
         text += " " + _all_clear(ratio)
     verdict = say(
-        text, pipe=pipe, ratio=ratio, side=facts.side, above=max(0, 1 / (ratio or 1) - 1), scalar=facts.scalar
+        text, pipe=pipe, ratio=ratio, side=facts.side_name, above=max(0, 1 / (ratio or 1) - 1), scalar=facts.scalar
     )
     return Diagnosis(bound, verdict, duration_ps, [*doubts, *found], is_complete=True)

@@ -106,9 +106,12 @@ class CountersPage(Page):
             self.filter.setText(wanted)
         tables = []
         for table in board.tables:
-            fields = [field for field in table.fields if wanted.lower() in f"{table.title} {field.name}".lower()]
+            title = board_phrases.table_title(table.title)
+            fields = [
+                field for field in table.fields if wanted.lower() in f"{table.title} {title} {field.name}".lower()
+            ]
             if fields and (wanted or table.topic is topics[index]):
-                tables.append(CounterTable(table.title, table.topic, fields))
+                tables.append(CounterTable(title, table.topic, fields))
         over_blocks = _("Over the working blocks.")
         self.tree.set_columns(
             [

@@ -18,7 +18,7 @@ from insightlite.gui.widgets.heat_scale import HeatScale
 from insightlite.gui.widgets.labels import ElidedLabel, plain_label, resized, tooltip
 from insightlite.model.board import Board
 from insightlite.output import board_phrases
-from insightlite.output.memory_layout import Arrow, Box, Diagram, memory_diagram
+from insightlite.output.memory_layout import NARROWEST_GAP, Arrow, Box, Diagram, memory_diagram
 from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, ListedRows
 from insightlite.support.i18n import _, titled
@@ -48,6 +48,14 @@ class MemoryDiagram(QWidget):
 
     def label_of(self, arrow: Arrow) -> str:
         return board_phrases.DOUBT_MARK * self.is_doubtful + board_phrases.flow_figures(arrow.flow)[self.figure]
+
+    def fit_labels(self) -> None:
+        metrics = self.fontMetrics()
+        label_px = max(map(metrics.horizontalAdvance, ["888 GiB/s", *map(self.label_of, self.diagram.arrows)]))
+        self.setMinimumSize(
+            round(self.diagram.width * (label_px + 2) / NARROWEST_GAP),
+            round(self.diagram.height * 0.95 * metrics.height()),
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -160,12 +168,7 @@ class MemoryPage(Page):
             is_doubtful(board, state.block),
             board_phrases.has_two_vectors(board),
         )
-        picture.setMinimumSize(
-            *(
-                round(n * picture.fontMetrics().height())
-                for n in (picture.diagram.width * 0.45, picture.diagram.height * 0.95)
-            )
-        )
+        picture.fit_labels()
         picture.update()
         self.paths.setVisible(len(flows) <= _FEW_PATHS)
         self.paths.show_rows(ListedRows([self._row(flow) for flow in flows]))

@@ -28,8 +28,8 @@ class HotSpotsPane(Pane):
         self._scope.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.lines = FigureTree(services, ranking_columns(_("Your line")), TIME)
         self.lines.setRootIsDecorated(False)
-        self.lines.min_name_px = 100
         self.names = FigureTree(services, ranking_columns(_("Instruction")), TIME)
+        self.lines.min_name_px = self.names.min_name_px = 100
         self._notice = empty_notice()
         self._pages = QStackedWidget()
         for page in (self.lines, self.names, self._notice):

@@ -18,7 +18,7 @@ from insightlite.model.profile import Events
 from insightlite.model.timeline import Event, EventClass, Timeline
 from insightlite.output import numbers, phrases
 from insightlite.output.pipeline_phrases import cause_text, idleness_text
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, ngettext, sentences
 
 _MAX_LISTED = 40
 _MAX_OPERAND_CHARACTERS = 4000
@@ -96,8 +96,9 @@ class InstructionPane(Pane):
             shade = f' bgcolor="{theme.selected}"' if row is not None and row == current else ""
             words = f"← {escape(text)}" if index else f"<b>{escape(text)}</b>"
             rows.append(f'<tr{shade}><td>{words}</td><td align="right" style="white-space: pre">{place}</td></tr>')
-        foot = "" if idle.is_complete else _("The chain goes on.") + " "
-        foot += _("[ and ] step along it.") if idle.causes else ""
+        foot = sentences(
+            "" if idle.is_complete else _("The chain goes on."), _("[ and ] step along it.") if idle.causes else ""
+        )
         return (
             f'<table width="100%" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
             f'<p style="color: {theme.muted}; margin: 2px 2px 10px 2px">{escape(foot)}</p><p style="margin: 0">'

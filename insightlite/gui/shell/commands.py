@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from insightlite.gui.pictures import window_picture
 from insightlite.gui.widgets.prompts import choose_file, choose_folder, show_problem
@@ -110,7 +111,9 @@ def next_pane(window: "MainWindow") -> None:
         (index for index, name in enumerate(names) if workspace.docks[name].isAncestorOf(window.focusWidget())), -1
     )
     if names and not (pane := workspace.bring_up(names[(at + 1) % len(names)])).focusProxy():
-        pane.focusNextChild()
+        # Not the next in the window's tab order, which may lie outside the pane.
+        inside = (widget for widget in pane.findChildren(QWidget) if widget.isVisible() and widget.isEnabled())
+        next((widget for widget in inside if widget.focusPolicy() & Qt.FocusPolicy.TabFocus), pane).setFocus()
 
 
 def ask_editor(window: "MainWindow") -> None:

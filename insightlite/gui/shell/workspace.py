@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, Qt, QTimer, Slot
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from insightlite.gui.pane import Pane
 from insightlite.gui.services import Services
@@ -43,6 +43,8 @@ class Workspace(QMainWindow):
         self._state: ProfileState | None = None
         self._layouts = dict(services.settings.read().dock_layouts)
         self._arrange()
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._mark_keyboard)
 
     def pane(self, name: str) -> Any:
         if name not in self.panes:
@@ -105,6 +107,14 @@ class Workspace(QMainWindow):
         pane.setFocus()
         return pane
 
+    @Slot(QWidget, QWidget)
+    def _mark_keyboard(self, _before: QWidget | None, now: QWidget | None) -> None:
+        for dock in self.docks.values() if now else ():
+            if (has_keyboard := bool(now and dock.isAncestorOf(now))) != bool(dock.property("hasKeyboard")):
+                dock.setProperty("hasKeyboard", has_keyboard)
+                dock.style().polish(dock)
+                dock.update()
+
     def _toggled(self, name: str, is_shown: bool) -> None:
         if is_shown:
             self.bring_up(name)
@@ -159,7 +169,9 @@ class Workspace(QMainWindow):
             leader.raise_()
 
     def _size_docks(self) -> None:
-        character_px, width, height = self.fontMetrics().horizontalAdvance("8"), self.width(), self.height()
+        metrics, width, height = self.fontMetrics(), self.width(), self.height()
+        # A Chinese font has narrow digits under wide titles.
+        character_px = max(metrics.horizontalAdvance("8"), round(metrics.height() * 0.46))
         is_traced = "timeline" in self.active
         side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
         side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10

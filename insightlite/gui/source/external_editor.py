@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from insightlite.support.errors import InputError
+from insightlite.support.errors import InputError, cause_of
 from insightlite.support.i18n import _
 
 # A file's default program is not among them: for a .py file that may be the interpreter.
@@ -40,5 +40,5 @@ def open_in_editor(command: str, file: Path, line: int) -> None:
         subprocess.Popen([program, *arguments], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
     except OSError as error:
         raise InputError(
-            _("{program}: {cause}. Change it in Settings > Editor.").format(program=program, cause=error.strerror)
+            _("{program}: {cause}. Change it in Settings > Editor.").format(program=program, cause=cause_of(error))
         ) from error

@@ -14,14 +14,14 @@ from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, ListedRows, Rows
 from insightlite.support.i18n import _
 
-_NAME, _RATIO, _RANGE, _TIME, _WAIT, _INSTRUCTIONS = range(6)
+_NAME, _RATIO, _TIME = 0, 1, 3
 
 
 def board_columns() -> list[Column]:
     return [
         Column(_("Sub-block / pipe"), _("A sub-block is one block's part on one cube or vector core.")),
         Column(_("Ratio"), _("Busy time over the sub-block's own time. ! is above 100%, as the counter has it."), "%"),
-        Column(_("Range"), _("The lowest and highest ratio among the working sub-blocks. For one, its busiest pipe.")),
+        Column(_("Range"), _("The lowest and highest ratio among the working sub-blocks.")),
         Column(_("Time"), _("A pipe's busy time, a sub-block's own time. For several, the mean."), "µs"),
         Column(_("Wait"), _("Time blocked on a flag. On a board it can overlap the busy time."), "µs"),
         Column(_("Instr."), _("Instructions executed. For several sub-blocks, the mean.")),
@@ -117,13 +117,10 @@ class SubBlockRows(Rows):
         if sub_blocks.is_idle[index]:
             return Cell(_("idle"), is_muted=True) if column == _RATIO else cells.EMPTY
         busiest = max(pipes_of(sub_blocks, index), key=lambda pipe: pipe.ratio.mean, default=None)
-        if busiest is None or column not in (_RATIO, _RANGE) or sub_blocks.is_doubtful[index]:
+        if busiest is None or column != _RATIO or sub_blocks.is_doubtful[index]:
             return cells.EMPTY
-        return (
-            cells.share(busiest.ratio.mean, pipe_colour(busiest.pipe))
-            if column == _RATIO
-            else Cell(busiest.pipe, is_muted=True)
-        )
+        tip = _("Its busiest pipe: {pipe}").format(pipe=busiest.pipe)
+        return cells.share(busiest.ratio.mean, pipe_colour(busiest.pipe))._replace(tip=tip)
 
     def has_children(self, row: int) -> bool:
         return bool(self._sub_blocks.pipes)

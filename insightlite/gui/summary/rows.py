@@ -58,6 +58,7 @@ class SummaryRows(Rows):
         busy_ps, span_ps = sum(core.busy_ps for core in cores), sum(core.span_ps for core in cores)
         times = (busy_ps / span_ps if span_ps else None, busy_ps, None, span_ps - busy_ps)
         tip = _("Times are summed over the working cores. Stubs are left out.")
+        title = _("{title}, summed").format(title=title) if len(cores) > 1 else title
         line = Line(ROOT_KEY, title, *times, summary.instructions, below=summary.cores or None, tip=tip)
         return SummaryRows(figures, [line], is_bold=True)
 
@@ -106,7 +107,7 @@ class SummaryRows(Rows):
         cores = summary.working_cores
         if len(cores) < 2 or self._figures.profile.events is Events.OTHER:
             return []
-        name = _("{count} working cores").format(count=len(cores))
+        name = _("Pipes of {count} cores").format(count=len(cores))
         tip = _("Each pipe, summed over the working cores.")
         instructions = sum(core.instructions for core in cores)
         return [Line(ALL_CORES_KEY, name, None, None, None, None, instructions, "", summary.pipes, (), 0, tip)]

@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QHeaderView, QMessageBox, QTreeView, QWidget
+
+from insightlite.support.i18n import _
+
+_TYPE_COLUMN, _DATE_COLUMN = 2, 3
 
 
 def open_dialog(dialog: QDialog) -> None:
@@ -50,6 +54,12 @@ def _chooser(
     parent: QWidget, title: str, on_chosen: Callable[[Path], None], start: str, filters: Sequence[str]
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, start)
+    # Qt's own catalogue lacks these two, and the names of file types.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
+    if files := dialog.findChild(QTreeView):  # a system's own dialog has none
+        files.hideColumn(_TYPE_COLUMN)
+        files.header().setSectionResizeMode(_DATE_COLUMN, QHeaderView.ResizeMode.ResizeToContents)
     if filters:
         dialog.setNameFilters(filters)
     dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))

@@ -11,6 +11,7 @@ from insightlite.model.timeline import PS_PER_US
 from insightlite.output import finding_phrases
 from insightlite.output.compare.tables import figure_changes
 from insightlite.output.documents import SCHEMA, Document, of_known_times
+from insightlite.support.i18n import english_for_scripts
 
 # The tables of named times, and what stands beside each time.
 BESIDE = {
@@ -60,12 +61,15 @@ def comparison_document(comparison: Comparison) -> Document:
         "lines": [_line(line) for line in comparison.lines],
         **{table: [_change(table, change) for change in getattr(comparison, table)] for table in BESIDE},
         "findings": [_finding(comparison, change) for change in comparison.findings],
-        "figures": [
-            dict(zip(FIGURE_KEYS, (c.table, c.name, c.unit.value, c.before, c.after), strict=True))
-            for c in figure_changes(comparison)
-        ],
+        "figures": _figures(comparison),
     }
     return dict(of_known_times(document, comparison.before.profile, comparison.after.profile))
+
+
+def _figures(comparison: Comparison) -> list[Document]:
+    with english_for_scripts():
+        changes = figure_changes(comparison)
+    return [dict(zip(FIGURE_KEYS, (c.table, c.name, c.unit.value, c.before, c.after), strict=True)) for c in changes]
 
 
 def series_entries(steps: Sequence[Step], threshold: float) -> list[Document]:

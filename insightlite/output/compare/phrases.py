@@ -11,7 +11,7 @@ from insightlite.model.board import Board
 from insightlite.output import finding_phrases, numbers
 from insightlite.output.phrases import titles_of, without_namespaces
 from insightlite.output.text import shortened
-from insightlite.support.i18n import _, listed
+from insightlite.support.i18n import _, listed, sentences
 
 _WORTH_NAMING = 0.15  # of the change in duration
 _MAY_BE_NOISE, _NEXT_TO_NOTHING = 0.03, 0.0005
@@ -149,7 +149,7 @@ def finding_remark(comparison: Comparison, change: FindingChange) -> str:
             if change.after
             else _("Seen before, but the run after could not show it.")
         )
-        return text + " " + _("A larger problem hides it there, or that run lacks the data.")
+        return sentences(text, _("A larger problem hides it there, or that run lacks the data."))
     if change.before and change.after:
         old, new = (finding_phrases.spelt(finding.evidence) for finding in (change.before, change.after))
         return (
@@ -175,7 +175,7 @@ def roofline_note(before: Board, after: Board) -> str:
         if after.rooflines
         else _("Neither run has a roofline.")
     )
-    return which + " " + _("msprof op --aic-metrics=Roofline collects one.")
+    return sentences(which, _("msprof op --aic-metrics=Roofline collects one."))
 
 
 def line_time_explanation() -> str:

@@ -145,11 +145,11 @@ def figure_changes(comparison: Comparison) -> list[CounterChange]:
         ]
     old, new = _board_figures(before), _board_figures(after)
     derived = [CounterChange(*key, old.get(key), new.get(key)) for key in dict.fromkeys([*old, *new])]
-    return [
-        c
-        for c in (*derived, *counter_changes(comparison.before, comparison.after))
-        if (c.before, c.after) != (None, None)
-    ]
+    counters = (
+        c._replace(table=board_phrases.table_title(c.table))
+        for c in counter_changes(comparison.before, comparison.after)
+    )
+    return [c for c in (*derived, *counters) if (c.before, c.after) != (None, None)]
 
 
 def _benchmark_changes(old: Benchmark, new: Benchmark) -> list[CounterChange]:

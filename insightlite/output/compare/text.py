@@ -27,9 +27,8 @@ def comparison_text(comparison: Comparison, in_full: bool) -> Iterator[str]:
         yield from ("", _("Findings"))
     for change in comparison.findings:
         place = words.finding_place(comparison, change)
-        yield f"  {words.status_name(change.status)}: {finding_phrases.title_of(change.finding)}" + (
-            f" ({shortened(place)})" if place else ""
-        )
+        title = titled(words.status_name(change.status), finding_phrases.title_of(change.finding))
+        yield "  " + (_("{text} ({remark})").format(text=title, remark=shortened(place)) if place else title)
     is_cut, figures = False, board_tables(figure_changes(comparison))
     for table in (*tables_of(comparison), *figures[: None if in_full else 4]):
         rows = table.rows if in_full else _changed(table)[:_ROWS_SHOWN]

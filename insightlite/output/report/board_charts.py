@@ -14,6 +14,7 @@ from insightlite.output.memory_layout import memory_diagram
 from insightlite.output.other_tables import latency
 from insightlite.output.palette import part_colour, series_colour
 from insightlite.output.roofline_layout import Move
+from insightlite.support.i18n import _
 
 Chart = dict[str, Any]
 
@@ -103,7 +104,7 @@ def load_charts(board: Board) -> list[Chart]:
             charts.append(
                 {
                     "title": field.name,
-                    "note": "; ".join(words.load_texts(loads, field)),
+                    "note": _("; ").join(words.load_texts(loads, field)),
                     "bars": bars,
                     "left_out": len(field.values) - len(bars),
                 }

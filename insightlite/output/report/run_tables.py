@@ -8,7 +8,7 @@ from insightlite.model.profile import Events
 from insightlite.output import board_phrases, cells, numbers, phrases
 from insightlite.output.palette import pipe_colour
 from insightlite.output.rows import Cell, Column, Table
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, sentences
 
 _HOT_SPOTS = 12
 
@@ -78,7 +78,7 @@ def hot_table(study: Study) -> Table | None:
         ]
         note = _("Time is a share of all work. Cycles and instructions include inlined calls.")
         if any(line.inferred_ps for line in costs.user_lines):
-            note += " " + phrases.inferred_explanation()
+            note = sentences(note, phrases.inferred_explanation())
         return _table("", note, [_("Line"), _("Time"), _("Cycles"), _("Instructions"), _("Code")], rows, texts=1)
     if figures is None or study.profile.events is not Events.INSTRUCTIONS:
         return None
@@ -107,5 +107,7 @@ def counter_tables(board: Board) -> list[Table]:
             for field in table.fields
             if field.unit is not Unit.TEXT and (spread := spread_of(field.values[chosen]))
         ]
-        tables += [_table(table.title, "", [_("Figure"), _("Mean"), _("Min"), _("Max")], rows)] * bool(rows)
+        tables += [
+            _table(board_phrases.table_title(table.title), "", [_("Figure"), _("Mean"), _("Min"), _("Max")], rows)
+        ] * bool(rows)
     return tables

@@ -33,7 +33,7 @@ from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
 from insightlite.readers.trace.losses import about_losses
 from insightlite.support.errors import InputError, file_error
-from insightlite.support.i18n import N_, _
+from insightlite.support.i18n import N_, _, sentences
 
 __all__ = ["KIND", "launch_of", "load", "run_of_file", "runs_in"]
 
@@ -69,7 +69,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     if not has_counters and timeline is None:
         cause = _("nothing was collected: the kernel did not run, or the capture failed")
         raise file_error(
-            run.path, _("nothing could be read. {causes}").format(causes=" ".join(warnings)) if warnings else cause
+            run.path, _("nothing could be read. {causes}").format(causes=sentences(*warnings)) if warnings else cause
         )
     mhz = board.facts.current_mhz or counting_mhz(readings)
     return Profile(

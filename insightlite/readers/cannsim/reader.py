@@ -24,7 +24,7 @@ from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.losses import some_of
 from insightlite.readers.trace.parse import processor_count
 from insightlite.support.errors import InputError
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, sentences
 
 _MHZ = 1650  # the simulator's, unless its summary says otherwise
 # An instruction of one cycle is written as an instant. Under one option its duration is 0.001.
@@ -57,7 +57,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     elif is_partial:
         text = _("Only core 0 is in this report.") if cores == {"core0"} else _("Some cores are not in this report.")
         warnings.insert(
-            0, text + " " + _("For all cores, run `{command}`.").format(command=report_command(run.shown()))
+            0, sentences(text, _("For all cores, run `{command}`.").format(command=report_command(run.shown())))
         )
     return Profile(
         run,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import xxhash
 
-from insightlite.support.errors import file_error
+from insightlite.support.errors import cause_of, file_error
 from insightlite.support.folders import cache_dir, cache_limit_bytes
 from insightlite.support.i18n import _
 
@@ -38,9 +38,7 @@ def unpacked_folder(packed: Path, fill: Callable[[Path], None]) -> Path:
         try:
             return _entry(Path(_spare_folder().name) / digest.hexdigest()[:20], fill)
         except OSError as error:
-            raise file_error(
-                packed, _("it could not be unpacked: {cause}").format(cause=error.strerror or error)
-            ) from error
+            raise file_error(packed, _("it could not be unpacked: {cause}").format(cause=cause_of(error))) from error
 
 
 @cache

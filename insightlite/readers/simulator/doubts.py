@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from insightlite.model.timeline import Timeline
 from insightlite.readers.simulator.runs import RunFiles
 from insightlite.readers.trace.losses import some_of
-from insightlite.support.i18n import _, ngettext
+from insightlite.support.i18n import _, ngettext, sentences
 
 
 def missing_cores(files: RunFiles, timeline: Timeline, listed_cores: Sequence[str]) -> list[str]:
@@ -17,7 +17,7 @@ def missing_cores(files: RunFiles, timeline: Timeline, listed_cores: Sequence[st
 def about_cores(files: RunFiles, timeline: Timeline, missing: Sequence[str], untraced: int) -> Iterator[str]:
     only_stubs = all(group.is_stub for group in timeline.groups)
     if missing:
-        sentences = [
+        parts = [
             ngettext(
                 "Incomplete profile: {count} core has no trace ({names}).",
                 "Incomplete profile: {count} cores have no trace ({names}).",
@@ -25,17 +25,17 @@ def about_cores(files: RunFiles, timeline: Timeline, missing: Sequence[str], unt
             ).format(count=len(missing), names=some_of(missing))
         ]
         if untraced:
-            sentences.append(
+            parts.append(
                 _("Their CSVs count {untraced:,} instructions, against {traced:,} in the traces.").format(
                     untraced=untraced, traced=timeline.instructions
                 )
             )
-        sentences.append(
+        parts.append(
             _("The traced cores ran only start-up code, so these figures do not describe the kernel.")
             if only_stubs
             else _("These figures cover the traced cores only.")
         )
-        yield " ".join(sentences)
+        yield sentences(*parts)
     elif only_stubs:
         yield _("This run is void. Only start-up code was recorded: no core here copied or computed anything.")
     if files.whole_run:
