@@ -73,6 +73,19 @@ def summary_command(profile):
     return [sys.executable, "-m", "insightlite", "summary", profile.container, "--json"]
 
 
+def paged_in(path):
+    """The system may drop a file from its cache between turns, and then the disk would be timed."""
+    with path.open("rb") as file:
+        while file.read(2**24):
+            pass
+    return path
+
+
+def first_open_s(bench, profile):
+    paged_in(profile.container)
+    return seconds_of(summary_command(profile), bench.cold())
+
+
 def probe_command(name, *inputs):
     return [sys.executable, "-m", "tests.benchmarks.window_probe", name, *(each.container for each in inputs)]
 
@@ -87,11 +100,11 @@ def opening(bench):
     trace = profile.as_json()
     first, second, plain, perfetto = [], [], [], []
     for _ in range(bench.rounds):
-        first.append(seconds_of(summary_command(profile), bench.cold()))
+        first.append(first_open_s(bench, profile))
         second.append(seconds_of(summary_command(profile), bench.environment))
         if bench.perfetto:
-            perfetto.append(seconds_of(peers.perfetto(bench.perfetto, trace, bench.folder)))
-        plain.append(seconds_of(peers.json_load(trace)))
+            perfetto.append(seconds_of(peers.perfetto(bench.perfetto, paged_in(trace), bench.folder)))
+        plain.append(seconds_of(peers.json_load(paged_in(trace))))
     ours, again = statistics.median(first), statistics.median(second)
     yield Row("input", "", f"{profile.size / 1e6:,.0f} MB, {profile.events / 1e6:.2f} M events")
     yield Row("first open (`summary`)", "", f"{ours:.2f} s")
@@ -165,7 +178,7 @@ def diagnosing(bench):
         profiles = [bench.input(megabytes * bench.scale, one_core) for megabytes in (1000, 2500)]
         opens, times = [], []
         for profile in profiles:
-            opens.append(seconds_of(summary_command(profile), bench.cold()))
+            opens.append(first_open_s(bench, profile))
             command = [sys.executable, "-m", "insightlite", "diagnose", profile.container]
             times.append(statistics.median(seconds_of(command, bench.environment) for _ in range(bench.rounds)))
         figure = ", ".join(f"{p.events / 1e6:.1f} M: {time:.1f} s" for p, time in zip(profiles, times, strict=True))
@@ -180,7 +193,7 @@ def diagnosing(bench):
 
 def growth(bench):
     profiles = [bench.scaled(megabytes) for megabytes in (100, 1000, 2500)]
-    rounds = [[seconds_of(summary_command(p), bench.cold()) for p in profiles] for _ in range(bench.rounds)]
+    rounds = [[first_open_s(bench, profile) for profile in profiles] for _ in range(bench.rounds)]
     times = [statistics.median(column) for column in zip(*rounds, strict=True)]
     peaks = [peak_bytes_of(summary_command(profile), bench.cold(), bench.cache) / 1e6 for profile in profiles]
     yield Row("growth: size, MB", "", " → ".join(f"{profile.size / 1e6:,.0f}" for profile in profiles))
