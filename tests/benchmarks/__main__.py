@@ -18,7 +18,7 @@ def parse_arguments():
     parser.add_argument("--scale", type=float, default=1, help="of the input sizes; 1 is 100 MB, 1 GB and 2.5 GB")
     parser.add_argument("--rounds", type=int, default=3, help="of each timed command; the median is shown")
     parser.add_argument("--only", action="append", choices=[group.__name__ for group in GROUPS])
-    parser.add_argument("--folder", type=Path, help="keep the inputs here between runs (about 12 GB)")
+    parser.add_argument("--folder", type=Path, help="keep the inputs here between runs (about 17 GB)")
     parser.add_argument("--bare-from", type=Path, help="a small visualize_data.bin for the bare shape")
     parser.add_argument("--no-download", action="store_true", help="use Perfetto only if it is on the PATH")
     return parser.parse_args()
