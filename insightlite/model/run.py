@@ -16,6 +16,10 @@ class Archive(NamedTuple):
         """The user knows the archive, not our folder."""
         return text.replace(str(self.folder), str(self.path))
 
+    def explain(self, refusal: str) -> str:
+        cut = "" if self.is_whole else " " + _("(The archive is damaged or cut short.)")
+        return self.translate(refusal) + cut
+
 
 @dataclass(frozen=True)
 class Run:
@@ -27,6 +31,7 @@ class Run:
     recorded_at: float  # seconds since the epoch
     format: str = ""
     archive: Archive | None = None
+    is_by_product: bool = False  # likely a part or an export of a run beside it, so never chosen before that
 
     @property
     def kind_text(self) -> str:

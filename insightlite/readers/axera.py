@@ -257,7 +257,9 @@ def _doubts(benchmark: Benchmark) -> Iterator[str]:
     cause = benchmark.errors[0] if benchmark.errors else ""
     if benchmark.check is Check.FAILED:
         yield _("The outputs of {model} failed verification. {cause}").format(model=benchmark.name, cause=cause).strip()
+    elif benchmark.has_failed and cause:
+        yield _("The run of {model} failed. {cause}").format(model=benchmark.name, cause=cause)
     elif benchmark.has_failed:
-        yield _("The run of {model} failed. {cause}").format(
-            model=benchmark.name, cause=cause or _("The log ends before its timings.")
+        yield _("The log ends before the timings of {model}: the run failed, or the log is cut.").format(
+            model=benchmark.name
         )

@@ -36,7 +36,6 @@ class Reader(NamedTuple):
     load_many: Callable[[Run, Sequence[Run]], Profile] | None = None
 
 
-LAST_RESORT = "chrome"
 # The first that knows a file takes it.
 READERS = {
     "board": Reader(board.run_of_file, board.load, board.runs_in, board.launch_of),
@@ -49,7 +48,7 @@ READERS = {
     "axera": Reader(axera.run_of_file, axera.load, load_many=axera.load_many),
     "enflame": Reader(enflame.run_of_file, enflame.load, advice=enflame.advice),
     "torch": Reader(torch_trace.run_of_file, torch_trace.load),
-    LAST_RESORT: Reader(chrome.run_of_file, chrome.load),
+    "chrome": Reader(chrome.run_of_file, chrome.load),
 }
 
 
@@ -59,9 +58,11 @@ def load(run: Run, context: LoadContext | None = None) -> Profile:
     except OSError as error:
         raise file_error(run.shown(Path(error.filename or run.path)), error) from error
     except InputError as error:
-        raise InputError(run.archive.translate(str(error))) if run.archive else error from None
+        raise InputError(run.archive.explain(str(error))) if run.archive else error from None
     if run.archive and not run.archive.is_whole:
-        cut = _("{file} is damaged or cut short. What came after that is missing.").format(file=run.archive.path.name)
+        cut = _("{file} is damaged or cut short. Some of its files are missing or incomplete.").format(
+            file=run.archive.path.name
+        )
         return replace(profile, warnings=(cut, *profile.warnings))
     return profile
 

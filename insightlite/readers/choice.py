@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from insightlite.model.run import Run
-from insightlite.readers.catalog import LAST_RESORT
 from insightlite.readers.discovery import Found
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
@@ -28,7 +27,7 @@ def choose_run(found: Found, wanted: Path | None) -> Run:
 
 def one_kernels_run(found: Found) -> Run:
     """The newest, if all are of one kernel. Comparing the wrong two would look like a result."""
-    known = [run for run in found.runs if run.format != LAST_RESORT]
+    known = [run for run in found.runs if not run.is_by_product]
     kernels = list(dict.fromkeys(map(_kernel_of, known or found.runs)))
     if len(kernels) > 1:
         names = ", ".join([*kernels[:_KERNELS_NAMED], *["..."] * (len(kernels) > _KERNELS_NAMED)])

@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from insightlite.model.run import Archive, Run
-from insightlite.readers.catalog import LAST_RESORT, READERS
+from insightlite.readers.catalog import READERS
 from insightlite.readers.input.archives import is_archive, unpack_archive
 from insightlite.readers.input.diagnosis import what_is_read, why_unreadable
 from insightlite.readers.input.folder import Folder, natural_key
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
-MAX_FOLDERS = 20_000
-MAX_FILES = 20_000  # that are looked into
+# Of those that hold no run. Past the second limit, only runs that are folders are still found.
+MAX_FOLDERS, MAX_FILES = 5_000, 2_000
 
 _RAW_DATA = {"dump", "tmp_dump"}
 _SKIPPED = {*_RAW_DATA, "__MACOSX", "__pycache__", "node_modules", "site-packages"}
@@ -36,8 +36,7 @@ class Found:
 
     @property
     def newest(self) -> Run:
-        """A plain trace is often a by-product of a run that we know more about, so it comes last."""
-        return max(reversed(self.runs), key=lambda run: (run.format != LAST_RESORT, run.recorded_at))
+        return max(reversed(self.runs), key=lambda run: (not run.is_by_product, run.recorded_at))
 
 
 def find_runs(path: Path, checkpoint: Callable[[], None] = never_cancel) -> Found:
@@ -82,8 +81,7 @@ def _of_archive(path: Path, checkpoint: Callable[[], None]) -> Found:
     try:
         found = _search(archive.folder, checkpoint)
     except InputError as error:
-        cut = "" if archive.is_whole else " " + _("(The archive is damaged or cut short.)")
-        raise InputError(archive.translate(str(error)) + cut) from error
+        raise InputError(archive.explain(str(error))) from error
     return replace(found, runs=[replace(run, archive=archive) for run in found.runs])
 
 
@@ -114,7 +112,7 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
     runs: dict[Path, Run] = {}
     complaint: InputError | None = None
     files_left = MAX_FILES
-    while waiting and len(seen) < MAX_FOLDERS and files_left > 0:
+    while waiting and len(seen) - len(runs) < MAX_FOLDERS:
         checkpoint()
         path = waiting.popleft()
         try:
@@ -129,12 +127,18 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
                 taken |= owned
         except OSError:
             continue
-        for name in [name for name in folder.files if name not in taken and _CANDIDATE.fullmatch(name)][:files_left]:
+        is_only_file = path == root and len(folder.files) == 1
+        for name in (
+            name for name in folder.files if name not in taken and (is_only_file or _CANDIDATE.fullmatch(name))
+        ):
+            if files_left <= 0:
+                break
             checkpoint()
             files_left -= 1
             with contextlib.suppress(InputError, OSError):
                 if loose := _run_of_file(path / name):
                     runs.setdefault(loose.path, loose)
+                    files_left += 1
         complaint = complaint or (None if runs else _complaint_about(folder))
         waiting += (path / name for name in folder.folders if name not in taken and not name.startswith("."))
     is_complete = not waiting and files_left > 0
@@ -156,9 +160,9 @@ def _complaint_about(folder: Folder) -> InputError | None:
 
 def _why_none(folder: Folder, is_complete: bool) -> str:
     if not is_complete:
-        return _("no profile in the nearest {count:,} folders or files. Choose a folder nearer to it").format(
-            count=MAX_FOLDERS
-        )
+        return _(
+            "no profile in the nearest {folders:,} folders and {files:,} files. Choose a folder nearer to it"
+        ).format(folders=MAX_FOLDERS, files=MAX_FILES)
     if not folder.files and not folder.folders:
         return _("the folder is empty")
     if archive := next(filter(_ARCHIVE_NAME.fullmatch, folder.files), None):

@@ -204,7 +204,7 @@ def test_a_log_as_a_terminal_saves_it(run, tmp_path, encoding, text):
         (b'{"traceEvents":[{"ph":"X","name":"' + b"a" * 17 * 2**20 + b'"}]}', "longer than 16 MiB"),
         (json.dumps([made.span("a", 1, tid, 1, 1) for tid in range(20_001)]), "over 20,000 lanes"),
         (json.dumps([made.span("a", 1, 1, ts, 1) for ts in (5, 1e15)]), "over a month apart"),
-        (b"PK\x03\x04" + bytes(100), "archive is damaged"),
+        (b"PK\x03\x04" + bytes(100), "zip file is cut short"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )

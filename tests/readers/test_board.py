@@ -253,7 +253,8 @@ def test_one_damaged_csv_costs_that_part_only(tmp_path, kept_bytes):
     file.write_bytes(file.read_bytes()[:kept_bytes])
     profile = read(tmp_path)
     assert ratios(profile, "MTE2")[3] == pytest.approx(0.4)
-    assert [warning.split(":")[0] for warning in profile.warnings] == ["PipeUtilization.csv was left out"]
+    assert len(profile.warnings) == 1
+    assert profile.warnings[0].startswith("PipeUtilization.csv " + ("is cut" if kept_bytes < 0 else "was left out"))
 
 
 def test_a_cut_container_keeps_its_whole_blocks(tmp_path):

@@ -15,7 +15,7 @@ from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import empty_notice, tooltip
 from insightlite.gui.widgets.prompts import choose_folder
 from insightlite.model.run import Run
-from insightlite.readers.discovery import MAX_FOLDERS, Found, find_runs
+from insightlite.readers.discovery import Found, find_runs
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
@@ -140,7 +140,7 @@ class ProfilesPane(Pane):
             if not is_found:
                 self._add_remark(item, str(result))
             elif isinstance(result, Found) and not result.is_complete:
-                self._add_remark(item, _("Only the first {count:,} folders were searched").format(count=MAX_FOLDERS))
+                self._add_remark(item, _("Too much to search: some runs may be missing"))
             is_short = not isinstance(result, Found) or len(result.runs) <= _OPEN_UP_TO_RUNS
             self.tree.expandRecursively(self.tree.indexFromItem(item), -1 if is_short else 0)
         self.tree.setVisible(bool(self._roots))

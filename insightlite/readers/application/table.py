@@ -10,13 +10,14 @@ import pandas as pd
 from insightlite.model.fields import Field, Unit, Values
 from insightlite.model.launches import Launches, SidePipe
 from insightlite.readers.board.assembly import outlasts
-from insightlite.readers.input.sheets import TOTAL_WORDS, Sheet
+from insightlite.readers.input.sheets import TOTAL_WORDS, Sheet, without_percent
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _, ngettext
 
 _RATIO = re.compile(r"(?:(aic|aiv)_)?(scalar|mte[123]|mac|vec|fixpipe)(?:_exe)?_ratio")
 _SIDES = {"aic": "cube", "aiv": "vector", None: "core"}
 _PIPES = {"mac": "CUBE", "vec": "VECTOR", "fixpipe": "FIXP"}
+_NAME, _START = ("op name", "name"), ("task start time(us)", "start time(us)")
 _CORE_TIMES = ("aicore_time(us)", "aiv_time(us)")
 
 
@@ -38,6 +39,7 @@ class _Cells:
     def numbers(self, *keys: str) -> Values:
         if (cells := self.text(*keys)) is None:
             return np.full(len(self.table), np.nan)
+        cells = cells.map(without_percent) if "%" in "".join(cells.tolist()) else cells
         values = pd.to_numeric(self._sheet.plain_numbers(cells), errors="coerce").to_numpy(float)
         return np.where(np.isfinite(values) & (values >= 0), values, np.nan)
 
@@ -53,31 +55,54 @@ class _Cells:
                 offsets[row] = int(whole) - origin + float("." + decimals)
         return offsets
 
+    def step_us(self, *keys: str) -> float:
+        """A spreadsheet saves a long number as it shows it: 1.77806E+15."""
+        cells = self.text(*keys)
+        spelt = re.findall(r"\d(?:[.,](\d+))?[eE]\+?(\d{1,2})\b", " ".join(cells.unique())) if cells is not None else []
+        return min((10.0 ** (int(exponent) - len(decimals)) for decimals, exponent in spelt), default=0)
+
+    def are_totals(self) -> "pd.Series[bool]":
+        """A kernel may be called Sum, but it has a type."""
+        names, types = self.text(*_NAME), self.text("task type", "accelerator core", "op type", "type")
+        assert names is not None
+        first, name = (each.astype(str).str.strip().str.lower() for each in (self.table.iloc[:, 0], names))
+        is_labelled = first.isin(TOTAL_WORDS) | name.isin([*TOTAL_WORDS, ""])
+        return (
+            is_labelled
+            if types is None
+            else is_labelled & (types.str.strip().isin(["", "0"]) | (first.isin(TOTAL_WORDS) & (first != name)))
+        )
+
 
 def read_launches(sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> tuple[Launches, list[str]]:
     cells = _Cells(sheets, checkpoint)
-    cells.table = cells.table[~cells.table.iloc[:, 0].astype(str).str.strip().str.lower().isin(TOTAL_WORDS)]
+    cells.table = cells.table[~cells.are_totals()]
     is_timed = ~np.isnan(cells.numbers("task duration(us)", "duration(us)"))
     untimed = int((cells.table[~is_timed] != "").any(axis=1).sum())
     if not is_timed.any():
         raise file_error(sheets[0].path, _("nothing was collected: it lists no launch with a duration"))
     cells.table = cells.table[is_timed]
 
-    duration_us, names = cells.numbers("task duration(us)", "duration(us)"), cells.text("op name", "name")
+    duration_us, names = cells.numbers("task duration(us)", "duration(us)"), cells.text(*_NAME)
     assert names is not None
     kernel, kernels = pd.factorize(names.str.strip(), sort=True)
     is_doubtful = np.any([outlasts(cells.numbers(key), duration_us) for key in _CORE_TIMES], axis=0)
-    start_us = cells.offsets_us("task start time(us)", "start time(us)")
+    start_us = cells.offsets_us(*_START)
+    span_us = None if np.isnan(start_us).all() else float(np.nanmax(start_us + duration_us) - np.nanmin(start_us))
+    warnings = _warnings(untimed, int(np.sum(is_doubtful)))
+    if span_us is not None and len(start_us) > 1 and cells.step_us(*_START) > span_us / 100:
+        span_us = None
+        warnings.append(_("A spreadsheet has rounded the start times, so the run's duration is not known."))
     spelt = {key: name for sheet in sheets for key, name in zip(sheet.keys, sheet.names, strict=True) if key}
     launches = Launches(
         kernels=list(kernels),
         kernel=kernel,
         duration_us=duration_us,
         ratios=_ratios(cells, is_doubtful),
-        span_us=None if np.isnan(start_us).all() else float(np.nanmax(start_us + duration_us) - np.nanmin(start_us)),
+        span_us=span_us,
         fields=[Field(name, Unit.TEXT, cells.table[key].to_numpy(object)) for key, name in spelt.items()],
     )
-    return launches, _warnings(untimed, int(np.sum(is_doubtful)))
+    return launches, warnings
 
 
 def _ratios(cells: _Cells, is_doubtful: np.typing.NDArray[np.bool_]) -> dict[SidePipe, Values]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from insightlite.readers.board import glossary
 from insightlite.readers.board.chips import Family
 from insightlite.readers.board.readings import Counter, Figures, Readings, block_number, kernel_type, part_named
-from insightlite.readers.input.sheets import Sheet
+from insightlite.readers.input.sheets import Sheet, without_percent
 from insightlite.readers.input.values import is_word, number, share, text
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
@@ -84,20 +84,27 @@ def read_basic_info(sheet: Sheet, into: Readings) -> None:
     )
 
 
-def rows_of(sheet: Sheet) -> list[Row]:
-    rows, width = [], max(index for index, name in enumerate(sheet.names) if name) + 1
+def rows_of(sheet: Sheet, warnings: list[str]) -> list[Row]:
+    """A last row that is cut is left out."""
+    lines = list(sheet.rows())
+    rows, width = list[Row](), max(index for index, name in enumerate(sheet.names) if name) + 1
     ends_in_comma = False
-    for line, values in enumerate(sheet.rows(), 1):
+    for line, values in enumerate(lines, 1):
         cells = dict(zip(sheet.keys, values, strict=False))
         # Where lines end with a comma, one without it may have lost digits too.
         is_cut = len(values) < width + ends_in_comma
         ends_in_comma = len(values) > width
+        if is_cut and rows and line == len(lines):
+            warnings.append(
+                _("{file} is cut short. Its last row, and any after it, are missing.").format(file=sheet.path.name)
+            )
+            break
         if is_cut or any(values[width:]) or not cells.get("block_id", "0").replace(".", "").isdecimal():
             raise file_error(sheet.path, _("row {row} does not fit the header").format(row=line))
         part = part_named(cells.get("sub_block_id"))
         other_side = {"cube": "aiv_", "vector": "aic_"}.get(part[:-1], "\0")
         own = {
-            name: value
+            name: without_percent(value)
             for name, key, value in zip(sheet.names, sheet.keys, values, strict=False)
             if name and key not in _ID_COLUMNS and not key.startswith(other_side)
         }

@@ -1,5 +1,6 @@
 """On-board traces: pipe and instruction timelines, warps, block spans and communication."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -10,6 +11,8 @@ _USER_MARK = re.compile(r"(MarkStamp|Region)\d+$|AI[CV] BLOCK\d+ (START|END)$")
 
 
 class BoardDialect(MergedDialect):
+    longest_us = math.inf
+
     def event_class(self, name: str) -> EventClass:
         return EventClass.NOTE if _USER_MARK.match(name) else super().event_class(name)
 

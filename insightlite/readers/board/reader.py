@@ -31,7 +31,7 @@ from insightlite.readers.input.text import decode_text
 from insightlite.readers.input.values import number, text
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
-from insightlite.readers.trace.losses import about_losses
+from insightlite.readers.trace.losses import about_losses, some_of
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import N_, _, sentences
 
@@ -162,11 +162,17 @@ def _read_csvs(files: LaunchFiles, from_container: Readings, warnings: list[str]
             if csv_files.is_basic_info(sheet.keys):
                 csv_files.read_basic_info(sheet, readings)
             else:
-                tables[title] = csv_files.rows_of(sheet)
+                tables[title] = csv_files.rows_of(sheet, warnings)
     durations = [each.facts.get("duration_us") for each in (readings, from_container)]
     if durations[0] and durations[1] and not math.isclose(durations[0], durations[1], rel_tol=0.001):
         warnings.append(_("The CSVs were left out: they are of another launch than the container beside them."))
         return Readings()
+    blocks = {files.csvs[title].name: len({row.block for row in rows}) for title, rows in tables.items()}
+    most = max(blocks.values(), default=0)
+    if short := [name for name, count in blocks.items() if count < most]:
+        warnings.append(
+            _("Some of the {count} blocks are missing from {files}.").format(count=most, files=some_of(short))
+        )
     readings.offer_facts(**from_container.facts)
     csv_files.read_metrics(tables, readings)
     return readings

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from insightlite.readers.simulator.dialects import AscendDialect, is_pipe, pipe_named
-from insightlite.readers.trace.dialect import Names, Place
+from insightlite.readers.trace.dialect import PASSED_OVER, Names, Place
 
 _NOTHING = msgspec.Raw(b"")
 _PIPE = re.compile(r"(?:\d\d_)?(?:(AIC|AIV\d)_)?(\w+?)(?:_SLOT\d+)?(?: \((\w+)\))?")
@@ -85,11 +85,11 @@ class CannsimDialect(AscendDialect):
 def _shape(event: _Event) -> tuple[Any, ...]:
     args, phase = event.args, event.ph
     if event.name == "TICK_START_EVENT":  # at time 0, so it would stretch the span
-        phase = ""
+        phase = PASSED_OVER
     elif phase == "i" and event.dur == event.dur:  # one cycle long; a dispatch has no `dur`
         phase = "X"
     elif phase in "stf" and event.cat == "Dispatch time":
-        phase = ""
+        phase = PASSED_OVER
     frames = args.stack if isinstance(args.stack, list) else (args.stack or "").split("\n")
     # The order of `stack` is not known, so the frame that `source` names is put first.
     frames = frames[::-1] if len(frames) > 1 and frames[-1] == args.source else frames

@@ -39,7 +39,7 @@ def run_of_file(path: Path) -> Run | None:
 
 
 def trace_run(path: Path) -> Run:
-    return Run(path, KIND, file_title(path), recorded_at(path))
+    return Run(path, KIND, file_title(path), recorded_at(path), is_by_product=True)
 
 
 def file_title(path: Path) -> str:

@@ -25,6 +25,9 @@ class Losses(msgspec.Struct):
     unpaired: int = 0
     cut_inputs: list[int] = []
     strays: int = 0
+    early: int = 0  # at time 0 and well before the rest, but not so far as to be left out
+    holes: list[tuple[int, int, int]] = []  # input, offset and size of damage that is longer than any usual event
+    restarts: list[tuple[int, int]] = []  # input and offset of another trace's beginning
 
 
 class Layout(msgspec.Struct):

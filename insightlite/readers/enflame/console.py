@@ -28,12 +28,25 @@ def metric_title(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def _is_cut(last: str, text: str) -> bool:
+    """An editor may drop the last line break, so its lack proves nothing."""
+    if any(last.count(opener) > last.count(closer) for opener, closer in ("<>", "()")) or last.rstrip().endswith(","):
+        return True
+    if last.lstrip().startswith("Metric"):
+        return not _METRIC.match(last.strip())
+    name = re.search(r"\s[A-Za-z_][\w:]*$", last[-_MAX_LINE:]) if _LAUNCH.search(last[:200]) else None
+    # The beginning of a name that other rows have, and no row's whole name.
+    return name is not None and {
+        bool(more) for more in re.findall(re.escape(name[0]) + r"(\w?)", text[: -len(last)])
+    } == {True}
+
+
 def read_console(text: str, checkpoint: Callable[[], None]) -> Report:
     report, spans = Report(), []
     side, table, metric, units = "gcu", "", "", dict[str, str]()
     measured: Record | None = None
     *lines, last = text.split("\n")
-    report.is_cut = any(last.count(opener) > last.count(closer) for opener, closer in ("<>", "()"))
+    report.is_cut = _is_cut(last, text)
     for line in lines if report.is_cut else [*lines, last]:
         checkpoint()
         prefix = _PREFIX.match(line)

@@ -13,7 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from insightlite.readers.input.heads import head_of
+from insightlite.readers.input.byte_range import ByteRange
+from insightlite.readers.input.diagnosis import packed_twice
+from insightlite.readers.input.heads import GZIP_MARK, head_of
 from insightlite.readers.input.plain import PIECE_BYTES
 from insightlite.readers.input.text import decode_text
 from insightlite.readers.input.unpacked import check_expansion, unpacked_folder
@@ -61,10 +63,12 @@ def unpack_archive(path: Path, checkpoint: Callable[[], None]) -> Unpacked:
 def _fill(path: Path, folder: Path, checkpoint: Callable[[], None]) -> None:
     folder.mkdir()
     packed_bytes, total_bytes, written = path.stat().st_size, 0, 0
+    is_zip = head_of(path).data.startswith(_ZIP_MARKS)
+    if is_zip and not zipfile.is_zipfile(path):
+        is_gzipped = ByteRange.of_file(path).read(0, 2) == GZIP_MARK
+        raise file_error(path, packed_twice() if is_gzipped else _("the zip file is cut short, and has lost its index"))
     try:
-        for count, member in enumerate(
-            _zip_members(path) if head_of(path).data.startswith(_ZIP_MARKS) else _tar_members(path)
-        ):
+        for count, member in enumerate(_zip_members(path) if is_zip else _tar_members(path)):
             checkpoint()
             if count >= MAX_MEMBERS:
                 raise file_error(
@@ -73,7 +77,13 @@ def _fill(path: Path, folder: Path, checkpoint: Callable[[], None]) -> None:
             if target := _place_of(member.name, folder):
                 check_expansion(path, packed_bytes, total_bytes := total_bytes + member.size)
                 written += 1
-                _write(member, target, checkpoint)
+                try:
+                    _write(member, target, checkpoint)
+                except (zipfile.BadZipFile, zlib.error):
+                    if not is_zip:
+                        raise
+                    target.unlink()  # its bytes are wrong, but each member of a zip stands alone
+                    (folder.parent / _LOSS_NOTE).touch()
     except (*_DAMAGED, OSError) as error:
         if isinstance(error, OSError) and error.errno:  # the disk's fault, not the archive's
             raise

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.text import decode_source
+from insightlite.readers.input.text import decode_source, decode_text
 
 MAX_BLOCKS = 100_000
 
@@ -81,7 +81,7 @@ def read_container(file: ByteRange) -> Container:
             return Container(blocks, at)
         # The path field is outside `length`; the padding is inside.
         path_bytes = _PATH_FIELD_BYTES if block_type == BlockType.SOURCE else 0
-        path = header[_HEADER.size : _HEADER.size + path_bytes].partition(b"\0")[0].decode(errors="replace")
+        path = decode_text(header[_HEADER.size : _HEADER.size + path_bytes].partition(b"\0")[0])
         body = at + _HEADER.size + path_bytes
         content = file.part(body, length - padding)
         is_whole = content.size == length - padding

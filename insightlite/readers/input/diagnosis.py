@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import is_container
 from insightlite.readers.input.heads import GZIP_MARK, head_of
 from insightlite.support.i18n import _
@@ -14,6 +15,10 @@ def what_is_read() -> str:
         "insightlite reads msprof op and msprof op simulator runs, op_summary and kernel_details tables, cannsim "
         "reports, PyPTO swimlanes, Axera ax_run_model logs, Enflame topsprof and tcu output, and Chrome traces"
     )
+
+
+def packed_twice() -> str:
+    return _("it is packed twice. Unpack it once with gunzip")
 
 
 def why_unreadable(path: Path) -> str:
@@ -28,7 +33,7 @@ def why_unreadable(path: Path) -> str:
     if re.match(rb"(?i)<(!doctype html|html|head|\?xml)", text):
         return _("this is a web page, not a profile. The download may have failed")
     if text.startswith(GZIP_MARK):
-        return _("the gzip file is damaged")
+        return _("the gzip file is damaged") if ByteRange.of_file(path).read(0, 64) == text[:64] else packed_twice()
     if text.startswith((b"Rar!", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")):
         return _("this kind of archive is not read. Unpack it, or pack the run as .zip or .tar.gz")
     if not (head.is_json or text.startswith(b"{")):

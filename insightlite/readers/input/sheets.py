@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ _LINES_ABOVE_HEADER = 10
 _CHUNK_ROWS = 2000
 _GROUPED = r"\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*"
 _DECIMAL_COMMA = r"\s*-?\d+,\d+(?:[eE][-+]?\d+)?\s*"
+_GROUPED_BY_DOTS = r"\s*-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?\s*"
+_DECIMAL_POINT = r"\s*-?\d+\.\d+\s*"
 
 TOTAL_WORDS = ("total", "sum", "合计", "总计", "汇总")  # a row that a spreadsheet's user added
 
@@ -31,6 +34,12 @@ IsHeader = Callable[[Collection[str]], bool]
 
 def column_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+
+
+def without_percent(cell: str) -> str:
+    """A spreadsheet saves 0.25 as 25% once the cell is formatted so."""
+    match = re.fullmatch(r"\s*(\d{1,18})(?:[.,](\d{1,18}))?\s?%\s*", cell) if "%" in cell else None
+    return repr(float(f"{match[1]}.{match[2] or 0}e-2")) if match else cell
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,6 @@ class Sheet:
 
     def rows(self, one_line_each: bool = False) -> Iterator[list[str]]:
         """For small tables. Rows come as long or short as they are."""
-        commas, replacement = self._commas_in_numbers()
         try:
             lines = self._body(whole_rows_only=one_line_each)
             for row in (
@@ -76,9 +84,7 @@ class Sheet:
                 else csv.reader(lines, delimiter=self.delimiter)
             ):
                 if any(map(str.strip, row)) and row[0].strip().lower() not in TOTAL_WORDS:
-                    yield [
-                        (c.replace(",", replacement) if "," in c and commas.fullmatch(c) else c).strip() for c in row
-                    ]
+                    yield [self._plain(cell).strip() for cell in row]
         except csv.Error as error:
             raise self._invalid(error) from error
 
@@ -103,14 +109,26 @@ class Sheet:
             raise self._invalid(error) from error
 
     def plain_numbers(self, cells: "pd.Series[str]") -> "pd.Series[str]":
-        """The cells without a spreadsheet's decimal or grouping commas."""
-        if "," not in "".join(cells.tolist()):
-            return cells
-        commas, replacement = self._commas_in_numbers()
-        return cells.mask(cells.str.fullmatch(commas.pattern), cells.str.replace(",", replacement))
+        """The cells without a spreadsheet's decimal commas and grouping marks."""
+        return cells.map(self._plain) if self._has_decimal_commas or "," in "".join(cells.tolist()) else cells
 
-    def _commas_in_numbers(self) -> tuple[re.Pattern[str], str]:
-        return (re.compile(_GROUPED), "") if self.delimiter == "," else (re.compile(_DECIMAL_COMMA), ".")
+    def _plain(self, cell: str) -> str:
+        if self._has_decimal_commas and "." in cell and re.fullmatch(_GROUPED_BY_DOTS, cell):
+            cell = cell.replace(".", "")
+        if "," not in cell:
+            return cell
+        pattern, replacement = (_GROUPED, "") if self.delimiter == "," else (_DECIMAL_COMMA, ".")
+        return cell.replace(",", replacement) if re.fullmatch(pattern, cell) else cell
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        """Only then is 1.800 not 1.8. A shape such as 8,16 looks like one, so they must outnumber decimal points."""
+        lines = head_of(self.path).text[:_HEAD_BYTES].split("\n")[self.lines_above :] if self.delimiter != "," else []
+        cells = [cell for line in lines for cell in _cells(line, self.delimiter)]
+        commas = sum("," in c and bool(re.fullmatch(f"{_DECIMAL_COMMA}|{_GROUPED_BY_DOTS}", c)) for c in cells)
+        return commas > sum(
+            bool(re.fullmatch(_DECIMAL_POINT, c)) and not re.fullmatch(_GROUPED_BY_DOTS, c) for c in cells
+        )
 
     def _body(self, whole_rows_only: bool = False) -> io.StringIO:
         body = "".join(clean_text(plain_bytes(self.path).read()).split("\n", self.lines_above)[self.lines_above :])

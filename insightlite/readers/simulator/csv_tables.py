@@ -36,6 +36,14 @@ def has_tables(folder: Path) -> bool:
     return bool(_file_in(folder, "instr_exe"))
 
 
+def cut_file(place: Path, table: str) -> str | None:
+    """The name of that table's file, if it ends inside a row."""
+    with contextlib.suppress(TableError, InputError, OSError):
+        sheet = _sheet_in(place, table, _LINES if table == "code_exe" else _INSTRUCTIONS)
+        return sheet.path.name if sheet and sheet.ends_inside_a_row else None
+    return None
+
+
 def _sheet(path: Path, columns: Collection[str]) -> Sheet | None:
     return Sheet.sniff(path, lambda keys: set(columns) <= set(keys))
 

@@ -128,6 +128,8 @@ class AscendDialect(Dialect):
 
 
 class _SimulatorDialect(AscendDialect):
+    longest_us = 1e6  # simulating a second would take days, but a 32-bit count that wrapped comes to more
+
     def operands(self, events: Sequence[_Event]) -> list[Any]:
         return [event.args.detail for event in events]
 
@@ -152,6 +154,9 @@ class MergedDialect(_SimulatorDialect):
 
     def group_keys(self, events: Sequence[_Event]) -> list[Any] | None:
         return [event.pid for event in events]
+
+    def has_place(self, group_key: Any, lane_key: Any) -> bool:
+        return "" not in (group_key, lane_key)
 
     def place(self, group_key: Any, lane_key: Any, names: Names) -> Place:
         return _place(group_key, str(lane_key))

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from insightlite.model.timeline import Timeline
-from insightlite.readers.simulator.runs import RunFiles
+from insightlite.readers.simulator.dialects import MergedDialect
+from insightlite.readers.simulator.runs import RunFiles, cores_named_in
+from insightlite.readers.trace.chunks import MAX_HEAD_BYTES, is_open_array
+from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.losses import some_of
 from insightlite.support.i18n import _, ngettext, sentences
 
@@ -14,7 +17,16 @@ def missing_cores(files: RunFiles, timeline: Timeline, listed_cores: Sequence[st
     return [core for core in dict.fromkeys([*files.core_folders, *listed_cores]) if core not in traced]
 
 
-def about_cores(files: RunFiles, timeline: Timeline, missing: Sequence[str], untraced: int) -> Iterator[str]:
+def ends_early(trace: TraceInput, timeline: Timeline) -> bool:
+    """A bare array may lack its bracket. But a merged trace names all its cores first, so a cut can still show."""
+    if not (isinstance(trace.dialect, MergedDialect) and is_open_array(trace.source)):
+        return False
+    return not cores_named_in(trace.source.read(0, MAX_HEAD_BYTES)) <= {group.name for group in timeline.groups}
+
+
+def about_cores(
+    files: RunFiles, timeline: Timeline, missing: Sequence[str], untraced: int, is_cut: bool
+) -> Iterator[str]:
     only_stubs = all(group.is_stub for group in timeline.groups)
     if missing:
         parts = [
@@ -36,7 +48,7 @@ def about_cores(files: RunFiles, timeline: Timeline, missing: Sequence[str], unt
             else _("These figures cover the traced cores only.")
         )
         yield sentences(*parts)
-    elif only_stubs:
+    elif only_stubs and not is_cut:
         yield _("This run is void. Only start-up code was recorded: no core here copied or computed anything.")
     if files.whole_run:
         yield _("This is one core of a larger run. For all cores, open {folder}").format(folder=files.whole_run)

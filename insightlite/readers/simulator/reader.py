@@ -2,8 +2,9 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 
 from insightlite.model.code import Code, InstructionTable, LineTable
 from insightlite.model.launches import Launch
@@ -24,11 +25,13 @@ from insightlite.readers.simulator.runs import KIND, RunFiles, advice, files_of,
 from insightlite.readers.trace.chunks import array_start
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
-from insightlite.readers.trace.losses import about_losses, why_empty
+from insightlite.readers.trace.losses import about_losses, some_of, why_empty
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
 __all__ = ["KIND", "advice", "launch_of", "load", "run_of_file", "runs_in"]
+
+_TELLING_BYTES = 2**20
 
 
 def launch_of(run: Run) -> Launch:
@@ -40,7 +43,9 @@ def load(run: Run, context: LoadContext) -> Profile:
     files = files_of(run.path)
     warnings: list[str] = []
     container = _open_container(files, warnings, context)
-    inputs = _trace_inputs(files, container, context)
+    inputs = _without_repeats(_trace_inputs(files, container, context), warnings)
+    if files.cut_trace:
+        warnings.append(_("{file} is cut short, so the cores' own traces were read.").format(file=files.cut_trace.name))
     code = Code(
         container.sources(),
         _line_table(files, container, warnings),
@@ -57,12 +62,17 @@ def load(run: Run, context: LoadContext) -> Profile:
             raise problem
         return _without_trace(run, files, code, [str(problem), *warnings], problem)
 
+    if not losses.cut_inputs and doubts.ends_early(inputs[0], timeline):
+        losses.cut_inputs = [0]
     missing = doubts.missing_cores(files, timeline, code.line_table.cores if code.line_table else ())
     untraced = _untraced(files, missing, warnings)
     lacks_waits = any(isinstance(inputs[index].dialect, MergedDialect) for index in losses.cut_inputs)
+    is_damaged = bool(losses.holes or losses.restarts)
     if lacks_waits:
         warnings.insert(0, _("A core's flags are written after its other instructions, so wait times are not known."))
-    about_cores = doubts.about_cores(files, timeline, missing, sum(core.executions for core in untraced))
+    about_cores = doubts.about_cores(
+        files, timeline, missing, sum(core.executions for core in untraced), bool(losses.cut_inputs or losses.holes)
+    )
     # No file names the chip, but only one generation has these pipes.
     is_950 = any(lane.name.startswith(("RVEC", "PUSHQ")) for lane in timeline.lanes)
     return Profile(
@@ -74,8 +84,8 @@ def load(run: Run, context: LoadContext) -> Profile:
         chip="Ascend 950" if is_950 else "Ascend 910B/310P",
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
         warnings=(*about_cores, *about_losses(inputs, losses), *warnings),
-        is_partial=bool(missing or losses.cut_inputs or files.whole_run),
-        lacks_waits=lacks_waits,
+        is_partial=bool(missing or losses.cut_inputs or is_damaged or files.whole_run),
+        lacks_waits=lacks_waits or is_damaged,
     )
 
 
@@ -110,7 +120,13 @@ def _untraced(files: RunFiles, cores: list[str], warnings: list[str]) -> list[Un
                     core=core
                 )
             )
+    warnings += _cut_tables([files.core_folders[core.name] for core in found], "instr_exe")
     return [core for core in found if core.instructions]
+
+
+def _cut_tables(places: Iterable[Path], table: str) -> list[str]:
+    names = [name for place in places if (name := csv_tables.cut_file(place, table))]
+    return [_("Rows are missing from {files}: cut short.").format(files=some_of(names))] if names else []
 
 
 def _open_container(files: RunFiles, warnings: list[str], context: LoadContext) -> Container:
@@ -144,13 +160,26 @@ def _trace_inputs(files: RunFiles, container: Container, context: LoadContext) -
     return [TraceInput(block.content, MergedDialect()) for block in container.of_type(BlockType.TRACE)]
 
 
+def _without_repeats(inputs: list[TraceInput], warnings: list[str]) -> list[TraceInput]:
+    """A container's traces are merged, but a copy that was appended to itself would count twice."""
+    distinct: dict[Hashable, TraceInput] = {}
+    for trace in inputs:
+        distinct.setdefault((trace.group, trace.source.size, trace.source.read(0, _TELLING_BYTES)), trace)
+    if len(distinct) < len(inputs):
+        warnings.append(
+            _("{file} holds its trace more than once. One copy was read.").format(file=inputs[0].source.shown.name)
+        )
+    return list(distinct.values())
+
+
 def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> LineTable | None:
     try:
         if block := container.first_whole(BlockType.LINE_TABLE):
             return tables.line_table_of_block(block, files.core_traces)
-        return csv_tables.line_table(
-            {core: path for core, path in files.core_folders.items() if core in (files.core_traces or [core])}
-        )
+        places = {core: path for core, path in files.core_folders.items() if core in (files.core_traces or [core])}
+        if table := csv_tables.line_table(places):
+            warnings += _cut_tables(places.values(), "code_exe")
+        return table
     except tables.TableError as error:
         warnings.append(
             _("The line table in {file} is damaged. Line cycles come from the trace.").format(file=error.args[0])

@@ -5,7 +5,7 @@ A run's folder holds the same trace up to three times: in the container, merged,
 
 import contextlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from insightlite.readers.input.folder import Folder, recorded_at
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.simulator import csv_tables
+from insightlite.readers.trace.chunks import is_open_array
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
@@ -24,6 +25,7 @@ TRACE_NAME = "trace.json"
 
 _CORE_NAME = re.compile(r"core\d+(\.[a-z]+\d*)?")
 _STANDARD_NAME = re.compile(r"(visualize_data\.bin|trace\.json)(\.gz)?", re.IGNORECASE)
+_ARRAY_END = re.compile(rb"[}\[]\s*\][^\[\]{]*\Z")
 _PID = re.compile(rb'"pid"\s*:\s*(?:"(core\d+(?:\.\w+)?)"|"?\d)')
 
 
@@ -40,6 +42,11 @@ class RunFiles:
     core_traces: dict[str, Path] = field(default_factory=dict)
     core_folders: dict[str, Path] = field(default_factory=dict)  # with or without a trace; or a lone CSV
     whole_run: Path | None = None  # set when this is one core of several
+    cut_trace: Path | None = None  # a merged one that gave way to the cores' own
+
+
+def cores_named_in(trace: bytes) -> set[str]:
+    return {name.decode() for name in _PID.findall(trace) if name}
 
 
 def content_of(path: Path) -> Content | None:
@@ -57,11 +64,12 @@ def content_of(path: Path) -> Content | None:
 
 
 def run_of_file(path: Path) -> Run | None:
-    if content_of(path):
-        return _run(path)
+    if content := content_of(path):
+        return replace(_run(path), is_by_product=content is Content.CORE_TRACE)
     if not csv_tables.is_table(path):
         return None
-    return _run(path.parent if _CORE_NAME.fullmatch(path.parent.name) and csv_tables.has_tables(path.parent) else path)
+    is_in_core = _CORE_NAME.fullmatch(path.parent.name) and csv_tables.has_tables(path.parent)
+    return replace(_run(path.parent if is_in_core else path), is_by_product=True)
 
 
 def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
@@ -74,7 +82,15 @@ def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
         return [], set()
     container = _container_in(folder)
     tables = [name for name in folder.files if is_core and "_exe" in name.lower()]
-    return [_run(folder.path)], {*cores, *standard, *tables, container.name if container else ""}
+    is_stray_core = not (cores or container) and any(
+        _quiet_content(folder.path / name) is Content.CORE_TRACE for name in standard
+    )
+    return [replace(_run(folder.path), is_by_product=is_stray_core)], {
+        *cores,
+        *standard,
+        *tables,
+        container.name if container else "",
+    }
 
 
 def advice(folder: Folder) -> str | None:
@@ -92,7 +108,9 @@ def files_of(path: Path) -> RunFiles:
         if container := _container_in(folder):
             return _with_container(container, trace, cores)
         if trace:
-            return files_of(trace)
+            return _whole_copies(trace, cores) or files_of(trace)
+        if _CORE_NAME.fullmatch(path.name) and (renamed := _core_trace_in(folder)):
+            return _one_core(renamed)
         if not cores and csv_tables.has_tables(path):
             return RunFiles(core_folders={path.name: path}, whole_run=_whole_run_of(path))
         return RunFiles(core_traces=_traces_in(cores), core_folders=cores)
@@ -124,11 +142,27 @@ def _with_container(container: Path, merged: Path | None, cores: dict[str, Path]
     if _quiet_content(container) in (Content.MERGED_TRACE, Content.CORE_TRACE):
         return files_of(container)
     if _trace_bytes(container) is None:
+        if merged and (whole := _whole_copies(merged, cores)):
+            return replace(whole, container=container)
         if merged:
             return RunFiles(container, merged_trace=merged, core_folders=cores)
         if traces := _traces_in(cores):
             return RunFiles(container, core_traces=traces, core_folders=cores)
     return RunFiles(container, core_folders=cores)
+
+
+def _whole_copies(merged: Path, cores: dict[str, Path]) -> RunFiles | None:
+    """The cores' own traces, if the merged one is cut and none of theirs is."""
+    if not cores or _is_closed(merged):
+        return None
+    traces = _traces_in(cores)
+    is_whole = len(traces) == len(cores) and all(map(_is_closed, traces.values()))
+    return RunFiles(core_traces=traces, core_folders=cores, cut_trace=merged) if is_whole else None
+
+
+def _is_closed(trace: Path) -> bool:
+    file = plain_bytes(trace)
+    return _ARRAY_END.search(file.read(max(0, file.size - 512))) is not None or is_open_array(file)
 
 
 def _core_named_in(file: Path) -> str:
@@ -178,13 +212,18 @@ def _core_folders(folder: Folder) -> dict[str, Path]:
     found = {}
     for name in filter(_CORE_NAME.fullmatch, folder.folders):
         with contextlib.suppress(OSError):
-            if Folder.listed(folder.path / name).file_named(TRACE_NAME) or csv_tables.has_tables(folder.path / name):
+            if _core_trace_in(Folder.listed(folder.path / name)) or csv_tables.has_tables(folder.path / name):
                 found[name] = folder.path / name
     return found
 
 
+def _core_trace_in(core: Folder) -> Path | None:
+    others = (core.path / name for name in core.files if ".csv" not in name.lower())
+    return core.file_named(TRACE_NAME) or next((p for p in others if _quiet_content(p) is Content.CORE_TRACE), None)
+
+
 def _traces_in(cores: dict[str, Path]) -> dict[str, Path]:
-    traces = {name: Folder.listed(folder).file_named(TRACE_NAME) for name, folder in cores.items()}
+    traces = {name: _core_trace_in(Folder.listed(folder)) for name, folder in cores.items()}
     return {name: trace for name, trace in traces.items() if trace and trace.stat().st_size}
 
 

@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from insightlite.readers.input.byte_range import ByteRange
+from insightlite.readers.input.text import decode_text
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
@@ -25,9 +26,11 @@ MAX_HEAD_BYTES = 2**20
 _SLACK_BYTES = 8 * 1024
 _OBJECTS_IN_AN_EVENT = 50
 _MAX_DAMAGED_SPOTS = 1000  # in one segment
+_HOLE_BYTES = 4096  # less damage than this is taken to have cost one event
 _BLANKS = b" \t\r\n"
 _CUT = re.compile(rb'\}\s*,\s*(?=\{\s*")')
 _ARRAY_START = re.compile(rb'\A(?:\xef\xbb\xbf)?\s*\[|"traceEvents"\s*:\s*\[')
+_TRACE_START = re.compile(rb'"traceEvents"\s*:\s*\[')
 _BETWEEN_EVENTS = re.compile(r"[ \t\r\n,]*")
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -46,6 +49,12 @@ def is_open_array(source: ByteRange) -> bool:
     tail = source.read(max(0, source.size - MAX_HEAD_BYTES // 4)).rstrip(_BLANKS + b",").decode("latin-1")
     starts = [match.start() for match in re.finditer(r'\{\s*"', tail)][-_OBJECTS_IN_AN_EVENT:]
     return is_bare and any(_event_at(tail, start) == len(tail) for start in reversed(starts))
+
+
+def later_trace(source: ByteRange, end: int) -> int | None:
+    """Where another one begins, soon after the array that ends at `end`."""
+    match = _TRACE_START.search(source.read(end, _SLACK_BYTES))
+    return end + match.start() if match else None
 
 
 def _event_at(text: str, at: int) -> int | None:
@@ -68,6 +77,8 @@ class EventStream:
         self.position = position
         self.is_closed = False  # the array's `]` was met
         self.malformed = self._damaged_spots = 0
+        self.holes: list[tuple[int, int]] = []  # offset and size
+        self.restarts: list[int] = []
         self._source = source
         self._decode_many = msgspec.json.Decoder(list[event_type]).decode  # type: ignore[valid-type]
         self._decode_leniently = msgspec.json.Decoder(event_type, strict=False).decode
@@ -132,14 +143,17 @@ class EventStream:
                     resume = next((start for start in later if _event_at(text, start)), None)
                     if error.msg.startswith("Unterminated") or resume is None:
                         break
-                    self._note_damage(base + error.pos)
+                    self._note_damage(base + error.pos, base + at, data[at:resume])
                     at = resume
                     continue
                 except RecursionError:
                     raise file_error(self._source.shown, _("the JSON is nested too deeply")) from None
                 except ValueError:
                     raise self._invalid(self.position) from None
-                self._add(events, data[at:end])
+                if b"\0" in (spelt := data[at:end]):  # a hole that begins and ends inside strings
+                    self._note_damage(base + at, base + at, spelt)
+                else:
+                    self._add(events, spelt)
                 at = end
             if is_last:  # the file ends inside this event
                 self.position = self._source.size
@@ -154,12 +168,17 @@ class EventStream:
 
     def _add(self, events: list[Any], spelt: bytes) -> None:
         with contextlib.suppress(*_UNDECODABLE):
-            events.append(self._decode_leniently(spelt.decode(errors="replace").encode()))
+            events.append(self._decode_leniently(decode_text(spelt).encode(errors="replace")))
             return
         self.malformed += 1
 
-    def _note_damage(self, at: int) -> None:
-        self.malformed += 1
+    def _note_damage(self, at: int, skipped_from: int, skipped: bytes) -> None:
+        if restart := _TRACE_START.search(skipped):
+            self.restarts.append(skipped_from + restart.start())
+        elif len(skipped) > _HOLE_BYTES:
+            self.holes.append((skipped_from, len(skipped)))
+        else:
+            self.malformed += 1
         self._damaged_spots += 1
         if self._damaged_spots > _MAX_DAMAGED_SPOTS:
             raise self._invalid(at)

@@ -1,5 +1,6 @@
 """What the generic parser needs to know about one tool's traces."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -7,6 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 from insightlite.model.timeline import EventClass, Role
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.folder import natural_key
+
+PASSED_OVER = "passed over"  # the phase of a sound event that a dialect has no use for
 
 Names = Mapping[Hashable, str]  # what a file's metadata calls its processes and threads
 
@@ -37,6 +40,7 @@ class Dialect:
     # A msgspec Struct with at least `ts`, `dur`, `id`, `pid` and `name`.
     event_type: ClassVar[type[Any]]
     reads_flows: ClassVar[bool] = False
+    longest_us: ClassVar[float] = math.inf  # an event that lasts longer is not valid
 
     def shape_ids(self, events: Sequence[Any], table: Mapping[Any, int]) -> list[int]:
         """Looks each event up in `table`, by a tuple with the fields of a `Shape`. It is called first."""
@@ -65,6 +69,10 @@ class Dialect:
     def place(self, group_key: Any, lane_key: Any, names: Names) -> Place | None:
         """None leaves the lane out."""
         raise NotImplementedError
+
+    def has_place(self, group_key: Any, lane_key: Any) -> bool:
+        """False if a field that says where it ran is missing."""
+        return True
 
     def event_class(self, name: str) -> EventClass:
         return EventClass.WORK

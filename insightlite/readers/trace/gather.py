@@ -18,7 +18,7 @@ from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 _MAX_SPAN_US = 3e12  # a third of what picoseconds in an int64 can hold
-_STRAY_FROM = 10  # a gap this many times the run's length
+_EARLY_FROM, _STRAY_FROM = 2, 10  # a gap this many times the run's length
 
 
 class Piece(NamedTuple):
@@ -46,6 +46,8 @@ class Gathered:
         self._inputs, self._parsed, self._site_of_shape = inputs, parsed, site_of_shape
         segments = parsed.segments
         self.losses = Losses(sum(segment.malformed for segment in segments), 0, parsed.cut_inputs)
+        self.losses.holes = [(s.job.input_index, *hole) for s in segments for hole in s.holes]
+        self.losses.restarts = [(s.job.input_index, offset) for s in segments for offset in s.restarts]
         self.pieces: dict[str, dict[str, LanePieces]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
         self.earliest_us = min((segment.earliest_us for segment in segments), default=math.inf)
         self._latest_us = max((segment.latest_us for segment in segments), default=-math.inf)
@@ -73,8 +75,10 @@ class Gathered:
 
     def _add(self, index: int, group_key: Hashable, lane_key: Hashable, event_class: EventClass, rows: Any) -> None:
         segment = self._parsed.segments[index]
-        if place := self.place(segment.job.input_index, group_key, lane_key):
-            piece = Piece(rows, self._site_of_shape[segment.parser], self._operand_bases[index])
+        piece = Piece(rows, self._site_of_shape[segment.parser], self._operand_bases[index])
+        if not segment.job.input.dialect.has_place(group_key, lane_key):
+            self.losses.malformed += piece.count
+        elif place := self.place(segment.job.input_index, group_key, lane_key):
             self.pieces[place.group][place.lane][EventClass.NOTE if place.is_note else event_class].append(piece)
             self._count += piece.count
 
@@ -119,4 +123,6 @@ class Gathered:
         if at_zero and is_few and gap_us > _STRAY_FROM * (self._latest_us - self.earliest_us):
             self.losses.strays = len(at_zero)
         else:
+            if len(at_zero) * MAX_STRAYS <= self._count and gap_us > _EARLY_FROM * (self._latest_us - self.earliest_us):
+                self.losses.early = len(at_zero)
             self._add_late(at_zero)

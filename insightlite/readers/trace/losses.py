@@ -12,10 +12,22 @@ _NAMES_SHOWN = 4
 
 def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
     if losses.cut_inputs:
-        names = [f"{inputs[i].group}/{inputs[i].source.shown.name}".lstrip("/") for i in losses.cut_inputs]
+        names = [_name(inputs[i]) for i in losses.cut_inputs]
         yield _("Incomplete profile: the trace is cut short in {files}. Only events before the cut are shown.").format(
             files=some_of(names)
         )
+    if losses.holes:
+        index, offset, _size = losses.holes[0]
+        text = _(
+            "Incomplete profile: {file} is damaged from byte {offset:,}. "
+            "In all {size:,} bytes cannot be read, and the events in them are missing."
+        )
+        yield text.format(**_place(inputs[index], offset), size=sum(size for *_where, size in losses.holes))
+    for index, offset in losses.restarts[:1]:
+        yield _(
+            "Another trace begins in {file} at byte {offset:,}, as after a restarted download or a join of two files. "
+            "Events may be missing or counted twice."
+        ).format(**_place(inputs[index], offset))
     if losses.malformed:
         yield ngettext(
             "{count:,} event was left out: its times or fields are not valid.",
@@ -34,6 +46,16 @@ def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
             "{count:,} stray events at time 0, long before the run, were left out.",
             losses.strays,
         ).format(count=losses.strays)
+    if losses.early:
+        yield _("A few events at time 0 lie long before the rest. If they are strays, the duration is far too long.")
+
+
+def _place(trace: TraceInput, offset: int) -> dict[str, str | int]:
+    return {"file": _name(trace), "offset": trace.source.offset + offset}
+
+
+def _name(trace: TraceInput) -> str:
+    return f"{trace.group}/{trace.source.shown.name}".lstrip("/")
 
 
 def why_empty(timeline: Timeline, losses: Losses) -> str | None:

@@ -90,7 +90,8 @@ def _jobs(index: int, trace: TraceInput) -> list[Job]:
     source = trace.source
     start = array_start(source)
     if start is None:
-        cause = _("it has no list of trace events") if source.size else _("the file is empty")
+        empty = _("it is cut short before its trace") if source.offset else _("the file is empty")
+        cause = _("it has no list of trace events") if source.size else empty
         raise file_error(source.shown, cause)
     guesses = (likely_event_start(source, at) for at in range(start + SEGMENT_BYTES, source.size, SEGMENT_BYTES))
     starts = sorted({start, *filter(None, guesses)})

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from insightlite.model.timeline import EventClass
 from insightlite.readers.columns.layout import Extent
 from insightlite.readers.columns.store import Store
-from insightlite.readers.trace.chunks import EventStream
-from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
+from insightlite.readers.trace.chunks import EventStream, later_trace
+from insightlite.readers.trace.dialect import PASSED_OVER, Dialect, Shape, TraceInput
 from insightlite.readers.trace.links import FlowEnd
 from insightlite.readers.trace.pairing import Half
 from insightlite.support.errors import InputError, file_error, never_cancel
@@ -26,8 +26,9 @@ MAX_STRAYS = 100
 
 _MAX_TIME_US = 1e17  # well past microseconds since 1970
 _MAX_DURATION_US = 2e12
-_OTHER, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW = range(7)
+_INVALID, _UNUSED, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW = range(8)
 _PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER, **dict.fromkeys("stf", _FLOW)}
+_PHASES |= dict.fromkeys([*"iIbneSTpFPNODVvRc()=", PASSED_OVER], _UNUSED)
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -68,6 +69,8 @@ class Segment:
     names: dict[Hashable, str] = field(default_factory=dict)
     samples: dict[tuple[str, str], list[tuple[float, float]]] = field(default_factory=dict)  # by name and unit
     malformed: int = 0
+    holes: list[tuple[int, int]] = field(default_factory=list)
+    restarts: list[int] = field(default_factory=list)
 
 
 class _Interner(dict[Key, int], Generic[Key]):
@@ -105,7 +108,7 @@ class _Shapes:
         for index, (phase, name, lane_key, stack, *rest) in enumerate(self.table.in_order[first:], first):
             # One string a stack: pickle then sends it once.
             self.known.append(Shape(phase, name, lane_key, self._stacks.setdefault(stack, stack), *rest))
-            self.phase[index] = _PHASES.get(phase, _OTHER)
+            self.phase[index] = _PHASES.get(phase, _INVALID)
             self.track[index] = self.tracks[lane_key, dialect.event_class(name)]
             self.label[index] = self._labels[lane_key, name]
 
@@ -131,6 +134,7 @@ class _Collector:
             start, duration = start * dialect.us_per_unit, duration * dialect.us_per_unit
         self._operands.append(b"\0".join(dialect.operands(events)))
 
+        self._segment.malformed += int(np.isfinite(start[phase == _INVALID]).sum())  # `{}` may end an array
         keep = phase == _COMPLETE
         loose = (phase == _BEGIN) | (phase == _END)
         if loose.any():
@@ -182,7 +186,7 @@ class _Collector:
         segment.loose = [half._replace(operand=int(operand[half.operand])) for half in segment.loose]
         segment.group_keys = self._groups.in_order
 
-        kept = np.flatnonzero(keep & is_sound(start, duration))
+        kept = np.flatnonzero(keep & is_sound(start, duration) & (duration < segment.job.input.dialect.longest_us))
         segment.malformed += int(np.count_nonzero(keep)) - len(kept)
         tracks, is_at_zero = self._shapes.tracks.in_order, start[kept] == 0
         if np.count_nonzero(is_at_zero) <= MAX_STRAYS:
@@ -253,4 +257,7 @@ class SegmentParser:
         segment.new_shapes = self._shapes.known[known:]
         segment.end, segment.is_closed = stream.position, stream.is_closed
         segment.malformed += stream.malformed
+        segment.holes, segment.restarts = stream.holes, stream.restarts
+        if stream.is_closed and (restart := later_trace(job.input.source, stream.position)):
+            segment.restarts.append(restart)
         return segment
