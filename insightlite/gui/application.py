@@ -14,6 +14,7 @@ from insightlite.gui.crash_report import CrashReporter
 from insightlite.gui.language import NO_FONT, lacks_font, translate_qt
 from insightlite.gui.shell.window import MainWindow
 from insightlite.gui.start_up import create_application
+from insightlite.gui.widgets.prompts import show_problem
 from insightlite.readers.context import LoadContext
 from insightlite.support.i18n import use_language
 from insightlite.support.settings import SettingsFile
@@ -50,6 +51,8 @@ class Windows(QObject):
         window.services.language_chosen.connect(self._change_language, Qt.ConnectionType.QueuedConnection)
         self.reporter = CrashReporter(window)
         window.show()
+        if remark := window.services.settings.set_aside_if_damaged():
+            show_problem(window, "insightlite", remark)
         if lacks_font():
             window.statusBar().showMessage(NO_FONT)
         return window

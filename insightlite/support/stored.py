@@ -42,7 +42,7 @@ class StoredFile(Generic[Content]):
         stored = self._stored()
         try:
             if stored is None:
-                self._path.replace(self._path.with_name(f"{self._path.stem}.damaged-{secrets.token_hex(3)}.json"))
+                self.on_problem(self._set_aside(self._path))
             content = {"version": self._version, **(stored or {}), **self._unsaved}
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._path, json.dumps(content, indent=1).encode(), durable=True)
@@ -51,6 +51,20 @@ class StoredFile(Generic[Content]):
             self.on_problem(_("{file} could not be saved: {cause}").format(file=self._path, cause=cause_of(error)))
         else:
             self._unsaved.clear()
+
+    def set_aside_if_damaged(self) -> str | None:
+        """Returns what to tell the user."""
+        with contextlib.suppress(OSError):
+            if self._path and self._stored() is None:
+                return self._set_aside(self._path)
+        return None
+
+    @staticmethod
+    def _set_aside(path: Path) -> str:
+        kept = path.replace(path.with_name(f"{path.stem}.damaged-{secrets.token_hex(3)}.json"))
+        return _("{file} was damaged, so a new one is begun. The old one is kept as {kept}").format(
+            file=path.name, kept=kept
+        )
 
     def _stored(self) -> dict[str, Any] | None:
         """What the file holds; None if it is damaged."""

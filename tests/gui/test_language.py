@@ -1,12 +1,23 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QAction, QFileOpenEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, QLineEdit, QTabBar, QTreeView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QTabBar,
+    QTreeView,
+    QWidget,
+)
 
 from insightlite.gui.application import Windows
 from insightlite.gui.language import translate_qt
 from insightlite.gui.shell.pane_catalog import PANES
 from insightlite.readers.context import LoadContext
+from insightlite.support.folders import config_dir
 from insightlite.support.i18n import use_language
 from insightlite.support.settings import SettingsFile
 from tests.helpers import other_tools as made
@@ -111,3 +122,10 @@ def test_the_file_open_event_of_macos_opens_the_profile(windows, qapp, qtbot, sa
     user = User(qtbot, windows.window)
     user.settle()
     assert "add-clean" in str(user.state.profile.run.path)
+
+
+def test_a_damaged_settings_file_is_announced(qapp, qtbot, request):
+    SettingsFile.of_user().update(theme="dark")
+    file = write(config_dir() / "settings.json", '{"version":1,"theme":"da')
+    box = User(qtbot, request.getfixturevalue("windows").window).dialog(QMessageBox)
+    assert str(next(file.parent.glob("settings.damaged-*"))) in box.text()
