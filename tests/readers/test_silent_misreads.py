@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import zipfile
 
@@ -10,7 +11,7 @@ import pytest
 from insightlite.readers import discovery
 from tests.helpers import boards
 from tests.helpers.kernels import tile_loop
-from tests.helpers.other_tools import TOPSPROF_TRACE
+from tests.helpers.other_tools import TOPSPROF_TRACE, chrome_trace, merged_swimlane, torch_trace, write_json
 from tests.helpers.profiles import (
     merged_events,
     read,
@@ -153,3 +154,10 @@ def test_runs_do_not_count_against_the_limits_of_a_search(tmp_path, monkeypatch)
         write_container(tmp_path / f"run{index}", tile_loop(1)[0])
         write(tmp_path / f"{index}.json", TRACE)
     assert len(discovery.find_runs(tmp_path).runs) == 12
+
+
+@pytest.mark.parametrize("make", [merged_swimlane, torch_trace])
+def test_a_known_tools_trace_wins_over_a_newer_plain_one(tmp_path, make):
+    os.utime(known := write_json(tmp_path / "known.json", make()), (1e9, 1e9))
+    write_json(tmp_path / "plain.json", chrome_trace())
+    assert discovery.find_runs(tmp_path).newest.path == known

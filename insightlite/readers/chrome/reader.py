@@ -35,11 +35,11 @@ def is_trace(path: Path) -> bool:
 
 
 def run_of_file(path: Path) -> Run | None:
-    return trace_run(path) if is_trace(path) else None
+    return replace(trace_run(path), is_by_product=True) if is_trace(path) else None
 
 
 def trace_run(path: Path) -> Run:
-    return Run(path, KIND, file_title(path), recorded_at(path), is_by_product=True)
+    return Run(path, KIND, file_title(path), recorded_at(path))
 
 
 def file_title(path: Path) -> str:
