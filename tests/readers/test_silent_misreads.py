@@ -161,3 +161,10 @@ def test_a_known_tools_trace_wins_over_a_newer_plain_one(tmp_path, make):
     os.utime(known := write_json(tmp_path / "known.json", make()), (1e9, 1e9))
     write_json(tmp_path / "plain.json", chrome_trace())
     assert discovery.find_runs(tmp_path).newest.path == known
+
+
+@pytest.mark.parametrize("between", [[], EVENTS[:1]], ids=["side by side", "apart"])
+def test_an_absurd_flag_is_left_out_wherever_its_end_stands(summary, between):
+    begin = next(event for event in EVENTS if event["ph"] == "B") | {"id": "absurd"}
+    result = summary(trace_bytes([*EVENTS, begin, *between, begin | {"ph": "E", "ts": 2**32 - 1}]))
+    assert result["instructions"] == INSTRUCTIONS + len(between) and warns(result, "1 event was left out")

@@ -1,17 +1,17 @@
 """On-board traces: pipe and instruction timelines, warps, block spans and communication."""
 
-import math
 import re
 from collections.abc import Iterable
 
 from insightlite.model.timeline import EventClass
 from insightlite.readers.simulator.dialects import MergedDialect
+from insightlite.readers.trace.dialect import Dialect
 
 _USER_MARK = re.compile(r"(MarkStamp|Region)\d+$|AI[CV] BLOCK\d+ (START|END)$")
 
 
 class BoardDialect(MergedDialect):
-    longest_us = math.inf
+    longest_us = Dialect.longest_us
 
     def event_class(self, name: str) -> EventClass:
         return EventClass.NOTE if _USER_MARK.match(name) else super().event_class(name)

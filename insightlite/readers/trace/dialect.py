@@ -1,6 +1,5 @@
 """What the generic parser needs to know about one tool's traces."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -40,7 +39,7 @@ class Dialect:
     # A msgspec Struct with at least `ts`, `dur`, `id`, `pid` and `name`.
     event_type: ClassVar[type[Any]]
     reads_flows: ClassVar[bool] = False
-    longest_us: ClassVar[float] = math.inf  # an event that lasts longer is not valid
+    longest_us: ClassVar[float] = 2e12  # an event that lasts longer is not valid
 
     def shape_ids(self, events: Sequence[Any], table: Mapping[Any, int]) -> list[int]:
         """Looks each event up in `table`, by a tuple with the fields of a `Shape`. It is called first."""

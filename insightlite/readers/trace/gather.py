@@ -92,7 +92,7 @@ class Gathered:
                 self._parsed.shapes[segment.parser][half.shape],
                 (half.time_us, end_us - half.time_us, half.shape, half.operand),
             )
-            if is_sound(*row[:2]):
+            if is_sound(segment.job.input.dialect, *row[:2]):
                 rows.append(
                     (
                         half.segment,

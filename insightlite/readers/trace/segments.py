@@ -25,7 +25,6 @@ MAX_LANES = 20_000
 MAX_STRAYS = 100
 
 _MAX_TIME_US = 1e17  # well past microseconds since 1970
-_MAX_DURATION_US = 2e12
 _INVALID, _UNUSED, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW = range(8)
 _PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER, **dict.fromkeys("stf", _FLOW)}
 _PHASES |= dict.fromkeys([*"iIbneSTpFPNODVvRc()=", PASSED_OVER], _UNUSED)
@@ -150,11 +149,11 @@ class _Collector:
         for i in np.flatnonzero(phase == _METADATA).tolist():
             if naming := dialect.naming(events[i]):
                 self._segment.names[naming[0]] = naming[1]
-        for i in np.flatnonzero((phase == _FLOW) & is_sound(start, 0)).tolist() if dialect.reads_flows else ():
+        for i in np.flatnonzero((phase == _FLOW) & is_sound(dialect, start, 0)).tolist() if dialect.reads_flows else ():
             known, key = self._shapes.known[shape[i]], (events[i].cat, str(events[i].id))
             where = self._groups.in_order[group[i]], known.lane_key, self._segment.job.input_index
             self._segment.flows.append(FlowEnd(key, known.phase, float(start[i]), *where))
-        for i in np.flatnonzero((phase == _COUNTER) & is_sound(start, 0)).tolist():
+        for i in np.flatnonzero((phase == _COUNTER) & is_sound(dialect, start, 0)).tolist():
             for name, unit, value in dialect.samples(events[i]):
                 if math.isfinite(value):
                     self._segment.samples.setdefault((name, unit), []).append((float(start[i]), value))
@@ -186,7 +185,7 @@ class _Collector:
         segment.loose = [half._replace(operand=int(operand[half.operand])) for half in segment.loose]
         segment.group_keys = self._groups.in_order
 
-        kept = np.flatnonzero(keep & is_sound(start, duration) & (duration < segment.job.input.dialect.longest_us))
+        kept = np.flatnonzero(keep & is_sound(segment.job.input.dialect, start, duration))
         segment.malformed += int(np.count_nonzero(keep)) - len(kept)
         tracks, is_at_zero = self._shapes.tracks.in_order, start[kept] == 0
         if np.count_nonzero(is_at_zero) <= MAX_STRAYS:
@@ -222,9 +221,9 @@ class _Collector:
         return np.append(0, np.flatnonzero(text == 0)[:-1] + 1)
 
 
-def is_sound(start_us: Any, duration_us: Any) -> Any:
+def is_sound(dialect: Dialect, start_us: Any, duration_us: Any) -> Any:
     """False for missing times (NaN), negative durations and absurd values."""
-    return (abs(start_us) < _MAX_TIME_US) & (duration_us >= 0) & (duration_us < _MAX_DURATION_US)
+    return (abs(start_us) < _MAX_TIME_US) & (duration_us >= 0) & (duration_us < dialect.longest_us)
 
 
 def too_many_lanes(trace: TraceInput) -> InputError:
