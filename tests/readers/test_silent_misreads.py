@@ -168,3 +168,8 @@ def test_an_absurd_flag_is_left_out_wherever_its_end_stands(summary, between):
     begin = next(event for event in EVENTS if event["ph"] == "B") | {"id": "absurd"}
     result = summary(trace_bytes([*EVENTS, begin, *between, begin | {"ph": "E", "ts": 2**32 - 1}]))
     assert result["instructions"] == INSTRUCTIONS + len(between) and warns(result, "1 event was left out")
+
+
+def test_an_on_board_kernel_may_be_called_sum(tmp_path):
+    profile = read(boards.write_csvs(tmp_path, name="sum"))
+    assert (profile.board.facts.name, profile.duration_us, profile.warnings) == ("sum", 120.5, ())

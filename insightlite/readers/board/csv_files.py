@@ -60,7 +60,7 @@ def is_metrics(keys: Collection[str]) -> bool:
 
 
 def basic_cells(sheet: Sheet) -> dict[str, str]:
-    row = next(sheet.rows(), None)
+    row = next(sheet.rows(), None) or next(sheet.rows(with_totals=True), None)  # a kernel may be called sum
     keys = list(filter(None, sheet.keys))
     if row is None or len(row) < len(keys):
         raise file_error(sheet.path, _("its row is missing or cut short"))

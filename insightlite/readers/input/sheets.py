@@ -74,7 +74,7 @@ class Sheet:
             list(filter(None, self.names))
         )
 
-    def rows(self, one_line_each: bool = False) -> Iterator[list[str]]:
+    def rows(self, one_line_each: bool = False, with_totals: bool = False) -> Iterator[list[str]]:
         """For small tables. Rows come as long or short as they are."""
         try:
             lines = self._body(whole_rows_only=one_line_each)
@@ -83,7 +83,7 @@ class Sheet:
                 if one_line_each
                 else csv.reader(lines, delimiter=self.delimiter)
             ):
-                if any(map(str.strip, row)) and row[0].strip().lower() not in TOTAL_WORDS:
+                if any(map(str.strip, row)) and (with_totals or row[0].strip().lower() not in TOTAL_WORDS):
                     yield [self._plain(cell).strip() for cell in row]
         except csv.Error as error:
             raise self._invalid(error) from error
