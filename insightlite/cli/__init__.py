@@ -9,9 +9,8 @@ from collections.abc import Sequence
 
 from insightlite.cli.arguments import parse_arguments
 from insightlite.cli.language import take_language
-from insightlite.support.errors import InputError
+from insightlite.support.errors import EXIT_BAD_INPUT, InputError
 
-EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
 # Even GBK lacks the minus and the micro sign, and a figure must keep both.

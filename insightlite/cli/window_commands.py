@@ -13,7 +13,7 @@ from insightlite.cli import inputs, terminal
 from insightlite.output.documents import SCHEMA
 from insightlite.readers.discovery import find_runs
 from insightlite.readers.samples import DEMO, unpack_samples
-from insightlite.support.errors import Cancelled, InputError, file_error
+from insightlite.support.errors import Cancelled, InputError, file_error, no_window
 from insightlite.support.i18n import _
 
 _QUICK_LOOK_S = 0.2
@@ -70,7 +70,7 @@ def _refuse_if_plainly_bad(path: Path) -> None:
 def _run_window(arguments: Namespace, paths: list[Path], baseline: Path | None = None) -> int:
     display_variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, display_variables)):
-        raise _no_window(_("there is no display; connect with `ssh -X`, or copy the profile to your own machine"))
+        raise no_window(_("there is no display; connect with `ssh -X`, or copy the profile to your own machine"))
     with _loading_qt():
         from insightlite.gui.application import run
     return run(paths, use_cache=not arguments.no_cache, clock_mhz=arguments.clock_mhz, baseline=baseline)
@@ -85,10 +85,4 @@ def _loading_qt() -> Iterator[None]:
             "Qt could not be loaded ({cause}); on Debian or Ubuntu, run `sudo apt install libegl1 libgl1 libglib2.0-0 "
             "libdbus-1-3 libfontconfig1 libxkbcommon0`"
         )
-        raise _no_window(cause.format(cause=error)) from error
-
-
-def _no_window(cause: str) -> InputError:
-    return InputError(
-        _("{cause}. Without a window, use `insightlite diagnose`, `summary` or `report`.").format(cause=cause)
-    )
+        raise no_window(cause.format(cause=error)) from error

@@ -7,9 +7,8 @@ import sys
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from insightlite.support.errors import EXIT_BAD_INPUT, no_window
 from insightlite.support.i18n import _
-
-_EXIT_BAD_INPUT = 2
 
 
 def create_application() -> QApplication:
@@ -19,8 +18,8 @@ def create_application() -> QApplication:
     def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
         remarks.append(message)
         if kind == QtMsgType.QtFatalMsg:
-            print(f"insightlite: {_why_no_window(' '.join(remarks))}", file=sys.stderr, flush=True)
-            os._exit(_EXIT_BAD_INPUT)
+            print(f"insightlite: {no_window(_cause_in(' '.join(remarks)))}", file=sys.stderr, flush=True)
+            os._exit(EXIT_BAD_INPUT)
 
     handler = qInstallMessageHandler(listen)
     try:
@@ -29,17 +28,13 @@ def create_application() -> QApplication:
         qInstallMessageHandler(handler)
 
 
-def _why_no_window(remarks: str) -> str:
+def _cause_in(remarks: str) -> str:
     if display := re.search(r"could not connect to display (\S*)", remarks):
-        cause = _("the display {name} cannot be reached; check DISPLAY, or connect with `ssh -X`").format(
-            name=display[1]
-        )
-    elif (name := os.environ.get("QT_QPA_PLATFORM")) and f'Could not find the Qt platform plugin "{name}"' in remarks:
-        cause = _("Qt has no platform called {name}; unset QT_QPA_PLATFORM").format(name=name)
-    else:
-        cause = _(
-            "Qt cannot start its window system; on Debian or Ubuntu, run `sudo apt install "
-            "libxcb-cursor0 libxcb-icccm4 "
-            "libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxkbcommon-x11-0`"
-        )
-    return _("{cause}. Without a window, use `insightlite diagnose`, `summary` or `report`.").format(cause=cause)
+        text = _("the display {name} cannot be reached; check DISPLAY, or connect with `ssh -X`")
+        return text.format(name=display[1])
+    if (name := os.environ.get("QT_QPA_PLATFORM")) and f'Could not find the Qt platform plugin "{name}"' in remarks:
+        return _("Qt has no platform called {name}; unset QT_QPA_PLATFORM").format(name=name)
+    return _(
+        "Qt cannot start its window system; on Debian or Ubuntu, run `sudo apt install libxcb-cursor0 libxcb-icccm4 "
+        "libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxkbcommon-x11-0`"
+    )

@@ -226,9 +226,9 @@ def _set(benchmark: Benchmark, key: str, value: str) -> None:
 
 
 def _profile(run: Run, benchmarks: list[Benchmark], warnings: list[str]) -> Profile:
-    paths = {benchmark.name: {b.model for b in benchmarks if b.name == benchmark.name} for benchmark in benchmarks}
+    paths = Counter(name for name, _model in {(benchmark.name, benchmark.model) for benchmark in benchmarks})
     for benchmark in benchmarks:
-        if benchmark.model and len(paths[benchmark.name]) > 1:  # one name in two folders is two models
+        if benchmark.model and paths[benchmark.name] > 1:  # one name in two folders is two models
             benchmark.name = benchmark.model
     totals, seen = Counter(benchmark.name for benchmark in benchmarks), Counter[str]()
     for benchmark in benchmarks:

@@ -21,12 +21,20 @@ _CAUSES = {
 }
 
 
+EXIT_BAD_INPUT = 2
+
+
 class InputError(Exception):
     """Something the user gave cannot be used. The message is fit to show as it is."""
 
 
 def file_error(path: Path | str, cause: str | OSError) -> InputError:
     return InputError(f"{path}: {cause_of(cause) if isinstance(cause, OSError) else cause}")
+
+
+def no_window(cause: str) -> InputError:
+    text = _("{cause}. Without a window, use `insightlite diagnose`, `summary` or `report`.")
+    return InputError(text.format(cause=cause))
 
 
 def cause_of(error: OSError) -> str:

@@ -109,8 +109,11 @@ class Workspace(QMainWindow):
 
     @Slot(QWidget, QWidget)
     def _mark_keyboard(self, _before: QWidget | None, now: QWidget | None) -> None:
-        for dock in self.docks.values() if now else ():
-            if (has_keyboard := bool(now and dock.isAncestorOf(now))) != bool(dock.property("hasKeyboard")):
+        if now is None:  # another program has it, and the mark stays
+            return
+        for dock in self.docks.values():
+            has_keyboard = dock.isAncestorOf(now)
+            if has_keyboard != bool(dock.property("hasKeyboard")):
                 dock.setProperty("hasKeyboard", has_keyboard)
                 dock.style().polish(dock)
                 dock.update()

@@ -84,21 +84,21 @@ def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
         large = [c for c in changes if c.change_us and abs(c.change_us) >= least_us]
         return listed(f"{shortened(change_name(c), 40)} {signed_time(c.change_us)}" for c in large[:3])
 
-    sentences, least_us = [], _WORTH_NAMING * abs(change_us)
+    moved, least_us = [], _WORTH_NAMING * abs(change_us)
     old_cores, new_cores = (working_cores(study) for study in (comparison.before, comparison.after))
     if old_cores and new_cores and old_cores != new_cores:
-        sentences.append(_("Working cores: {before} → {after}.").format(before=old_cores, after=new_cores))
+        moved.append(_("Working cores: {before} → {after}.").format(before=old_cores, after=new_cores))
     if path := named(comparison.critical_path, least_us):
-        sentences.append(_("On the critical path: {changes}.").format(changes=path))
+        moved.append(_("On the critical path: {changes}.").format(changes=path))
     elif pipes := named(comparison.pipes, least_us):
-        sentences.append(_("Busy time of a working core: {changes}.").format(changes=pipes))
+        moved.append(_("Busy time of a working core: {changes}.").format(changes=pipes))
     elif kernels := named(comparison.kernels, 0):
-        sentences.append(_("Mean time of a launch: {changes}.").format(changes=kernels))
+        moved.append(_("Mean time of a launch: {changes}.").format(changes=kernels))
     # Where only the overlap changed, no line's own work explains anything.
     work_us = sum(abs(pipe.change_us or 0) for pipe in comparison.pipes)
     if comparison.lines and (top := comparison.lines[0]).change_us and work_us >= least_us:
         text = _("Changed most: {line} ({edit}), {code}") if top.code else _("Changed most: {line}.")
-        sentences.append(
+        moved.append(
             text.format(
                 line=top.frame.short,
                 edit=edit_text(top) or _("same text"),
@@ -106,8 +106,8 @@ def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
             )
         )
     elif comparison.pipes and comparison.critical_path and work_us < least_us:
-        sentences.append(_("The pipes do about the same work: what changed is how it overlaps or is spread."))
-    return sentences
+        moved.append(_("The pipes do about the same work: what changed is how it overlaps or is spread."))
+    return moved
 
 
 def findings_text(comparison: Comparison) -> list[str]:

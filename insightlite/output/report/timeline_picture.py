@@ -62,7 +62,7 @@ def timeline_picture(
     in_view = [i for i, job in enumerate(jobs[:working]) if jobs.index(job) == i or len(job) <= 2][
         : _CORES_IN_VIEW if len(jobs[0]) > 2 else 12
     ]
-    from_us = 0 if shared_ps else timeline.axis_origin_us + first / PS_PER_US
+    from_us = 0 if shared_ps else timeline.axis_time_us(first)
     length_us = (scale.to_ps - first) / PS_PER_US
     step = numbers.round_step(length_us / _TICKS)
     ticks = np.arange(np.ceil(from_us / step), (from_us + length_us * 0.96) / step) * step

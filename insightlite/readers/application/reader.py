@@ -7,6 +7,7 @@ from pathlib import Path
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
+from insightlite.readers.input.diagnosis import last_row_lost
 from insightlite.readers.input.folder import Folder, natural_key
 from insightlite.readers.input.sheets import Sheet
 from insightlite.support.errors import file_error
@@ -39,8 +40,7 @@ def load(run: Run, context: LoadContext) -> Profile:
             raise file_error(path, _("it has no header of a table of launches"))
         sheets.append(sheet)
     launches, warnings = read_launches(sheets, context.checkpoint)
-    cut = _("{file} is cut short. Its last row, and any after it, are missing.")
-    warnings += [cut.format(file=sheet.path.name) for sheet in sheets if sheet.ends_inside_a_row]
+    warnings += [last_row_lost(sheet.path) for sheet in sheets if sheet.ends_inside_a_row]
     return Profile(run, launches=launches, warnings=tuple(warnings))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from insightlite.readers.board import glossary
 from insightlite.readers.board.chips import Family
 from insightlite.readers.board.readings import Counter, Figures, Readings, block_number, kernel_type, part_named
+from insightlite.readers.input.diagnosis import last_row_lost
 from insightlite.readers.input.sheets import Sheet, without_percent
 from insightlite.readers.input.values import is_word, number, share, text
 from insightlite.support.errors import file_error
@@ -95,9 +96,7 @@ def rows_of(sheet: Sheet, warnings: list[str]) -> list[Row]:
         is_cut = len(values) < width + ends_in_comma
         ends_in_comma = len(values) > width
         if is_cut and rows and line == len(lines):
-            warnings.append(
-                _("{file} is cut short. Its last row, and any after it, are missing.").format(file=sheet.path.name)
-            )
+            warnings.append(last_row_lost(sheet.path))
             break
         if is_cut or any(values[width:]) or not cells.get("block_id", "0").replace(".", "").isdecimal():
             raise file_error(sheet.path, _("row {row} does not fit the header").format(row=line))

@@ -14,6 +14,7 @@ from insightlite.readers.context import LoadContext
 from insightlite.readers.enflame.console import SIGNS, read_console
 from insightlite.readers.enflame.records import Record, launches_of
 from insightlite.readers.enflame.sheet import read_sheet, sheet_of
+from insightlite.readers.input.diagnosis import last_row_lost
 from insightlite.readers.input.folder import Folder
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.logs import log_text
@@ -72,9 +73,7 @@ def load(run: Run, context: LoadContext) -> Profile:
             )
         )
     if report.is_cut:
-        warnings.append(
-            _("{file} is cut short. Its last row, and any after it, are missing.").format(file=run.path.name)
-        )
+        warnings.append(last_row_lost(run.path))
     if report.summaries and report.listed_percent < 99 - len(report.summaries) / 100:
         text = _(
             "Its rows cover only {share:.0f}% of the device time, so some are missing. "

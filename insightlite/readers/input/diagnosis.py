@@ -17,6 +17,10 @@ def what_is_read() -> str:
     )
 
 
+def last_row_lost(path: Path) -> str:
+    return _("{file} is cut short. Its last row, and any after it, are missing.").format(file=path.name)
+
+
 def packed_twice() -> str:
     return _("it is packed twice. Unpack it once with gunzip")
 

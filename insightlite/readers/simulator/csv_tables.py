@@ -67,7 +67,7 @@ def _reading(place: Path) -> Iterator[None]:
     try:
         yield
     except (InputError, OSError, ValueError, OverflowError, LookupError) as error:
-        raise TableError(place, str(error)) from error
+        raise TableError(place) from error
 
 
 def _whole(text: str) -> int:

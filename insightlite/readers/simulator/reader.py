@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from insightlite.model.run import Run
 from insightlite.model.timeline import Timeline
 from insightlite.model.untraced import UntracedCore
 from insightlite.readers.context import LoadContext
+from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
 from insightlite.readers.input.declared_columns import instruction_table
 from insightlite.readers.input.diagnosis import why_unreadable
@@ -43,7 +44,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     files = files_of(run.path)
     warnings: list[str] = []
     container = _open_container(files, warnings, context)
-    inputs = _without_repeats(_trace_inputs(files, container, context), warnings)
+    inputs = _trace_inputs(files, container, context, warnings)
     if files.cut_trace:
         warnings.append(_("{file} is cut short, so the cores' own traces were read.").format(file=files.cut_trace.name))
     code = Code(
@@ -149,7 +150,7 @@ def _open_container(files: RunFiles, warnings: list[str], context: LoadContext) 
     return container
 
 
-def _trace_inputs(files: RunFiles, container: Container, context: LoadContext) -> list[TraceInput]:
+def _trace_inputs(files: RunFiles, container: Container, context: LoadContext, warnings: list[str]) -> list[TraceInput]:
     if files.merged_trace:
         return [TraceInput(plain_bytes(files.merged_trace, context.checkpoint), MergedDialect())]
     if files.core_traces:
@@ -157,18 +158,20 @@ def _trace_inputs(files: RunFiles, container: Container, context: LoadContext) -
         # One core's file, cut before its first event, costs that core only.
         readable = {core: source for core, source in sources.items() if array_start(source) is not None}
         return [TraceInput(source, PerCoreDialect(), core) for core, source in (readable or sources).items()]
-    return [TraceInput(block.content, MergedDialect()) for block in container.of_type(BlockType.TRACE)]
+    traces = [block.content for block in container.of_type(BlockType.TRACE)]
+    return [TraceInput(trace, MergedDialect()) for trace in _without_repeats(traces, warnings)]
 
 
-def _without_repeats(inputs: list[TraceInput], warnings: list[str]) -> list[TraceInput]:
+def _without_repeats(traces: list[ByteRange], warnings: list[str]) -> list[ByteRange]:
     """A container's traces are merged, but a copy that was appended to itself would count twice."""
-    distinct: dict[Hashable, TraceInput] = {}
-    for trace in inputs:
-        distinct.setdefault((trace.group, trace.source.size, trace.source.read(0, _TELLING_BYTES)), trace)
-    if len(distinct) < len(inputs):
-        warnings.append(
-            _("{file} holds its trace more than once. One copy was read.").format(file=inputs[0].source.shown.name)
-        )
+    if len(traces) < 2:
+        return traces
+    distinct: dict[tuple[int, bytes], ByteRange] = {}
+    for trace in traces:
+        distinct.setdefault((trace.size, trace.read(0, _TELLING_BYTES)), trace)
+    if len(distinct) < len(traces):
+        text = _("{file} holds its trace more than once. One copy was read.")
+        warnings.append(text.format(file=traces[0].shown.name))
     return list(distinct.values())
 
 
@@ -181,9 +184,7 @@ def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> L
             warnings += _cut_tables(places.values(), "code_exe")
         return table
     except tables.TableError as error:
-        warnings.append(
-            _("The line table in {file} is damaged. Line cycles come from the trace.").format(file=error.args[0])
-        )
+        warnings.append(_("The line table in {file} is damaged. Line cycles come from the trace.").format(file=error))
         return None
 
 

@@ -29,8 +29,8 @@ _MAX_DAMAGED_SPOTS = 1000  # in one segment
 _HOLE_BYTES = 4096  # less damage than this is taken to have cost one event
 _BLANKS = b" \t\r\n"
 _CUT = re.compile(rb'\}\s*,\s*(?=\{\s*")')
-_ARRAY_START = re.compile(rb'\A(?:\xef\xbb\xbf)?\s*\[|"traceEvents"\s*:\s*\[')
 _TRACE_START = re.compile(rb'"traceEvents"\s*:\s*\[')
+_ARRAY_START = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*\[|" + _TRACE_START.pattern)
 _BETWEEN_EVENTS = re.compile(r"[ \t\r\n,]*")
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
