@@ -9,7 +9,7 @@ from insightlite.api.frames import frame_of
 from insightlite.api.profile import PathLike, Profile, as_path, read
 from insightlite.output.compare import documents, phrases
 from insightlite.output.export.tables import data_of
-from insightlite.support.files import save
+from insightlite.readers.run_files import save_output
 
 
 class Comparison:
@@ -78,7 +78,8 @@ class Comparison:
         """Writes one self-contained HTML page."""
         from insightlite.output.report.pages import comparison_page
 
-        save(as_path(path), comparison_page(self._result).encode(errors="replace"))
+        runs = [self._result.before.profile.run, self._result.after.profile.run]
+        save_output(as_path(path), comparison_page(self._result).encode(errors="replace"), runs)
 
     def _frame(self, table: str, keys: tuple[str, ...] = ()) -> pd.DataFrame:
         frame = frame_of(data_of(keys or documents.change_keys(table), self._document[table]))

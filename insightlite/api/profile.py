@@ -22,8 +22,8 @@ from insightlite.readers import catalog
 from insightlite.readers.choice import choose_run, one_kernels_run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import find_runs
+from insightlite.readers.run_files import save_output
 from insightlite.support.errors import InputError
-from insightlite.support.files import save
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
@@ -106,7 +106,7 @@ class Profile:
         """Writes one self-contained HTML page."""
         from insightlite.output.report.pages import run_page
 
-        save(as_path(path), run_page(self._study).encode(errors="replace"))
+        save_output(as_path(path), run_page(self._study).encode(errors="replace"), self._model.runs)
 
     @cached_property
     def _study(self) -> Study:

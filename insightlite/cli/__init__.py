@@ -1,15 +1,18 @@
 """Argument parsing and exit codes."""
 
 import codecs
+import contextlib
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 
+from insightlite.cli import streams
 from insightlite.cli.arguments import parse_arguments
 from insightlite.cli.language import take_language
-from insightlite.support.errors import EXIT_BAD_INPUT, InputError
+from insightlite.support.errors import EXIT_BAD_INPUT, InputError, cause_of
+from insightlite.support.i18n import _, sentences
 
 EXIT_INTERRUPTED = 130
 
@@ -24,20 +27,44 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="look-alike")
-    arguments = parse_arguments(take_language(sys.argv[1:] if argv is None else argv))
-
-    from insightlite.cli import terminal
-
-    # Each command imports only what it needs.
-    module, _dot, function = arguments.handler.partition(".")
     try:
-        status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
-        return status
-    except InputError as error:
-        terminal.tell(f"insightlite: {error}")
-        return EXIT_BAD_INPUT
+        return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+    except Exception as error:  # Python's own status for these is 1, which a gate takes for "slower"
+        streams.tell(f"insightlite: {_explanation(error)}")
+        return EXIT_BAD_INPUT
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()) as help_text:  # argparse hides a failure to write it
+            arguments = parse_arguments(take_language(argv))
+    finally:
+        if help_text.getvalue():
+            with streams.standard_output() as output:
+                output.write(help_text.getvalue())
+    # Each command imports only what it needs.
+    module, _dot, function = arguments.handler.partition(".")
+    status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
+    return status
+
+
+def _explanation(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return _("there is not enough memory")
+    if isinstance(error, OSError):
+        return f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+    import traceback
+
+    from insightlite.support.crash_log import log_crash, with_versions
+
+    last_line = str(error).strip().rpartition("\n")[2]
+    message = _("unexpected error ({error}).").format(error=f"{type(error).__name__}: {last_line}")
+    log = log_crash(with_versions("".join(traceback.format_exception(error))))
+    return sentences(message, _("The details are in {file}").format(file=log) if log else "")
 
 
 def _look_alikes(error: UnicodeError) -> tuple[str, int]:

@@ -8,6 +8,7 @@ from typing import cast
 from insightlite.analysis.attribution import LibraryRule
 from insightlite.analysis.scope import Scope
 from insightlite.cli import terminal
+from insightlite.cli.streams import tell
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.catalog import load, load_table
@@ -30,7 +31,7 @@ def open_profile(arguments: Namespace, found: Found | None = None) -> Profile:
     found = found or search(arguments.path)
     if arguments.run is None and len(found.runs) > 1:
         message = _("{count} runs found; using the newest, {path}. To choose, use `insightlite runs` and --run.")
-        terminal.tell(message.format(count=len(found.runs), path=found.newest.shown()))
+        tell(message.format(count=len(found.runs), path=found.newest.shown()))
     return warned_of(read(arguments, choose_run(found, arguments.run)))
 
 
@@ -50,9 +51,7 @@ def run_to_compare(path: Path, wanted: Path | None = None) -> Run:
     found = search(path)
     run = choose_run(found, wanted) if wanted else one_kernels_run(found)
     if len(found.runs) > 1 and not wanted:
-        terminal.tell(
-            _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown())
-        )
+        tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
     return run
 
 

@@ -1,7 +1,5 @@
 """The commands that compare runs, and those that write a file for someone else. They need no Qt."""
 
-import re
-import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from itertools import chain
@@ -20,6 +18,7 @@ from insightlite.analysis.compare.doubts import measure_alike, share_nothing
 from insightlite.analysis.scope import selection_of
 from insightlite.analysis.study import Study, study_of
 from insightlite.cli import inputs, terminal
+from insightlite.cli.streams import tell
 from insightlite.model.benchmark import Check
 from insightlite.model.run import Run
 from insightlite.output.compare import documents, phrases, tables, text
@@ -28,14 +27,11 @@ from insightlite.output.export import perfetto, writers
 from insightlite.output.export.tables import Tables, main_table
 from insightlite.output.text import table_text
 from insightlite.readers.choice import by_age
+from insightlite.readers.run_files import save_output
 from insightlite.support.errors import InputError, file_error
-from insightlite.support.files import save
 from insightlite.support.i18n import _
 
 _STDOUT = Path("-")
-_COLLECTORS_NAME = re.compile(
-    r"trace\.json|visualize_data\.bin|.*_exe.*\.csv|(OpBasicInfo|\w+Utilization|L2Cache|Memory|Resource).*\.csv"
-)
 
 
 def compare(arguments: Namespace) -> int:
@@ -106,9 +102,7 @@ def _check(comparison: Comparison, percent: float) -> int:
     if not is_slower(comparison.before_us, comparison.after_us, percent / 100):
         return 0
     change = phrases.signed_share(comparison.before_us, comparison.after_us)
-    terminal.tell(
-        _("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change)
-    )
+    tell(_("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change))
     return terminal.EXIT_CHECK_FAILED
 
 
@@ -118,11 +112,12 @@ def report(arguments: Namespace) -> int:
     if arguments.output != _STDOUT and arguments.output.suffix.lower() not in (".html", ".htm"):
         raise file_error(arguments.output, _("the name must end in .html"))
     if arguments.baseline:
-        runs = inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)
+        runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
         page = pages.comparison_page(_compared(*(_study(arguments, run) for run in runs)))
     else:
-        page = pages.run_page(study_of(inputs.open_profile(arguments), inputs.library_rule()))
-    return _write(arguments.output, [page.encode(errors="replace")])
+        found = inputs.search(arguments.path)
+        runs, page = found.runs, pages.run_page(study_of(inputs.open_profile(arguments, found), inputs.library_rule()))
+    return _write(arguments.output, [page.encode(errors="replace")], runs)
 
 
 def export(arguments: Namespace) -> int:
@@ -135,29 +130,20 @@ def export(arguments: Namespace) -> int:
         raise file_error(output, _("the name must end in .csv or .json, or --format must be given"))
     if chosen == "perfetto" and arguments.table not in (None, "events"):
         raise InputError(_("a trace holds the events; --table is for CSV and JSON"))
-    profile, scope = inputs.open_profile(arguments), inputs.scope_of(arguments)
-    _refuse_to_replace_input(output, profile.run)
+    found = inputs.search(arguments.path)
+    profile, scope = inputs.open_profile(arguments, found), inputs.scope_of(arguments)
     source, name = Tables(profile, inputs.library_rule()), arguments.table or main_table(profile)
     if chosen == "perfetto":
-        return _write(output, perfetto.trace_pieces(profile, source.traced(), selection_of(profile, scope)))
+        return _write(output, perfetto.trace_pieces(profile, source.traced(), selection_of(profile, scope)), found.runs)
     data = source.named(name, scope)
-    return _write(
-        output, writers.csv_pieces(data) if chosen == "csv" else writers.json_pieces(name, data, profile.warnings)
-    )
+    pieces = writers.csv_pieces(data) if chosen == "csv" else writers.json_pieces(name, data, profile.warnings)
+    return _write(output, pieces, found.runs)
 
 
-def _refuse_to_replace_input(output: Path, run: Run) -> None:
-    """`-o trace.json` is an easy slip when one stands in the run's folder."""
-    target, own = output.resolve(), run.path.resolve()
-    if target == own or (target.is_file() and target.is_relative_to(own) and _COLLECTORS_NAME.fullmatch(target.name)):
-        raise file_error(output, _("it belongs to the profile itself. Choose another name"))
-
-
-def _write(output: Path, pieces: Iterable[bytes]) -> int:
+def _write(output: Path, pieces: Iterable[bytes], runs: Iterable[Run]) -> int:
     if output == _STDOUT:
-        with terminal.reader_may_leave():
-            sys.stdout.buffer.writelines(pieces)
+        terminal.show_bytes(pieces)
     else:
-        save(output, pieces)
+        save_output(output, pieces, runs)
         terminal.show([_("Saved {file}").format(file=output)])
     return 0

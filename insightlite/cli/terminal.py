@@ -1,15 +1,13 @@
 """Results go to stdout; progress and warnings to stderr."""
 
-import contextlib
 import json
-import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from insightlite.cli.streams import harmless, standard_output, tell, write_remark
 from insightlite.output.documents import Document
 from insightlite.output.progress import ProgressText
-from insightlite.output.text import harmless
 from insightlite.support.i18n import _
 
 EXIT_CHECK_FAILED = 1
@@ -20,29 +18,19 @@ _LOG_EVERY_S = 2.0
 
 
 def show(lines: Iterable[str]) -> None:
-    with reader_may_leave():
+    with standard_output() as output:
         for line in lines:
-            print(harmless(line))
-
-
-@contextlib.contextmanager
-def reader_may_leave() -> Iterator[None]:
-    """As in `insightlite compare … | head`. The exit status must still say whether a check failed."""
-    try:
-        yield
-        if sys.stdout:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            print(harmless(line), file=output)
 
 
 def show_json(document: Document) -> None:
-    with reader_may_leave():
-        print(json.dumps(document, indent=1))
+    with standard_output() as output:
+        print(json.dumps(document, indent=1), file=output)
 
 
-def tell(message: str) -> None:
-    print(harmless(message), file=sys.stderr)
+def show_bytes(pieces: Iterable[bytes]) -> None:
+    with standard_output() as output:
+        output.buffer.writelines(pieces)
 
 
 def warn(message: str) -> None:
@@ -54,7 +42,7 @@ class ProgressLine:
 
     def __init__(self) -> None:
         self._text = ProgressText()
-        self._redraws = sys.stderr.isatty()
+        self._redraws = sys.stderr is not None and sys.stderr.isatty()
         self._due = time.monotonic() + _QUIET_FOR_S
         self._drawn = 0
 
@@ -65,11 +53,11 @@ class ProgressLine:
             return
         self._due = time.monotonic() + (_REDRAW_S if self._redraws else _LOG_EVERY_S)
         if self._redraws:
-            print("\r" + text.ljust(self._drawn), end="", file=sys.stderr, flush=True)
+            write_remark("\r" + text.ljust(self._drawn))
             self._drawn = len(text)
         else:
             tell(text)
 
     def close(self) -> None:
         if self._drawn:
-            print("\r" + " " * self._drawn + "\r", end="", file=sys.stderr, flush=True)
+            write_remark("\r" + " " * self._drawn + "\r")

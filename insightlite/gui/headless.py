@@ -14,13 +14,14 @@ from insightlite.analysis.attribution import LibraryRule
 from insightlite.gui.application import application
 from insightlite.gui.language import NO_FONT, lacks_font
 from insightlite.gui.pane import Pane
-from insightlite.gui.pictures import pane_picture, picture_of, save_png, save_svg
+from insightlite.gui.pictures import pane_picture, picture_of, png_of, svg_of
 from insightlite.gui.shell.pane_catalog import PANES, panes_for
 from insightlite.gui.shell.window import MainWindow
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output.phrases import run_title
+from insightlite.readers.run_files import save_output
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
@@ -95,14 +96,15 @@ def take_screenshot(
                 state.lane_revealed.emit(min(selection.lanes))
             _settle(app, window)
         if shot.path.suffix.lower() == ".svg":
-            save_svg(window.workspace.timeline.view, profile.warnings, shot.path)
+            content = svg_of(window.workspace.timeline.view, profile.warnings)
         else:
             picture = (
                 pane_picture(subject, shot.scale) if isinstance(subject, Pane) else picture_of(subject, shot.scale)
             )
-            save_png(picture, shot.path)
+            content = png_of(picture)
         if failures:
             raise failures[0]
+        save_output(shot.path, content, window.services.open_runs)
         return window.workspace.pane("source").place if "source" in window.workspace.active else None
     finally:
         sys.excepthook = hook

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -10,8 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QDockWidget, QGraphicsView, QWidget
 
 from insightlite.gui.pane import Pane
-from insightlite.support.errors import InputError, file_error
-from insightlite.support.files import write_atomically
+from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
 _WRAP = Qt.TextFlag.TextWordWrap
@@ -50,14 +48,14 @@ def _stacked(images: list[QImage], window: QWidget) -> QImage:
     return whole
 
 
-def save_png(image: QImage, path: Path) -> None:
+def png_of(image: QImage) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     image.save(buffer, "PNG")  # type: ignore[call-overload]
-    _save(buffer, path)
+    return bytes(buffer.data().data())
 
 
-def save_svg(view: QGraphicsView, warnings: Sequence[str], path: Path) -> None:
+def svg_of(view: QGraphicsView, warnings: Sequence[str]) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator()
     area = QRect(0, 0, view.viewport().width(), view.viewport().height())
     generator.setOutputDevice(buffer)
@@ -75,11 +73,4 @@ def save_svg(view: QGraphicsView, warnings: Sequence[str], path: Path) -> None:
         painter.setPen(view.palette().text().color())
         painter.drawText(caveat.adjusted(0, 0, 4, 0), _WRAP, text)
         view.scene().render(painter, QRectF(area), QRectF(area))
-    _save(buffer, path)
-
-
-def _save(buffer: QBuffer, path: Path) -> None:
-    try:
-        write_atomically(path, bytes(buffer.data().data()))
-    except OSError as error:
-        raise file_error(path, error) from error
+    return bytes(buffer.data().data())

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from insightlite.analysis.attribution import LibraryRule
 from insightlite.gui.jobs import Jobs
 from insightlite.gui.theme import apply_theme, theme_named
+from insightlite.model.run import Run
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
@@ -29,6 +30,7 @@ class Services(QObject):
         self.jobs = Jobs(self)
         self._export_folder: Path | None = None
         self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
+        self.open_runs: list[Run] = []  # nothing that is saved may replace their files
         settings.on_problem = self.said.emit
         stored = settings.read()
         self.theme_choice, self.language_choice = stored.theme, stored.language

@@ -73,6 +73,11 @@ class Profile:
         return self.launches.span_us if self.launches else None
 
     @property
+    def runs(self) -> list[Run]:
+        """All that it was read from: a table of many runs has more than its own."""
+        return [self.run, *(self.launches.runs if self.launches else ())]
+
+    @property
     def is_preview(self) -> bool:
         """Its trace is still being read."""
         return not (self.timeline or self.board or self.launches or self.host or self.untraced)

@@ -20,12 +20,6 @@ _ADDRESSES_SHOWN = 15
 _CODE_WIDTH = 60
 _LINE_WIDTH = 100
 _WORD = re.compile(r"(?:[\u4e00-\u9fff]|[\d.,]+ [µnm]s|[^\s\u4e00-\u9fff]+)[\u3000-\u303f\uff00-\uffef]*\s*")
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
-
-def harmless(text: str) -> str:
-    """A profile's text must not reach the terminal as escape codes."""
-    return _CONTROL.sub("?", text)
 
 
 def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The list of readers, and loading a run with the right one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -34,21 +34,34 @@ class Reader(NamedTuple):
     # Of a folder with no run: what the user must do first, if it is this tool's.
     advice: Callable[[Folder], str | None] = lambda folder: None
     load_many: Callable[[Run, Sequence[Run]], Profile] | None = None
+    # Given a run's path: the other files that its tool wrote for it. No output may replace them.
+    files: Callable[[Path], Iterable[Path]] = lambda path: ()
 
 
 # The first that knows a file takes it.
 READERS = {
-    "board": Reader(board.run_of_file, board.load, board.runs_in, board.launch_of),
+    "board": Reader(board.run_of_file, board.load, board.runs_in, board.launch_of, files=board.every_file),
     "simulator": Reader(
-        simulator.run_of_file, simulator.load, simulator.runs_in, simulator.launch_of, simulator.advice
+        simulator.run_of_file,
+        simulator.load,
+        simulator.runs_in,
+        simulator.launch_of,
+        simulator.advice,
+        files=simulator.every_file,
     ),
-    "application": Reader(application.run_of_file, application.load),
-    "cannsim": Reader(cannsim_runs.run_of_file, cannsim.load, cannsim_runs.runs_in, advice=cannsim_runs.advice),
-    "pypto": Reader(pypto.run_of_file, pypto.load),
+    "application": Reader(application.run_of_file, application.load, files=application.every_file),
+    "cannsim": Reader(
+        cannsim_runs.run_of_file,
+        cannsim.load,
+        cannsim_runs.runs_in,
+        advice=cannsim_runs.advice,
+        files=cannsim_runs.every_file,
+    ),
+    "pypto": Reader(pypto.run_of_file, pypto.load, files=pypto.every_file),
     "axera": Reader(axera.run_of_file, axera.load, load_many=axera.load_many),
     "enflame": Reader(enflame.run_of_file, enflame.load, advice=enflame.advice),
     "torch": Reader(torch_trace.run_of_file, torch_trace.load),
-    "chrome": Reader(chrome.run_of_file, chrome.load),
+    "chrome": Reader(chrome.run_of_file, chrome.load, files=application.files_beside_trace),
 }
 
 
@@ -57,6 +70,8 @@ def load(run: Run, context: LoadContext | None = None) -> Profile:
         profile = READERS[run.format].load(run, context or LoadContext())
     except OSError as error:
         raise file_error(run.shown(Path(error.filename or run.path)), error) from error
+    except MemoryError as error:
+        raise file_error(run.shown(), _("there is not enough memory to read it")) from error
     except InputError as error:
         raise InputError(run.archive.explain(str(error))) if run.archive else error from None
     if run.archive and not run.archive.is_whole:

@@ -17,6 +17,7 @@ from insightlite.readers.chrome.reader import is_trace, read_trace, trace_run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.cut_json import closed_early
 from insightlite.readers.input.diagnosis import why_unreadable
+from insightlite.readers.input.folder import files_matching
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.trace.dialect import Names, Place
@@ -61,6 +62,11 @@ def run_of_file(path: Path) -> Run | None:
         else head.has_json(_RECORDS) or (head.has_json(_RAW) and head.has_json(rb'"blockIdx"'))
     )
     return trace_run(path) if is_ours else None
+
+
+def every_file(path: Path) -> list[Path]:
+    names = r"(deps|name_map.*|program|merged_swimlane.*|.*_swimlane_records|tilefwk_.*)\.json|dyn_topo|bubble_analysis"
+    return files_matching(path.parent, names)
 
 
 def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Profile:

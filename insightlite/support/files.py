@@ -27,12 +27,12 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes], durable: bool
 
 
 def save(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """For a file that the user named. A link is written through, and a device or pipe is not replaced."""
+    """A link is written through, and a device or pipe is not replaced. Output goes through `save_output`."""
     try:
         if path.is_dir():
             raise file_error(path, _("it is a folder"))
         if path.exists() and not path.is_file():
-            with path.open("wb") as file:
+            with contextlib.suppress(BrokenPipeError), path.open("wb") as file:  # its reader may leave early
                 file.writelines([content] if isinstance(content, bytes) else content)
         else:
             write_atomically(Path(os.path.realpath(path)), content)

@@ -7,11 +7,12 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QWidget
 
 from insightlite.gui.pane import Pane
-from insightlite.gui.pictures import pane_picture, save_png, save_svg, window_picture
+from insightlite.gui.pictures import pane_picture, png_of, svg_of, window_picture
 from insightlite.gui.shell.dialogs import SimpleDialog
 from insightlite.gui.widgets.prompts import choose_target, open_dialog, show_problem
 from insightlite.gui.widgets.saving import file_name
 from insightlite.output.phrases import run_title
+from insightlite.readers.run_files import save_output
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
@@ -94,9 +95,10 @@ class ExportDialog(SimpleDialog):
             if path.suffix.lower() != (suffix := ".svg" if is_svg else ".png"):
                 raise InputError(_("{file}: the name must end in {suffix}").format(file=path, suffix=suffix))
             if is_svg and window.session.shown:
-                save_svg(window.workspace.timeline.view, window.session.shown.warnings, path)
+                content = svg_of(window.workspace.timeline.view, window.session.shown.warnings)
             else:
-                save_png(self._picture(), path)
+                content = png_of(self._picture())
+            save_output(path, content, window.services.open_runs)
         except InputError as error:
             show_problem(self, _("Cannot save the screenshot"), str(error))
             return

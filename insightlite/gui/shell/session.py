@@ -196,6 +196,7 @@ class Session(QObject):
             state.comparing.compared.connect(self.compared)
             state.comparing.side_changed.connect(self.compared)
         self.opened = state
+        self._services.open_runs = [run for each in self.states for run in each.profile.runs]
         self._by_use = [other for other in self._by_use if other is not state] + ([state] if state else [])
         self.shown_changed.emit()
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.services import Services
 from insightlite.gui.widgets.prompts import choose_target, show_problem
+from insightlite.readers.run_files import save_output
 from insightlite.support.errors import InputError
-from insightlite.support.files import save
 from insightlite.support.i18n import _
 
 
@@ -22,9 +22,11 @@ def ask_and_save(
     services: Services, parent: QWidget, title: str, name: str, content: Callable[[Checkpoint], Iterable[bytes]]
 ) -> None:
     def write(path: Path) -> None:
+        runs = services.open_runs
+
         def work(checkpoint: Checkpoint) -> str:
             try:
-                save(path, content(checkpoint))
+                save_output(path, content(checkpoint), runs)
             except InputError as error:
                 return str(error)
             return ""

@@ -8,13 +8,18 @@ from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.diagnosis import last_row_lost
-from insightlite.readers.input.folder import Folder, natural_key
+from insightlite.readers.input.folder import Folder, files_matching, natural_key
 from insightlite.readers.input.sheets import Sheet
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 KIND = "launches"
 _SLICE = re.compile(r"op_summary_slice_\d+(_\d+\.csv)")
+_TABLE_NAMES = (
+    r"(op_summary|op_statistic|api_statistic|task_time|step_trace|kernel_details|operator_details|communication)"
+    r".*\.(csv|json)"
+)
+_TRACE_NAMES = r"(trace_view|msprof_\w*\d)\.json"
 _TELLING_COLUMNS = {"task start time(us)", "task type", "task id", "stream id", "accelerator core", "wait time(us)"}
 
 
@@ -42,6 +47,15 @@ def load(run: Run, context: LoadContext) -> Profile:
     launches, warnings = read_launches(sheets, context.checkpoint)
     warnings += [last_row_lost(sheet.path) for sheet in sheets if sheet.ends_inside_a_row]
     return Profile(run, launches=launches, warnings=tuple(warnings))
+
+
+def every_file(path: Path) -> list[Path]:
+    return files_matching(path.parent, f"{_TABLE_NAMES}|{_TRACE_NAMES}")
+
+
+def files_beside_trace(trace: Path) -> list[Path]:
+    """An application's trace is read as a plain one, but it is of one run with the tables beside it."""
+    return every_file(trace) if re.match(_TRACE_NAMES, trace.name) else []
 
 
 def _slices(path: Path) -> list[Path]:

@@ -20,7 +20,16 @@ from insightlite.readers.board import counter_blocks, csv_files, hot_spots, kern
 from insightlite.readers.board.assembly import board_of, counting_mhz
 from insightlite.readers.board.dialect import BoardDialect
 from insightlite.readers.board.readings import Readings
-from insightlite.readers.board.runs import BASIC_INFO, KIND, LaunchFiles, files_of, run_of_file, runs_in, sheet_of
+from insightlite.readers.board.runs import (
+    BASIC_INFO,
+    KIND,
+    LaunchFiles,
+    every_file,
+    files_of,
+    run_of_file,
+    runs_in,
+    sheet_of,
+)
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.container import BlockType, Container, is_container, read_container
@@ -35,7 +44,7 @@ from insightlite.readers.trace.losses import about_losses, some_of
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import N_, _, sentences
 
-__all__ = ["KIND", "launch_of", "load", "run_of_file", "runs_in"]
+__all__ = ["KIND", "every_file", "launch_of", "load", "run_of_file", "runs_in"]
 
 Part = TypeVar("Part")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from insightlite.model.run import Run
 from insightlite.readers.board import csv_files
 from insightlite.readers.input.container import BlockType, is_container, read_container
-from insightlite.readers.input.folder import Folder, recorded_at
+from insightlite.readers.input.folder import Folder, files_matching, recorded_at
 from insightlite.readers.input.heads import head_of, quiet_head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.input.sheets import Sheet
@@ -83,6 +83,12 @@ def files_of(path: Path) -> LaunchFiles:
         trace=folder.file_named(_TRACE_NAME),
         dump_info=dump_info if dump_info.is_file() else None,
     )
+
+
+def every_file(path: Path) -> list[Path]:
+    folder, read = path if path.is_dir() else path.parent, files_of(path)
+    written = files_matching(folder, rf"visualize_data|trace\.json|({'|'.join(_TABLES)})(_\d+)?\.csv")
+    return [*read.csvs.values(), *written, *files_matching(folder / "dump", "")]
 
 
 def _title(file_name: str) -> str | None:

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from insightlite.model.run import Run
-from insightlite.readers.input.folder import Folder, recorded_at
+from insightlite.readers.input.folder import Folder, files_matching, recorded_at
 from insightlite.readers.input.heads import head_of
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -16,6 +16,7 @@ OLD_SIGN = rb'"name"\s*:\s*"\d\d_(SCALAR|MTE\d|VEC|CUBE|PUSHQ|RVEC|FIXP)|"extra_
 
 _TRACE_NAME = re.compile(r"trace_core(\d+)(?:_(\d+))?(?: ?\(\d+\))?\.json(?:\.gz)?", re.IGNORECASE)
 _CORE_FOLDER = re.compile(r"core_\d+")
+_REPORT_FILE = r"(trace_core\d.*|summary|aicore_utilization)\.json"
 _RUN_FOLDER = re.compile(r"(cannsim|npusim)_\d{14}_(.+)")
 _KERNEL_FOLDER = re.compile(r"(?:\d+_)?(.+)_reports")
 NEW_SIGN = rb'"AI(C|V\d)_\w+ \(\w+\)"|_SLOT\d\d"|"pid"\s*:\s*"(CHIP\d+\.)?(KERNEL\d+\.)?CORE\d+\.AI'
@@ -54,6 +55,13 @@ def traces_in(folder: Folder) -> list[tuple[Path, str]]:
         if _TRACE_NAME.fullmatch(name)
     }
     return sorted(found.values())
+
+
+def every_file(path: Path) -> list[Path]:
+    folder = path if path.is_dir() else path.parent
+    folder = folder.parent if _CORE_FOLDER.fullmatch(folder.name) else folder
+    places = {folder, *(trace.parent for trace, _core in traces_in(Folder.listed(folder)))}
+    return [file for place in places for file in files_matching(place, _REPORT_FILE)]
 
 
 def core_of(file_name: str) -> str:

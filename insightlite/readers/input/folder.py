@@ -48,3 +48,11 @@ class Folder:
                 except OSError:  # a link that loops, or leads somewhere forbidden
                     continue
         return Folder(path, sorted(files, key=natural_key), sorted(folders, key=natural_key))
+
+
+def files_matching(folder: Path, pattern: str) -> list[Path]:
+    """Those whose name begins so, in any letter case. A folder that cannot be listed has none."""
+    try:
+        return [folder / name for name in Folder.listed(folder).files if re.match(pattern, name, re.IGNORECASE)]
+    except OSError:
+        return []

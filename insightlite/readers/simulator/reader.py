@@ -22,7 +22,7 @@ from insightlite.readers.simulator import csv_tables, doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
 from insightlite.readers.simulator.dialects import MergedDialect, PerCoreDialect
 from insightlite.readers.simulator.instruction_set import AscendInstructions
-from insightlite.readers.simulator.runs import KIND, RunFiles, advice, files_of, run_of_file, runs_in
+from insightlite.readers.simulator.runs import KIND, RunFiles, advice, every_file, files_of, run_of_file, runs_in
 from insightlite.readers.trace.chunks import array_start
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
@@ -30,7 +30,7 @@ from insightlite.readers.trace.losses import about_losses, some_of, why_empty
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
-__all__ = ["KIND", "advice", "launch_of", "load", "run_of_file", "runs_in"]
+__all__ = ["KIND", "advice", "every_file", "launch_of", "load", "run_of_file", "runs_in"]
 
 _TELLING_BYTES = 2**20
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from insightlite.model.run import Run
 from insightlite.readers.input.container import BlockType, is_container, read_container
-from insightlite.readers.input.folder import Folder, recorded_at
+from insightlite.readers.input.folder import Folder, files_matching, recorded_at
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.simulator import csv_tables
@@ -127,6 +127,17 @@ def files_of(path: Path) -> RunFiles:
     beside = path.with_name(CONTAINER_NAME)
     is_twin = is_standard and _trace_bytes(beside) == path.stat().st_size
     return RunFiles(container=beside if is_twin else None, merged_trace=path, core_folders=cores)
+
+
+def every_file(path: Path) -> list[Path]:
+    """Of the whole run, even if `path` is one core or one file of it."""
+    folder = path if path.is_dir() else path.parent
+    folder = folder.parent if _CORE_NAME.fullmatch(folder.name) else folder
+    files = [*files_of(path).core_traces.values(), *files_matching(folder, r"visualize_data")]
+    if path.is_dir() or _STANDARD_NAME.fullmatch(path.name) or folder != path.parent:
+        for place in (folder, *_cores_under(folder).values()):
+            files += files_matching(place, r"trace\.json|.*_(instr|code)_exe.*\.csv")
+    return files + files_matching(folder.parent / "dump", "")
 
 
 def _container_in(folder: Folder) -> Path | None:
