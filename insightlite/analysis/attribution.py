@@ -1,64 +1,47 @@
 """Which of the user's own lines an instruction belongs to."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.model.code import Frame
+from insightlite.analysis.whose_code.choices import CodeChoices
+from insightlite.analysis.whose_code.layouts import is_generated
+from insightlite.analysis.whose_code.ownership import Ownership
+from insightlite.model.code import Frame, normal_path
 from insightlite.model.intervals import Times
 from insightlite.model.timeline import EventClass, Role, Timeline, Track
 
-DEFAULT_LIBRARY_PATTERNS = (
-    "ascend-toolkit",
-    "Ascend/cann*",
-    "tikcpp",
-    "tikcfw",
-    "site-packages",
-    "/usr/include",
-    "auto_gen",
-)
 NO_LINE = -1
 
-_GENERATED = "auto_gen"
 _TO_INFER = -2
-
-
-class LibraryRule:
-    """A pattern matches anywhere in a path; `*` stands for any text."""
-
-    def __init__(self, patterns: Sequence[str] | None = None) -> None:
-        self.patterns = DEFAULT_LIBRARY_PATTERNS if patterns is None else tuple(patterns)
-        parts = (pattern.replace("\\", "/").split("*") for pattern in self.patterns if pattern)
-        self._regex = re.compile("|".join(".*".join(map(re.escape, part)) for part in parts) or r"(?!)")
-
-    def is_library(self, file: str) -> bool:
-        return self._regex.search(file.replace("\\", "/")) is not None
 
 
 class Attribution:
     """The frames of one timeline, numbered, and each instruction's user line among them."""
 
-    def __init__(self, timeline: Timeline, rule: LibraryRule) -> None:
-        self.timeline, self.rule = timeline, rule
+    def __init__(self, timeline: Timeline, choices: CodeChoices) -> None:
+        self.timeline, self.choices = timeline, choices
         stacks = timeline.sites.stacks
+        self.ownership = Ownership(stacks, choices)
         self.frames: list[Frame] = sorted({frame for stack in stacks for frame in stack})
         self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
-        library_files = {file for file in {frame.file for frame in self.frames} if rule.is_library(file)}
-        self.user_files = {frame.file for frame in self.frames} - library_files
-        self.is_user = np.array([frame.file not in library_files for frame in self.frames], np.bool_)
+        user_lines = {frame for frame in self.frames if frame.line and self.ownership.is_user(frame.file)}
+        self.user_files = {frame.file for frame in user_lines}
+        self.is_user = np.array([frame in user_lines for frame in self.frames], np.bool_)
+        generated = {file for file in {frame.file for frame in self.frames} if is_generated(normal_path(file))}
 
+        self.has_calls = any(len(stack) > 1 for stack in stacks)
         members = [(index, self.frame_ids[frame]) for index, stack in enumerate(stacks) for frame in set(stack)]
         # Stack member_stack[i] has frame member_frame[i].
         self.member_stack, self.member_frame = np.array(members, np.intp).reshape(-1, 2).T
 
         def line_of(stack: Sequence[Frame]) -> int:
             for frame in stack:
-                if frame.file not in library_files:
+                if frame in user_lines:
                     return self.frame_ids[frame]
             # A real call starts a new stack, which is wholly toolchain. Start-up code has a generated frame.
-            return _TO_INFER if stack and not any(_GENERATED in frame.file for frame in stack) else NO_LINE
+            return _TO_INFER if stack and not any(frame.file in generated for frame in stack) else NO_LINE
 
         self._site_line = np.array([line_of(stack) for stack in stacks], np.int32)[timeline.sites.stack]
         self.stated_line: NDArray[np.int32] = np.maximum(self._site_line, NO_LINE)  # by site

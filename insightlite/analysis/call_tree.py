@@ -31,7 +31,9 @@ def call_tree(figures: Figures, shows_library: bool) -> Call:
         stack, line = sites.stacks[key // lines], key % lines + NO_LINE
         if line != NO_LINE and attribution.frames[line] not in stack:  # a real call hangs under its inferred line
             stack += callers[attribution.frames[line]]
-        frames: list[Frame | None] = [f for f in reversed(stack) if shows_library or f.file in attribution.user_files]
+        frames: list[Frame | None] = [
+            f for f in reversed(stack) if shows_library or attribution.is_user[attribution.frame_ids[f]]
+        ]
         calls = [root]
         for frame in frames or [None]:
             calls.append(calls[-1].callees.setdefault(frame, Call(frame)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from insightlite.analysis.attribution import Attribution
+from insightlite.analysis.barriers import Barriers, barriers_in, with_barrier_times
 from insightlite.analysis.critical.path import CriticalPath
 from insightlite.analysis.lines import LineCosts, line_costs
 from insightlite.analysis.pipes import Summary, summarise
@@ -26,10 +27,17 @@ class Figures:
     by_line: Totals  # keyed by frame id
     by_name: Totals  # keyed by name id
     by_site: Totals
+    barriers: Barriers
 
     def lines_of_name(self, name: int) -> Totals:
         part = self.tally.where(self.attribution.timeline.sites.name[self.tally.site] == name)
         return part.by(part.line)
+
+    def tally_of_core(self, group: int | None) -> Tally:
+        """None is all cores."""
+        if group is None:
+            return self.tally
+        return self.tally.where(np.isin(self.tally.lane, self.attribution.timeline.lanes_of_group[group]))
 
     def names_of_lanes(self, lanes: tuple[int, ...]) -> Totals:
         part = self.tally.where(np.isin(self.tally.lane, lanes))
@@ -40,7 +48,8 @@ def figures_of(
     profile: Profile, attribution: Attribution, selection: Selection, checkpoint: Callable[[], None] = never_cancel
 ) -> Figures:
     summary = summarise(attribution.timeline, selection, checkpoint)
-    return _regrouped(profile, attribution, selection, summary, tally(attribution, selection, checkpoint), None)
+    counted = with_barrier_times(profile, tally(attribution, selection, checkpoint))
+    return _regrouped(profile, attribution, selection, summary, counted, None)
 
 
 def with_critical_time(figures: Figures, path: CriticalPath) -> Figures:
@@ -68,6 +77,7 @@ def _regrouped(
         by_line=counted.by(counted.line),
         by_name=counted.by(attribution.timeline.sites.name[counted.site]),
         by_site=counted.by(counted.site),
+        barriers=barriers_in(profile, selection),
     )
 
 
@@ -79,6 +89,6 @@ def line_costs_of_core(profile: Profile, figures: Figures, group: int) -> LineCo
         profile,
         figures.attribution,
         narrowed,
-        figures.tally.where(np.isin(figures.tally.lane, lanes)),
+        figures.tally_of_core(group),
         figures.lines.path_ps,
     )

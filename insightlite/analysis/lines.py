@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from insightlite.analysis.attribution import NO_LINE, Attribution, LibraryRule
+from insightlite.analysis.attribution import NO_LINE, Attribution
+from insightlite.analysis.barriers import cycles_by_entry
 from insightlite.analysis.selected import whole_groups
 from insightlite.analysis.tally import Tally
+from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.model.code import Frame, LineTable
 from insightlite.model.profile import Profile
 from insightlite.model.selection import Selection
@@ -32,6 +34,7 @@ class LineCost(NamedTuple):
     inclusive_time_ps: int = 0
     inclusive_critical_ps: int = 0
     pipe_ps: tuple[tuple[str, int], ...] = ()  # its line time, by pipe
+    barrier_cycles: int | None = None  # how long its own barriers stalled
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +51,8 @@ class LineCosts:
 
     @property
     def top(self) -> Frame | None:
-        """Where the source pane goes: never a library frame, and not line 0 if there is a real one."""
-        lines = self.user_lines
-        return next((line.frame for line in lines if line.frame.line), lines[0].frame if lines else None)
+        """Where the source pane goes: never a library frame."""
+        return next((line.frame for line in self.lines if line.is_user), None)
 
     @cached_property
     def by_file(self) -> dict[str, dict[int, LineCost]]:
@@ -85,6 +87,7 @@ def line_costs(
     table, groups = profile.code.line_table, whole_groups(timeline, selection)
     stated = _table_figures(table, [timeline.groups[g].name for g in groups]) if table and groups else {}
     own_ps = np.bincount(tally.line[has_line], tally.total_ps[has_line], len(frames))
+    barrier_cycles = np.bincount(tally.line[has_line], cycles_by_entry(profile, tally)[has_line], len(frames))
     is_inferred = has_line & attribution.needs_inference[tally.site]
     all_time, all_critical = (
         inclusive(column) + np.bincount(tally.line[is_inferred], column[is_inferred], len(frames))
@@ -97,6 +100,8 @@ def line_costs(
     lines = []
     for index in order[(count + own_count + critical)[order] > 0].tolist():
         frame, is_user = frames[index], bool(attribution.is_user[index])
+        if not frame.line:
+            continue
         figures = stated.get(frame) or (int(count[index]), None if cycles is None else int(cycles[index]), False, False)
         time_ps, wait_ps = (int(time[index]), int(wait[index])) if is_user else (None, None)
         lines.append(
@@ -117,17 +122,18 @@ def line_costs(
                     for name, time in zip(pipes.tolist(), by_pipe[index].tolist(), strict=True)
                     if time
                 ),
+                barrier_cycles=None if np.isnan(barrier_cycles[index]) else round(barrier_cycles[index]),
             )
         )
     return LineCosts(lines, int(tally.time_ps.sum()), int(tally.wait_ps.sum()), path_ps)
 
 
-def line_costs_of_table(table: LineTable, rule: LibraryRule) -> LineCosts:
+def line_costs_of_table(table: LineTable, ownership: Ownership) -> LineCosts:
     """What is known with no trace: no line time, so the order is by cycles, or else by executions."""
-    is_user = {file: not rule.is_library(file) for file in {frame.file for frame in table.lines}}
     lines = [
-        LineCost(frame, is_user[frame.file], *figures, None, None, 0)
+        LineCost(frame, ownership.is_user(frame.file), *figures, None, None, 0)
         for frame, figures in _table_figures(table, table.cores).items()
+        if frame.line
     ]
     return LineCosts(
         sorted(lines, key=lambda line: (not line.is_user, -(line.cycles or 0), -line.instructions)), 0, table=table

@@ -29,6 +29,11 @@ class Totals(NamedTuple):
     inferred_ps: Numbers  # the part of both whose user line is inferred
     critical_ps: Numbers
 
+    @property
+    def knows_longest(self) -> NDArray[np.bool_]:
+        """Of barriers only the sum is known, which is more than their drawn lengths could make."""
+        return self.longest_ps * self.instructions >= self.total_ps
+
 
 @dataclass(frozen=True, eq=False)
 class Tally:

@@ -10,9 +10,9 @@ from warnings import warn
 
 import pandas as pd
 
-from insightlite.analysis.attribution import LibraryRule
 from insightlite.analysis.scope import Scope
 from insightlite.analysis.study import Study, study_of
+from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.api.frames import frame_of
 from insightlite.model.profile import Profile as Model
 from insightlite.output import finding_phrases, numbers
@@ -41,7 +41,7 @@ class Profile:
     def __init__(self, model: Model) -> None:
         """Not public: use `load`."""
         self._model = model
-        self._tables = Tables(model, LibraryRule(SettingsFile.of_user().read().library_patterns))
+        self._tables = Tables(model, CodeChoices.of(SettingsFile.of_user().read()))
 
     @property
     def name(self) -> str:
@@ -110,7 +110,7 @@ class Profile:
 
     @cached_property
     def _study(self) -> Study:
-        return study_of(self._model, self._tables.rule, diagnosis=self._tables.diagnosis)
+        return study_of(self._model, self._tables.choices, diagnosis=self._tables.diagnosis)
 
     def _repr_html_(self) -> str:
         from insightlite.output.report.pages import run_page

@@ -94,6 +94,11 @@ def _add_loading(parser: argparse.ArgumentParser) -> None:
         "--clock-mhz", type=_megahertz, metavar="MHZ", help=_("use this clock; a file that counts ticks needs one")
     )
     parser.add_argument("--no-cache", action="store_true", help=_("neither read nor write the column cache"))
+    for option, text in (
+        ("--library", _("files whose path contains this are library code; * stands for any text; repeatable")),
+        ("--mine", _("files whose path contains this are your code; likewise")),
+    ):
+        parser.add_argument(option, action="append", default=[], metavar="PATTERN", help=text)
 
 
 def _add_run(parser: argparse.ArgumentParser, has_json: bool = True) -> None:

@@ -2,11 +2,12 @@
 
 import contextlib
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from insightlite.analysis.attribution import LibraryRule
 from insightlite.analysis.scope import Scope
+from insightlite.analysis.whose_code.choices import LIBRARY, MINE, CodeChoices, matches
 from insightlite.cli import terminal
 from insightlite.cli.streams import tell
 from insightlite.model.profile import Profile
@@ -44,6 +45,7 @@ def warned_of(profile: Profile) -> Profile:
 def read(arguments: Namespace, run: Run) -> Profile:
     with contextlib.closing(terminal.ProgressLine()) as progress:
         profile = load(run, LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache))
+    _warn_of_idle_patterns(arguments, profile)
     return profile.with_clock(arguments.clock_mhz) if arguments.clock_mhz else profile
 
 
@@ -59,8 +61,19 @@ def table_of_runs(arguments: Namespace, found: Found) -> Profile | None:
     return load_table(found.root, found.runs, LoadContext()) if len(found.runs) > 1 and not arguments.run else None
 
 
-def library_rule() -> LibraryRule:
-    return LibraryRule(SettingsFile.of_user().read().library_patterns)
+def code_choices(arguments: Namespace) -> CodeChoices:
+    return replace(CodeChoices.of(SettingsFile.of_user().read()), options=owners_by_pattern(arguments))
+
+
+def owners_by_pattern(arguments: Namespace) -> dict[str, str]:
+    return dict.fromkeys(arguments.library, LIBRARY) | dict.fromkeys(arguments.mine, MINE)
+
+
+def _warn_of_idle_patterns(arguments: Namespace, profile: Profile) -> None:
+    for pattern, owner in owners_by_pattern(arguments).items():
+        if not any(matches(pattern, file) for file in profile.source_files()):
+            text = _("--{option} {pattern} matches no file in the stacks of {run}")
+            terminal.warn(text.format(option=owner, pattern=pattern, run=profile.run.name))
 
 
 def scope_of(arguments: Namespace) -> Scope:

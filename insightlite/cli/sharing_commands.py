@@ -77,7 +77,7 @@ def _runs_to_compare(paths: list[Path]) -> list[Run]:
 
 
 def _study(arguments: Namespace, run: Run) -> Study:
-    return study_of(inputs.read(arguments, run), inputs.library_rule())
+    return study_of(inputs.read(arguments, run), inputs.code_choices(arguments))
 
 
 def _compared(before: Study, after: Study) -> Comparison:
@@ -116,7 +116,10 @@ def report(arguments: Namespace) -> int:
         page = pages.comparison_page(_compared(*(_study(arguments, run) for run in runs)))
     else:
         found = inputs.search(arguments.path)
-        runs, page = found.runs, pages.run_page(study_of(inputs.open_profile(arguments, found), inputs.library_rule()))
+        runs, page = (
+            found.runs,
+            pages.run_page(study_of(inputs.open_profile(arguments, found), inputs.code_choices(arguments))),
+        )
     return _write(arguments.output, [page.encode(errors="replace")], runs)
 
 
@@ -132,7 +135,7 @@ def export(arguments: Namespace) -> int:
         raise InputError(_("a trace holds the events; --table is for CSV and JSON"))
     found = inputs.search(arguments.path)
     profile, scope = inputs.open_profile(arguments, found), inputs.scope_of(arguments)
-    source, name = Tables(profile, inputs.library_rule()), arguments.table or main_table(profile)
+    source, name = Tables(profile, inputs.code_choices(arguments)), arguments.table or main_table(profile)
     if chosen == "perfetto":
         return _write(output, perfetto.trace_pieces(profile, source.traced(), selection_of(profile, scope)), found.runs)
     data = source.named(name, scope)

@@ -8,6 +8,7 @@ from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.figures import figures_of
 from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.analysis.scope import selection_of
+from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.cli import inputs, terminal
 from insightlite.model.profile import Events
 from insightlite.output import (
@@ -36,19 +37,21 @@ def summary(arguments: Namespace) -> int:
 
 def lines(arguments: Namespace) -> int:
     profile = inputs.open_profile(arguments)
-    selection, rule = selection_of(profile, inputs.scope_of(arguments)), inputs.library_rule()
+    selection, choices = selection_of(profile, inputs.scope_of(arguments)), inputs.code_choices(arguments)
     if (
         profile.timeline
         and profile.events is Events.INSTRUCTIONS
         and (profile.timeline.has_stacks or not profile.code.line_table)
     ):
-        figures = figures_of(profile, Attribution(profile.timeline, rule), selection)
+        figures = figures_of(profile, Attribution(profile.timeline, choices), selection)
         if not figures.lines.user_lines:
             terminal.warn(phrases.why_no_lines(figures.attribution))
         return _answer(arguments, documents.lines_document(profile, figures.lines), text.lines_text(profile, figures))
     if profile.code.line_table:
-        costs = line_costs_of_table(profile.code.line_table, rule)
-        return _answer(arguments, documents.lines_document(profile, costs), text.table_lines_text(profile, costs))
+        costs = line_costs_of_table(profile.code.line_table, ownership := Ownership.of_tables(profile.code, choices))
+        return _answer(
+            arguments, documents.lines_document(profile, costs), text.table_lines_text(profile, costs, ownership)
+        )
     terminal.warn(board_phrases.how_to_get_lines() if profile.board else _("This kind of profile has no source lines."))
     return _answer(arguments, documents.lines_document(profile, LineCosts([], 0)), ())
 
@@ -67,7 +70,7 @@ def diagnose(arguments: Namespace) -> int:
 
     profile = inputs.open_profile(arguments)
     result = diagnosis.diagnose(
-        profile, Attribution(profile.timeline, inputs.library_rule()) if profile.timeline else None
+        profile, Attribution(profile.timeline, inputs.code_choices(arguments)) if profile.timeline else None
     )
     return _answer(
         arguments, diagnosis_document(profile, result) if arguments.json else {}, diagnosis_text(profile, result)

@@ -46,7 +46,7 @@ def screenshot(arguments: Namespace) -> int:
     with _loading_qt():
         from insightlite.gui.headless import Shot, take_screenshot
     shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme, arguments.page, block)
-    frame = take_screenshot(profile, selection, inputs.library_rule(), shot, baseline)
+    frame = take_screenshot(profile, selection, inputs.code_choices(arguments), shot, baseline)
     if arguments.json:
         file, line = frame or (None, None)
         terminal.show_json({"schema": SCHEMA, "file": file, "line": line, "warnings": list(profile.warnings)})
@@ -73,7 +73,7 @@ def _run_window(arguments: Namespace, paths: list[Path], baseline: Path | None =
         raise no_window(_("there is no display; connect with `ssh -X`, or copy the profile to your own machine"))
     with _loading_qt():
         from insightlite.gui.application import run
-    return run(paths, use_cache=not arguments.no_cache, clock_mhz=arguments.clock_mhz, baseline=baseline)
+    return run(paths, not arguments.no_cache, arguments.clock_mhz, baseline, inputs.owners_by_pattern(arguments))
 
 
 @contextlib.contextmanager

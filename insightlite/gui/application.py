@@ -3,7 +3,8 @@
 import gc
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
@@ -41,13 +42,15 @@ def application() -> QApplication:
 class Windows(QObject):
     """Holds the one window. Texts are set when a widget is made, so another language takes a new window."""
 
-    def __init__(self, app: QApplication, context: LoadContext) -> None:
+    def __init__(self, app: QApplication, context: LoadContext, owners: Mapping[str, str] | None = None) -> None:
+        """`owners` are the command line's patterns."""
         super().__init__(app)
-        self._app, self._context = app, context
+        self._app, self._context, self._owners = app, context, owners or {}
         self.window = self._open()
 
     def _open(self) -> MainWindow:
         window = MainWindow(SettingsFile.of_user(), self._context)
+        window.services.code_choices = replace(window.services.code_choices, options=self._owners)
         window.services.language_chosen.connect(self._change_language, Qt.ConnectionType.QueuedConnection)
         self.reporter = CrashReporter(window)
         window.show()
@@ -79,9 +82,11 @@ class Windows(QObject):
         return False
 
 
-def run(paths: Sequence[Path], use_cache: bool, clock_mhz: float | None, baseline: Path | None = None) -> int:
+def run(
+    paths: Sequence[Path], use_cache: bool, clock_mhz: float | None, baseline: Path | None, owners: Mapping[str, str]
+) -> int:
     app = application()
-    windows = Windows(app, LoadContext(use_cache=use_cache))
+    windows = Windows(app, LoadContext(use_cache=use_cache), owners)
     windows.reporter.install()
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         app.installEventFilter(windows)

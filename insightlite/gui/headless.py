@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QMessageLogContext, QSize, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
-from insightlite.analysis.attribution import LibraryRule
+from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.application import application
 from insightlite.gui.language import NO_FONT, lacks_font
 from insightlite.gui.pane import Pane
@@ -41,7 +41,7 @@ class Shot(NamedTuple):
 
 
 def take_screenshot(
-    profile: Profile, selection: Selection, rule: LibraryRule, shot: Shot, baseline: Profile | None = None
+    profile: Profile, selection: Selection, choices: CodeChoices, shot: Shot, baseline: Profile | None = None
 ) -> Frame | None:
     """Returns where the source pane stands. The user's layout and recent items are neither read nor changed."""
     if sys.platform == "linux":  # elsewhere the native platform needs no display, and only it finds the fonts
@@ -63,8 +63,9 @@ def take_screenshot(
         print(NO_FONT, file=sys.stderr)
     handler = qInstallMessageHandler(_drop_offscreen_remarks)
     settings = SettingsFile(None)
-    settings.update(theme=shot.theme, library_patterns=rule.patterns)
+    settings.update(theme=shot.theme, path_maps=SettingsFile.of_user().read().path_maps)
     window = MainWindow(settings)
+    window.services.code_choices = choices
     failures: list[BaseException] = []
 
     def note_failure(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QPalette, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from insightlite.gui.services import Services
 from insightlite.gui.state import ProfileState
 from insightlite.gui.widgets.banner import Banner
+from insightlite.gui.widgets.owner_menu import add_owner_items
 
 Connections = list[tuple[SignalInstance, Callable[..., None]]]
 
@@ -47,6 +48,11 @@ class Pane(QWidget):
         finally:
             banner.setParent(None)
             banner.deleteLater()
+
+    def offer_owner(self, menu: QMenu, file: str | None) -> None:
+        """Adds "this is mine" or "this is a library" to a menu."""
+        if self.state and file:
+            add_owner_items(menu, self.services, self.state.ownership, file)
 
     def connections(self, state: ProfileState) -> Connections:
         """The signals of the state that this pane follows."""

@@ -1,11 +1,12 @@
 """What every pane of a window shares, whichever profile is open."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, Signal, Slot
 from PySide6.QtGui import QGuiApplication
 
-from insightlite.analysis.attribution import LibraryRule
+from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.jobs import Jobs
 from insightlite.gui.theme import apply_theme, theme_named
 from insightlite.model.run import Run
@@ -22,6 +23,7 @@ class Services(QObject):
     action_requested = Signal(str)
     said = Signal(str)
     work_changed = Signal()
+    code_choices_changed = Signal()
     language_chosen = Signal(str)
 
     def __init__(self, settings: SettingsFile, parent: QObject) -> None:
@@ -37,7 +39,7 @@ class Services(QObject):
         self.theme = theme_named(stored.theme)
         self.prefers_cycles = stored.axis_unit == "cycles"
         self.shows_path = stored.shows_path
-        self.library_rule = LibraryRule(stored.library_patterns)
+        self.code_choices = CodeChoices.of(stored)
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_theme)
 
@@ -58,6 +60,18 @@ class Services(QObject):
     def saved(self, path: Path) -> None:
         self._export_folder = path.parent
         self.said.emit(_("Saved {file}").format(file=path))
+
+    def choose_owner(self, place: str, owner: str | None) -> None:
+        """Of a file or a folder. With no owner, the choice is forgotten."""
+        stored = CodeChoices.of(self.settings.read())  # another window may have added some
+        self.settings.update(code_owners=stored.with_owner(place, owner).owners)
+        self.code_choices = self.code_choices.with_owner(place, owner)
+        self.code_choices_changed.emit()
+
+    def choose_library_patterns(self, patterns: tuple[str, ...]) -> None:
+        self.settings.update(library_patterns=patterns or None)
+        self.code_choices = replace(self.code_choices, library_patterns=patterns)
+        self.code_choices_changed.emit()
 
     def choose_theme(self, name: str) -> None:
         self.theme_choice = name

@@ -15,6 +15,7 @@ from insightlite.analysis.findings.diagnosis import Diagnosis, can_diagnose, dia
 from insightlite.analysis.findings.finding import Finding, Rule
 from insightlite.analysis.highlight import Highlight, highlight_of, highlight_where
 from insightlite.analysis.kernels import LaunchTotals
+from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.line_history import LineHistory
 from insightlite.gui.services import Services
@@ -88,6 +89,7 @@ class ProfileState(QObject):
         self.comparing: Comparing | None = None  # while it is shown beside the baseline
         self._services = services
         self._whole: Figures | None = None
+        self._table_ownership: Ownership | None = None
         self._owes_jump = False  # the figures under way are to move the source pane
         if profile.timeline:
             self.viewpoint = Viewpoint(profile, services.jobs, views_dir() if services.settings.is_kept else None)
@@ -99,6 +101,19 @@ class ProfileState(QObject):
     @property
     def attribution(self) -> Attribution | None:
         return self.figures.attribution if self.figures else None
+
+    @property
+    def ownership(self) -> Ownership:
+        if self.attribution and self.attribution.frames:
+            return self.attribution.ownership
+        if self._table_ownership is None:
+            self._table_ownership = Ownership.of_tables(self.profile.code, self._services.code_choices)
+        return self._table_ownership
+
+    def source_text(self, file: str) -> str | None:
+        """As the profile embeds it, or else as it was found on this machine."""
+        local = self.local_sources.get(file)
+        return self.profile.code.sources.get(file, local.text if local else None)
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -260,12 +275,16 @@ class ProfileState(QObject):
         self.clock_changed.emit()
         self._compute(jump=self.focused_line is None)
 
-    def apply_library_rule(self) -> None:
+    def apply_code_choices(self) -> None:
         if self.profile.timeline:
             self._services.jobs.cancel((self, "diagnosis"))
             self._whole = self.diagnosis = None
+        self._table_ownership = None
         self.highlight_line(None)
         self._compute(jump=True)
+        if not self.profile.timeline:
+            self.focused_line = None
+            self.figures_changed.emit()
 
     def close(self) -> None:
         if self.profile.timeline:
@@ -274,11 +293,11 @@ class ProfileState(QObject):
             self._services.jobs.cancel((self, channel))
 
     def _compute(self, jump: bool) -> None:
-        profile, selection, known, rule = (
+        profile, selection, known, choices = (
             self.profile,
             self.selection,
             self.attribution,
-            self._services.library_rule,
+            self._services.code_choices,
         )
         timeline = profile.timeline
         if timeline is None:
@@ -286,7 +305,7 @@ class ProfileState(QObject):
         path, whole, self._owes_jump = self.diagnosis.path if self.diagnosis else None, self._whole, jump
 
         def work(checkpoint: Checkpoint) -> Figures:
-            attribution = known if known and known.rule is rule else Attribution(timeline, rule)
+            attribution = known if known and known.choices is choices else Attribution(timeline, choices)
             figures = (
                 whole if whole and selection == EVERYTHING else figures_of(profile, attribution, selection, checkpoint)
             )

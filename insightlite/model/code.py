@@ -1,6 +1,7 @@
 """Source code, call stacks, and the figures that a profile itself gives per line."""
 
-from collections.abc import Callable, Mapping
+import posixpath
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ _MAX_LINE = 1000  # characters that are quoted of a line
 
 
 class Frame(NamedTuple):
-    """A source line. The path is that of the machine that built the kernel; line 0 is "somewhere"."""
+    """A source line. The path is that of the machine that built the kernel; line 0 is no line."""
 
     file: str
     line: int
@@ -25,13 +26,18 @@ class Frame(NamedTuple):
 
     @property
     def short(self) -> str:
-        return f"{base_name(self.file)}:{self.line}"
+        return f"{base_name(self.file)}:{self.line}" if self.line else base_name(self.file)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
 
 Stack = tuple[Frame, ...]  # innermost first
+
+
+def normal_path(recorded_path: str) -> str:
+    """With forward slashes, and without `..` where that can be."""
+    return posixpath.normpath(recorded_path.replace("\\", "/"))
 
 
 def base_name(recorded_path: str) -> str:
@@ -63,6 +69,15 @@ class InstructionTable:
     fields: list[Field]
 
 
+class AddressCycles(NamedTuple):
+    """One instruction on one core, as the profile's own table has it."""
+
+    core: str
+    address: int
+    executions: int
+    cycles: int
+
+
 @dataclass(frozen=True, eq=False)
 class Code:
     sources: Mapping[str, str] = field(default_factory=dict)  # embedded text by recorded path
@@ -70,6 +85,7 @@ class Code:
     instruction_table: InstructionTable | None = None
     # A simulator's table can be large, so it is read when asked for: of one core, or with None of all.
     read_instruction_table: Callable[[str | None], InstructionTable | None] = lambda core: None
+    barriers: Sequence[AddressCycles] = ()  # a trace draws only their last cycle
     quoted: Mapping[Frame, str] = field(default_factory=dict)  # single lines, of files that are not embedded
     _lines: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 

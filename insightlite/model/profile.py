@@ -82,5 +82,11 @@ class Profile:
         """Its trace is still being read."""
         return not (self.timeline or self.board or self.launches or self.host or self.untraced)
 
+    def source_files(self) -> set[str]:
+        """The recorded paths in its stacks and its line table."""
+        stacks = self.timeline.sites.stacks if self.timeline else []
+        lines = self.code.line_table.lines if self.code.line_table else []
+        return {frame.file for frames in (*stacks, lines) for frame in frames}
+
     def with_clock(self, mhz: float) -> "Profile":
         return replace(self.retimed(mhz) if self.retimed else self, clock=Clock(mhz, ClockSource.USER))

@@ -61,6 +61,7 @@ def lines_document(profile: Profile, costs: LineCosts) -> Document:
                 "time_us": _us(line.time_ps),
                 "wait_us": None if profile.lacks_waits else _us(line.wait_ps),
                 "inferred": line.inferred_ps > 0,
+                "barrier_cycles": line.barrier_cycles,
             }
             for line in costs.user_lines
         ],

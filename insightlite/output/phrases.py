@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from insightlite.analysis.attribution import Attribution
+from insightlite.analysis.barriers import Barriers
 from insightlite.analysis.lines import LineCost, LineCosts
 from insightlite.analysis.pipes import Summary
 from insightlite.model.profile import Events, Profile
@@ -113,6 +114,27 @@ def cores_text(summary: Summary) -> str:
     )
 
 
+def barriers_text(profile: Profile, barriers: Barriers) -> str:
+    """Empty if there are none, or if they did not stall."""
+    if barriers.cycles is None:
+        text = ngettext(
+            "{count:,} barrier, whose stall is not known without the instruction table.",
+            "{count:,} barriers, whose stalls are not known without the instruction table.",
+            barriers.executions,
+        )
+        return text.format(count=barriers.executions)
+    if not barriers.cycles:
+        return ""
+    text = ngettext(
+        "{count:,} barrier stalls for {cycles} cycles ({time}), by the instruction table.",
+        "{count:,} barriers stall for {cycles} cycles ({time}) in all, by the instruction table.",
+        barriers.executions,
+    )
+    time_us = barriers.cycles / profile.clock.mhz if profile.clock else None
+    cycles = ("≈" if barriers.is_estimate else "") + numbers.count(barriers.cycles)
+    return text.format(count=barriers.executions, cycles=cycles, time=numbers.microseconds(time_us))
+
+
 def line_cycles(line: LineCost) -> str:
     """Cycles counted from the events are an estimate: the trace draws flags shorter than the table counts them."""
     mark = "" if line.cycles is None else "≥" if line.is_capped else "" if line.from_table else "≈"
@@ -153,8 +175,14 @@ def why_no_lines(attribution: Attribution) -> str:
             "(for Triton, set TRITON_DISABLE_LINE_INFO=0) and profile it again."
         )
     if not attribution.is_user.any():
-        return _("Every frame in this profile counts as library code. If some are yours, change the library patterns.")
+        return all_is_library()
     return _("None of the selected instructions comes from a line of yours.")
+
+
+def all_is_library() -> str:
+    return _(
+        "Every file in this profile counts as library code. If one is yours, say so above the source, or with --mine."
+    )
 
 
 def inferred_explanation() -> str:

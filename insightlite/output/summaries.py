@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from insightlite.analysis.balance import balances
+from insightlite.analysis.barriers import barriers_in
 from insightlite.analysis.kernels import by_kernel
 from insightlite.analysis.names import by_name
 from insightlite.analysis.pipes import summarise
@@ -58,6 +59,8 @@ class Overview:
             document = board_documents.summary_document(profile, self._sub_blocks)
         elif self._summary:
             document = documents.summary_document(profile, self._summary)
+            if profile.instruction_set:
+                document["barrier_cycles"] = barriers_in(profile, self._selection).cycles
         else:
             document = {**documents.empty_summary(profile), "duration_us": profile.duration_us}
         document["launches"] = self.launch_entries()

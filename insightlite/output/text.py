@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from insightlite.analysis.barriers import barriers_in
 from insightlite.analysis.figures import Figures
 from insightlite.analysis.lines import LineCosts
 from insightlite.analysis.pipes import PipeFigures, Summary
+from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.model.profile import Events, Profile
 from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output import numbers, phrases
+from insightlite.output.owner_phrases import decision_text
 from insightlite.output.rows import Table
 from insightlite.support.i18n import _, listed, ngettext
 
@@ -77,6 +80,8 @@ def summary_text(profile: Profile, selection: Selection, summary: Summary) -> It
     if summary.shares and not profile.lacks_waits:
         shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
         yield _("Pipe time: {shares}").format(shares=listed(shares))
+    if barriers := phrases.barriers_text(profile, barriers_in(profile, selection)):
+        yield barriers
 
     rows = [("", _("Instructions"), _("Busy"), _("Wait"), _("Idle"), _("Ratio"), "")]
     if len(summary.working_cores) > 1:
@@ -136,45 +141,54 @@ def lines_text(profile: Profile, figures: Figures) -> Iterator[str]:
     if not costs.user_lines:
         yield from _addresses_text(figures)
         return
-    rows = [(_("Line"), _("Time"), _("Wait"), _("Cycles"), _("Instructions"), "")]
-    for line in costs.user_lines:
-        code = profile.code.line(line.frame)
-        rows.append(
-            (
-                line.frame.short,
-                phrases.line_share(costs, line),
-                numbers.percent(line.wait_ps / costs.wait_ps) if line.wait_ps else "",
-                phrases.line_cycles(line),
-                numbers.count(line.instructions),
-                shortened(code),
-            )
+    has_barriers = any(line.barrier_cycles for line in costs.user_lines)
+    titles = [_("Time"), _("Wait"), *([_("Barriers")] if has_barriers else []), _("Cycles"), _("Instructions")]
+    rows = [
+        (
+            line.frame.short,
+            phrases.line_share(costs, line),
+            numbers.percent(line.wait_ps / costs.wait_ps) if line.wait_ps else "",
+            *([numbers.count(line.barrier_cycles) if line.barrier_cycles != 0 else ""] if has_barriers else []),
+            phrases.line_cycles(line),
+            numbers.count(line.instructions),
+            shortened(profile.code.line(line.frame)),
         )
-    yield from table(rows, "<>>>><")
+        for line in costs.user_lines
+    ]
+    yield from table([(_("Line"), *titles, ""), *rows], f"<{'>' * len(titles)}<")
     yield ""
     yield _("Time and Wait are shares of all work and all waiting. Cycles and Instructions include inlined calls.")
+    if has_barriers:
+        yield _("Barriers: the cycles for which the line's own barriers stalled.")
     if any(line.inferred_ps for line in costs.user_lines):
         yield phrases.inferred_explanation()
     if not all(line.from_table for line in costs.user_lines):
         yield _(
-            "≈ is counted from the trace, which draws flags and barriers as one cycle. "
+            "≈ is counted from the trace, which draws flags as one cycle. "
             "For lines that have those, it is far below the profile's own table."
         )
+    yield from wrapped(decision_text(figures.attribution.ownership, profile.source_files()))
 
 
-def table_lines_text(profile: Profile, costs: LineCosts) -> Iterator[str]:
+def table_lines_text(profile: Profile, costs: LineCosts, ownership: Ownership) -> Iterator[str]:
     """For a profile with figures per line but no trace."""
     assert costs.table
     row_of, extras = {frame: row for row, frame in enumerate(costs.table.lines)}, costs.table.number_extras
+    has_cycles = costs.table.cycles is not None
+    titles = [*([_("Cycles")] if has_cycles else []), _("Instructions"), *(extra.name for extra in extras)]
     rows = [
         (
             line.frame.short,
+            *([phrases.line_cycles(line)] if has_cycles else []),
             numbers.count(line.instructions),
             *(numbers.quantity(extra.values[row_of[line.frame]], extra.unit) for extra in extras),
             shortened(profile.code.line(line.frame)),
         )
         for line in costs.user_lines
     ]
-    return table([(_("Line"), _("Instructions"), *(e.name for e in extras), ""), *rows], f"<>{'>' * len(extras)}<")
+    yield from table([(_("Line"), *titles, ""), *rows], f"<{'>' * len(titles)}<")
+    yield ""
+    yield from wrapped(decision_text(ownership, profile.source_files()) or phrases.all_is_library())
 
 
 def _addresses_text(figures: Figures) -> Iterator[str]:

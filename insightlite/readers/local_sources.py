@@ -1,10 +1,14 @@
 """Source files on this machine, for profiles that embed none."""
 
 import contextlib
+import os
+import posixpath
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from itertools import chain, takewhile
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
+from insightlite.model.code import base_name, normal_path
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.text import decode_source
 from insightlite.support.errors import InputError, file_error
@@ -30,30 +34,52 @@ def read_source(path: Path) -> LocalSource:
     return LocalSource(path, decode_source(file.read()))
 
 
-def folder_map(recorded: str, located: Path) -> tuple[str, str]:
-    """The recorded folder and the local one, less what their ends share: it then fits the project's other files."""
-    theirs, ours = recorded.replace("\\", "/").split("/")[:-1], located.parent
-    while len(theirs) > 2 and theirs[-1] == ours.name:
-        theirs, ours = theirs[:-1], ours.parent
-    return "/".join(theirs), str(ours)
+def located_maps(recorded: str, located: Path) -> dict[str, str]:
+    """What to remember: the folder, and the file itself if it has another name here."""
+    maps = {posixpath.dirname(normal_path(recorded)): str(located.parent)}
+    return maps if base_name(recorded) == located.name else {**maps, normal_path(recorded): str(located)}
 
 
-def mapped_source(recorded: str, maps: Mapping[str, str]) -> LocalSource | None:
-    """Only where the path says, never by a guess."""
-    spelt = recorded.replace("\\", "/")
-    paths = [
-        Path(maps[old], spelt.removeprefix(old).lstrip("/"))
-        for old in sorted(maps, key=len, reverse=True)
-        if spelt.startswith(old + "/") or not old
-    ]
-    if Path(recorded).is_absolute() and not spelt.startswith("//"):  # a network share would be contacted
-        paths.append(Path(recorded))
-    return _first_source(recorded, paths)
+def find_source(
+    recorded: str, run_path: Path, maps: Mapping[str, str], found: Iterable[Path] = ()
+) -> LocalSource | None:
+    """Where the path says comes before any guess. A relative one says little, so the profile's own folders go first.
+
+    `found` are this profile's other files on this machine: sources are often copied into one folder.
+    """
+    path = normal_path(recorded)
+    is_absolute = PurePosixPath(path).is_absolute() or PureWindowsPath(path).is_absolute()
+    stated: list[Path] = []
+    if not is_absolute and not path.startswith(".."):
+        stated = [folder / path for folder in _folders_around(run_path)]
+    stated += _mapped(path, maps)
+    if Path(recorded).is_absolute() and not path.startswith("//"):  # a network share would be contacted
+        stated.append(Path(recorded))
+    in_one_folder = (other.with_name(base_name(path)) for other in found)
+    return _first_source(recorded, chain(stated, _neighbours(path, maps), _beside(path, run_path), in_one_folder))
 
 
-def find_source(recorded: str, run_path: Path, maps: Mapping[str, str]) -> LocalSource | None:
-    """Tries the user's maps, the recorded path, and the folders around the profile."""
-    return mapped_source(recorded, maps) or _first_source(recorded, _beside(recorded, run_path))
+def _mapped(path: str, maps: Mapping[str, str]) -> Iterator[Path]:
+    for old in sorted(maps, key=len, reverse=True):
+        place = normal_path(old).rstrip("/")
+        if path == place or path.startswith(place + "/") or not old:
+            yield Path(maps[old], path.removeprefix(place if old else "").lstrip("/"))
+
+
+def _neighbours(path: str, maps: Mapping[str, str]) -> Iterator[Path]:
+    """Where it lies from a located folder, as it did on the machine that built it."""
+    parts = path.split("/")
+    for old, local in maps.items():
+        folder = normal_path(old).split("/")
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(folder, parts[:-1], strict=False))))
+        # A relative path begins at the project. Absolute ones must share more than a top folder.
+        is_one_project = shared > 2 if parts[0] == "" or ":" in parts[0] else folder[0] != "" and ":" not in folder[0]
+        if old and is_one_project and len(folder) - shared <= _LEVELS_UP:
+            yield Path(os.path.normpath(Path(local, *[".."] * (len(folder) - shared), *parts[shared:])))
+
+
+def _folders_around(run_path: Path) -> list[Path]:
+    return [run_path, *list(run_path.parents)[:_LEVELS_UP]]
 
 
 def _first_source(recorded: str, paths: Iterable[Path]) -> LocalSource | None:
@@ -63,10 +89,8 @@ def _first_source(recorded: str, paths: Iterable[Path]) -> LocalSource | None:
     return None
 
 
-def _beside(recorded: str, run_path: Path) -> Iterator[Path]:
-    spelt = recorded.replace("\\", "/")
-    parts = [part for part in spelt.split("/") if part not in ("", ".", "..") and ":" not in part]
-    folders = [run_path, *list(run_path.parents)[:_LEVELS_UP]]
+def _beside(path: str, run_path: Path) -> Iterator[Path]:
+    parts = [part for part in path.split("/") if part not in ("", ".", "..") and ":" not in part]
     for length in range(min(_TRAILING_PARTS, len(parts)), 0, -1):
-        for folder in folders:
+        for folder in _folders_around(run_path):
             yield folder.joinpath(*parts[-length:])

@@ -1,7 +1,6 @@
 import pytest
 
 from insightlite.analysis import selected
-from insightlite.analysis.attribution import LibraryRule
 from insightlite.analysis.figures import line_costs_of_core
 from insightlite.analysis.highlight import highlight_of
 from insightlite.model.code import Frame
@@ -83,23 +82,6 @@ def test_a_real_call_goes_to_the_user_line_that_ran_last(tmp_path):
     ranked = [(line.frame.line, line.time_ps / NS, line.inferred_ps / NS) for line in result.lines.user_lines]
     assert ranked == [(4, 50, 48), (7, 10, 8), (3, 5, 0)]
     assert highlight_of(result.attribution, Frame("k.cpp", 4)).instructions == 2
-
-
-def test_the_user_may_say_what_is_library_code(profile):
-    assert figures(profile, patterns=["auto_gen"]).lines.top.short == "copy.h:7"
-
-
-@pytest.mark.parametrize(
-    ("path", "is_library"),
-    [
-        ("/opt/Ascend/cann-8.5.0/include/a.h", True),
-        ("C:\\Ascend\\cann\\a.h", True),
-        ("/venv/lib/site-packages/triton/core.py", True),
-        ("/home/me/Ascend/kernels/add.cpp", False),
-    ],
-)
-def test_library_frames(path, is_library):
-    assert LibraryRule().is_library(path) is is_library
 
 
 def test_the_block_size_changes_no_figure(samples, monkeypatch):

@@ -4,9 +4,9 @@ import contextlib
 import json
 import warnings
 
-from insightlite.analysis.attribution import LibraryRule
 from insightlite.analysis.scope import Scope
 from insightlite.analysis.study import study_of
+from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.output.diagnosis_output import diagnosis_text
 from insightlite.output.summaries import Overview
 from insightlite.readers.simulator.instruction_set import AscendInstructions
@@ -90,4 +90,4 @@ def attempt(name, data, folder):
             overview = Overview(profile, Scope())
             json.dumps(overview.document(), allow_nan=False)
             list(overview.text())
-            list(diagnosis_text(profile, study_of(profile, LibraryRule()).diagnosis))
+            list(diagnosis_text(profile, study_of(profile, CodeChoices()).diagnosis))

@@ -50,8 +50,8 @@ def test_a_file_beside_the_profile_stands_in_for_embedded_source(start, tmp_path
 
 def test_locate_finds_a_missing_file(start, tmp_path):
     user = start().open(write_container(tmp_path / "run", "VECTOR 0 9 VADD /gone/k.cpp:2"))
-    assert "k.cpp:2" in user.panes.pane("source").notice.text()
-    user.click(user.panes.pane("source").locate_button)
+    assert "/gone/k.cpp is not in the profile" in user.panes.pane("source").hot_lines.notice.text()
+    user.click(user.panes.pane("source").hot_lines.locate_button)
     user.name_file(write(tmp_path / "elsewhere" / "renamed.cpp", "one\ntwo"))
     assert user.source_line == (2, "two")
 
@@ -64,7 +64,7 @@ def test_without_line_information_it_says_so_and_lists_addresses(start, tmp_path
 
 
 def test_library_patterns_can_be_changed_and_are_remembered(user, run, kernel):
-    user.choose("library-patterns")
+    user.choose("whose-code")
     dialog = user.dialog()
     dialog.focusWidget().appendPlainText("other.h")
     user.click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))

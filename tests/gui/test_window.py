@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from insightlite.gui.crash_report import CrashReporter
 from insightlite.gui.shell.actions import SPECS
 from insightlite.gui.theme import DARK, LIGHT
+from insightlite.support.folders import log_dir
 from tests.helpers.window import table_of
 
 
@@ -33,13 +34,13 @@ def test_the_layout_is_remembered_and_can_be_reset(user, start, kernel):
 
 
 def test_an_unexpected_exception_becomes_a_message_with_a_log(user, monkeypatch):
-    reporter = CrashReporter(user.window)
+    reporter, log = CrashReporter(user.window), log_dir() / "insightlite.log"
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", reporter.report)
         QTimer.singleShot(0, lambda: 1 / 0)
-        user.qtbot.waitUntil(reporter.log_path.exists)
-    assert str(reporter.log_path) in user.dismiss_message()
-    assert "ZeroDivisionError" in reporter.log_path.read_text()
+        user.qtbot.waitUntil(log.exists)
+    assert str(log) in user.dismiss_message()
+    assert "ZeroDivisionError" in log.read_text()
 
 
 def test_the_list_of_commands_is_searched_and_runs_one(user):

@@ -1,7 +1,8 @@
 """Traces of simple kernels, as text for `write_container`. At 1000 MHz a cycle is a nanosecond."""
 
-from insightlite.analysis.attribution import Attribution, LibraryRule
+from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.findings.diagnosis import diagnose
+from insightlite.analysis.whose_code.choices import CodeChoices
 from tests.helpers.profiles import read, write_container
 
 FULL_MASK = 2**64 - 1
@@ -57,4 +58,4 @@ def scalar_run(start, count, name="ADD", stack="k.cpp:9", each=5):
 
 def diagnosis_of(folder, text, sources=None):
     profile = read(write_container(folder, text, sources)).with_clock(1000)
-    return diagnose(profile, Attribution(profile.timeline, LibraryRule()))
+    return diagnose(profile, Attribution(profile.timeline, CodeChoices()))

@@ -12,8 +12,9 @@ import json
 import struct
 from typing import NamedTuple
 
-from insightlite.analysis.attribution import Attribution, LibraryRule
+from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.figures import figures_of
+from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.readers.catalog import load
 from insightlite.readers.context import LoadContext
@@ -147,8 +148,8 @@ def read(path, **context):
     return load(find_runs(path).newest, LoadContext(**context))
 
 
-def figures(profile, selection=EVERYTHING, patterns=None):
-    return figures_of(profile, Attribution(profile.timeline, LibraryRule(patterns)), selection)
+def figures(profile, selection=EVERYTHING, choices=None):
+    return figures_of(profile, Attribution(profile.timeline, choices or CodeChoices()), selection)
 
 
 def select(profile, *pipes, from_ns=None, to_ns=None):

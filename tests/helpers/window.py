@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QWheelEvent
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtTest import QSignalSpy, QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenuBar, QMessageBox
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEY = Qt.KeyboardModifier.NoModifier
@@ -55,13 +55,39 @@ class User:
         self.settle()
         return drop.dropAction()
 
-    def choose_in_context_menu(self, tree, texts, title):
-        point = tree.visualRect(row_index(tree, *texts)).center()
+    def choose_in_context_menu(self, tree, texts, *titles):
+        self.choose_in(self.context_menu(tree.viewport(), tree.visualRect(row_index(tree, *texts)).center()), *titles)
+
+    def context_menu(self, widget, point=None):
+        """None if the widget has none."""
+        point = point or widget.rect().center()
         QApplication.sendEvent(
-            tree.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, tree.mapToGlobal(point))
+            widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, widget.mapToGlobal(point))
         )
-        menu = QApplication.activePopupWidget()
-        self.click(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == title)).center())
+        return QApplication.activePopupWidget()
+
+    def button_menu(self, button):
+        """A click would run the menu in an event loop of its own, and never return."""
+        button.menu().popup(button.mapToGlobal(button.rect().bottomLeft()))
+        return button.menu()
+
+    def choose_in(self, menu, *titles):
+        """Clicks down through an open menu and its submenus."""
+        for title in titles:
+            assert title in [action.text() for action in menu.actions()]
+            menu = self.click_item(menu, next(action for action in menu.actions() if action.text() == title))
+        self.settle()
+
+    def click_item(self, menu, action):
+        """Returns its submenu, which a key opens with no delay."""
+        if action.menu() and not isinstance(menu, QMenuBar):
+            menu.setActiveAction(action)
+            QTest.keyClick(menu, Qt.Key.Key_Right)
+        else:
+            triggered = QSignalSpy(action.triggered) if not action.menu() else None
+            QTest.mouseClick(menu, LEFT, NO_KEY, menu.actionGeometry(action).center())
+            assert triggered is None or triggered.count() == 1
+        return QApplication.activePopupWidget()
 
     def at(self, pipe, time_ns=None, fraction=0.5, core=None):
         """A point of a lane, or with no pipe of the core's heading. The core is the busiest unless given."""

@@ -9,6 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from insightlite.analysis.attribution import NO_LINE
+from insightlite.analysis.barriers import stall_cycles
 from insightlite.analysis.critical.program import Rows
 from insightlite.analysis.findings.finding import Finding, Rule, say
 from insightlite.analysis.findings.trace_facts import TraceFacts
@@ -62,13 +63,17 @@ def barrier_all(facts: TraceFacts) -> Iterator[Finding]:
     line, (first, last) = int(facts.attribution.lines_of(rows[:1])[0]), timeline.columns.end_ps[rows[[0, -1]]].tolist()
     # The barriers govern the time between them, and one period more.
     governed_ps = (last - first) * len(rows) // (len(rows) - 1)
+    stall = stall_cycles(facts.profile, timeline.lane_of(rows[:1]), np.array([count.argmax()]))[0] * len(rows)
+    drains = (
+        _("It drains every pipe {count:,} times, and stalls for {stall:,.0f} cycles in all.")
+        if stall > 0
+        else _("It drains every pipe {count:,} times.")
+    )
     yield Finding(
         Rule.BARRIER_ALL,
         say(
-            _(
-                "It drains every pipe {count:,} times. "
-                "The busiest pipe, {pipe}, works for only {share:share} of the run."
-            ),
+            drains + " " + _("The busiest pipe, {pipe}, works for only {share:share} of the run."),
+            stall=stall,
             count=len(rows),
             pipe=timeline.lanes[facts.useful[0].lane].name,
             share=facts.share(facts.floor_ps),

@@ -31,8 +31,12 @@ def debug_print(facts: TraceFacts) -> Iterator[Finding]:
         np.array([meanings.is_debug_call(code.line(frame)) for frame in attribution.frames], np.bool_)
         & attribution.is_user
     )
-    is_debug_frame = (
-        np.array([meanings.is_debug_file(frame.file) for frame in attribution.frames], np.bool_) & ~attribution.is_user
+    is_debug_frame = np.array(
+        [
+            meanings.is_debug_file(frame.file) and frame.file not in attribution.user_files
+            for frame in attribution.frames
+        ],
+        np.bool_,
     )
     is_debug_site = np.isin(
         facts.timeline.sites.stack, attribution.member_stack[is_debug_frame[attribution.member_frame]]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from insightlite.analysis.call_tree import Call, call_tree
 from insightlite.analysis.figures import Figures
@@ -82,6 +82,7 @@ class CallsPane(OnDemandPane):
         self.setFocusProxy(self.tree)
         self.library.clicked.connect(self.reset)
         self.tree.row_chosen.connect(self._choose)
+        self.tree.menu_opening.connect(self._extend_menu)
 
     def connections(self, state: ProfileState) -> Connections:
         return [(state.figures_changed, self.reset)]
@@ -103,6 +104,10 @@ class CallsPane(OnDemandPane):
         shows_library = self.library.isChecked()
         self.tree.remember_in(self.state.views, "call tree")
         self.services.jobs.start(self, lambda checkpoint: call_tree(figures, shows_library), done)
+
+    def _extend_menu(self, menu: QMenu, rows: _CallRows, row: int) -> None:
+        if frame := rows.calls[row].frame:
+            self.offer_owner(menu, frame.file)
 
     def _choose(self, rows: _CallRows, row: int) -> None:
         if self.state and (frame := rows.calls[row].frame):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout
 
+from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.executions import instruction_table_of, with_user_lines
 from insightlite.gui.jobs import Checkpoint
 from insightlite.gui.pane import Connections, OnDemandPane
@@ -22,6 +23,7 @@ from insightlite.support.i18n import _
 class _Table(NamedTuple):
     table: InstructionTable
     searched: list[str]
+    attribution: Attribution | None  # that its lines are by
 
 
 class InstructionsPane(OnDemandPane):
@@ -58,7 +60,9 @@ class InstructionsPane(OnDemandPane):
         self.services.jobs.cancel(self)
         if (state := self.state) is None:
             self.tree.show_rows(NoRows())
-        elif (loaded := state.views.get(("instruction table", state.core))) is None:
+        elif (loaded := state.views.get(("instruction table", state.core))) is None or (
+            loaded.attribution is not state.attribution
+        ):
             self.tree.show_rows(NoRows())
             self._load(state, state.core)
         else:
@@ -82,9 +86,8 @@ class InstructionsPane(OnDemandPane):
                 return None
             table = with_user_lines(table, attribution) if attribution else table
             texts = [field.values for field in table.fields if field.unit is Unit.TEXT]
-            return _Table(
-                table, [" ".join(parts).lower() for parts in zip(map(hex, table.address.tolist()), *texts, strict=True)]
-            )
+            rows = zip(map(hex, table.address.tolist()), *texts, strict=True)
+            return _Table(table, [" ".join(parts).lower() for parts in rows], attribution)
 
         def done(loaded: _Table | None) -> None:
             if loaded:

@@ -29,10 +29,10 @@ class Comparing(QObject):
         self.start()
 
     def start(self) -> None:
-        sides, rule = [(s.profile, s.diagnosis) for s in (self.before, self.after)], self._services.library_rule
+        sides, choices = [(s.profile, s.diagnosis) for s in (self.before, self.after)], self._services.code_choices
 
         def work(checkpoint: Checkpoint) -> Comparison:
-            before, after = (study_of(profile, rule, checkpoint, diagnosis) for profile, diagnosis in sides)
+            before, after = (study_of(profile, choices, checkpoint, diagnosis) for profile, diagnosis in sides)
             return compare(before, after, checkpoint)
 
         def done(result: Comparison) -> None:

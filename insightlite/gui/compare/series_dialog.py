@@ -55,14 +55,14 @@ class SeriesDialog(QDialog):
         return by_age(list(dict.fromkeys(runs)))
 
     def _read(self, runs: list[Run], previous: Profile | None) -> None:
-        rule, steps = self._services.library_rule, list(self.steps)
+        choices, steps = self._services.code_choices, list(self.steps)
 
         def work(checkpoint: Checkpoint) -> tuple[Step, Profile] | str:
             try:
                 profile = load(runs[0], replace(self._context, checkpoint=checkpoint))
             except InputError as error:
                 return str(error)
-            return step_after(steps, previous, study_of(profile, rule, checkpoint)), profile
+            return step_after(steps, previous, study_of(profile, choices, checkpoint)), profile
 
         def done(result: tuple[Step, Profile] | str) -> None:
             if isinstance(result, str):

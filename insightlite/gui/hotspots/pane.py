@@ -1,7 +1,7 @@
 """The selection, or the whole profile, ranked by user line and by instruction name."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar
 
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
@@ -45,6 +45,8 @@ class HotSpotsPane(Pane):
         self.tabs.currentChanged.connect(self._show_page)
         self.lines.row_chosen.connect(self._jump)
         self.names.row_chosen.connect(self._jump)
+        self.lines.menu_opening.connect(self._extend_menu)
+        self.names.menu_opening.connect(self._extend_menu)
         self.names.clicked.connect(self.names.expand)
 
     def connections(self, state: ProfileState) -> Connections:
@@ -81,6 +83,10 @@ class HotSpotsPane(Pane):
             notice = phrases.why_no_lines(figures.attribution)
         self._notice.setText(notice)
         self._pages.setCurrentWidget(self._notice if notice else (self.lines, self.names)[self.tabs.currentIndex()])
+
+    def _extend_menu(self, menu: QMenu, rows: Ranking, row: int) -> None:
+        if frame := rows.top_line(row):
+            self.offer_owner(menu, frame.file)
 
     def _jump(self, rows: Ranking, row: int) -> None:
         if self.state is None:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby, islice
 
-from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QFrame, QTextBrowser
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtWidgets import QFrame, QMenu, QTextBrowser
 
+from insightlite.analysis.barriers import stall_cycles
 from insightlite.analysis.critical.idle import Idleness
 from insightlite.gui.pane import Connections, Pane
 from insightlite.gui.services import Services
@@ -17,6 +19,7 @@ from insightlite.model.code import Frame
 from insightlite.model.profile import Events
 from insightlite.model.timeline import Event, EventClass, Timeline
 from insightlite.output import numbers, phrases
+from insightlite.output.owner_phrases import reason_text
 from insightlite.output.pipeline_phrases import cause_text, idleness_text
 from insightlite.support.i18n import _, ngettext, sentences
 
@@ -32,6 +35,8 @@ class InstructionPane(Pane):
         self.text.setOpenLinks(False)
         self.text.document().setDocumentMargin(8)
         self.text.anchorClicked.connect(self._follow)
+        self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.text.customContextMenuRequested.connect(self._show_menu)
         self.column.addWidget(self.text)
         self._shows_library = False
         self._linked: list[Frame] = []
@@ -112,6 +117,8 @@ class InstructionPane(Pane):
         if state.profile.events is not Events.INSTRUCTIONS:
             yield from _arguments(event.operands)
             return
+        if (stall := stall_cycles(state.profile, np.array([event.lane]), timeline.columns.site[[event.row]])[0]) > 0:
+            yield _("Stall"), _("{cycles:,.0f} cycles on average, by the instruction table").format(cycles=stall)
         own = numbers.duration(event.own_ps)
         is_covered = own != numbers.duration(event.end_ps - event.start_ps)
         if is_covered and event.event_class in (EventClass.WORK, EventClass.WAIT):
@@ -135,10 +142,10 @@ class InstructionPane(Pane):
             yield from [(title, "<br>".join(names))] * bool(names)
 
     def _stack(self, state: ProfileState, event: Event) -> Iterator[str]:
-        theme, rule = self.services.theme, self.services.library_rule
+        theme = self.services.theme
         if not event.stack:
             yield escape(_("none recorded"))
-        for is_library, run in groupby(event.stack, lambda frame: rule.is_library(frame.file)):
+        for is_library, run in groupby(event.stack, lambda frame: not state.ownership.is_user(frame.file)):
             frames = list(run)
             if is_library and not self._shows_library:
                 text = ngettext("▸ {count} library frame", "▸ {count} library frames", len(frames))
@@ -155,8 +162,19 @@ class InstructionPane(Pane):
                 )
 
     def _frame_link(self, frame: Frame, colour: str) -> str:
+        assert self.state
+        tip = f"{frame} · {reason_text(self.state.ownership.owner_of(frame.file))}"
         self._linked.append(frame)
-        return _link(str(len(self._linked) - 1), frame.short, colour, str(frame))
+        return _link(str(len(self._linked) - 1), frame.short, colour, tip)
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(_("Copy"), self.text.copy).setEnabled(self.text.textCursor().hasSelection())
+        menu.addAction(_("Select all"), self.text.selectAll)
+        if (target := self.text.anchorAt(position)).isdecimal():
+            self.offer_owner(menu, self._linked[int(target)].file)
+        menu.popup(self.text.viewport().mapToGlobal(position))
 
     def _follow(self, url: QUrl) -> None:
         if url.toString() == "unfold":

@@ -182,6 +182,8 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
     N_("&Code"): [
         _on_source("next-hot", N_("Next hot line"), "N", lambda s: s.step_to_hot_line(1)),
         _on_source("previous-hot", N_("Previous hot line"), "Shift+N", lambda s: s.step_to_hot_line(-1)),
+        _on_source("to-caller", N_("Out to the caller"), "Alt+Up", lambda s: s.chain.step(-1)),
+        _on_source("to-callee", N_("In to what it calls"), "Alt+Down", lambda s: s.chain.step(1)),
         Spec("line-back", N_("Back"), lambda w: w.state.step_in_history(-1), ("Alt+Left",), Needs.CODE),
         Spec("line-forward", N_("Forward"), lambda w: w.state.step_in_history(1), ("Alt+Right",), Needs.CODE),
         _on_source("find-source", N_("Find in the source…"), "Ctrl+Shift+F", lambda s: s.find_bar.begin()),
@@ -218,7 +220,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
     ],
     N_("&Settings"): [
         Spec("clock", N_("Clock…"), dialogs.ask_clock, needs=Needs.OWN_TIMELINE),
-        Spec("library-patterns", N_("Library patterns…"), dialogs.ask_library_patterns),
+        Spec("whose-code", N_("Whose code…"), dialogs.ask_whose_code),
         Spec("editor", N_("Editor…"), commands.ask_editor),
         SEPARATOR,
         Spec("forget-maps", N_("Forget the located source folders"), commands.forget_path_maps),

@@ -1,4 +1,4 @@
-"""The small dialogs: clock, library patterns, keys, about."""
+"""The small dialogs: clock, whose code, keys, about."""
 
 from typing import TYPE_CHECKING
 
@@ -8,19 +8,21 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QListWidget,
+    QListWidgetItem,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
 )
 
 from insightlite import __version__
-from insightlite.analysis.attribution import DEFAULT_LIBRARY_PATTERNS, LibraryRule
+from insightlite.analysis.whose_code.choices import MINE
 from insightlite.gui.widgets.labels import plain_label
 from insightlite.gui.widgets.prompts import open_dialog
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import PS_PER_US
 from insightlite.output import numbers
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, titled
 
 if TYPE_CHECKING:
     from insightlite.gui.shell.window import MainWindow
@@ -70,29 +72,36 @@ def ask_clock(window: "MainWindow") -> None:
     field.selectAll()
 
 
-def ask_library_patterns(window: "MainWindow") -> None:
-    services = window.services
-    field = QPlainTextEdit("\n".join(services.library_rule.patterns))
-    field.setTabChangesFocus(True)
+def ask_whose_code(window: "MainWindow") -> None:
+    services, body = window.services, QWidget()
+    patterns, places = QPlainTextEdit("\n".join(services.code_choices.library_patterns)), QListWidget()
+    patterns.setTabChangesFocus(True)
+    for place, owner in services.code_choices.owners.items():
+        item = QListWidgetItem(titled(_("Mine") if owner == MINE else _("Library"), place), places)
+        item.setData(Qt.ItemDataRole.UserRole, place)
+        item.setCheckState(Qt.CheckState.Checked)
+    column = QVBoxLayout(body)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.addWidget(plain_label(_("Further libraries, a pattern a line; * stands for any text:"), wrap=True))
+    column.addWidget(patterns)
+    if places.count():
+        column.addWidget(plain_label(_("Your choices, which win. Untick one to forget it:"), wrap=True))
+        column.addWidget(places)
     text = _(
-        "A file whose path contains one of these is library code: its cost goes to the line of yours that calls it. "
-        "One pattern a line; * stands for any text."
+        "Your code is the file with the kernel's entry, and its project. A library's cost goes to the line of yours "
+        "that calls it. To overrule that for a file or a folder, right-click it in a stack or among the hot lines."
     )
-    dialog = SimpleDialog(window, _("Library patterns"), text, field, _CHOICE)
 
     def apply() -> None:
-        patterns = tuple(filter(None, map(str.strip, field.toPlainText().split("\n"))))
-        services.settings.update(library_patterns=None if patterns == DEFAULT_LIBRARY_PATTERNS else patterns)
-        services.library_rule = LibraryRule(patterns)
-        for state in window.session.states:
-            state.apply_library_rule()
-            if state.comparing:
-                state.comparing.start()
+        for item in map(places.item, range(places.count())):
+            if item.checkState() == Qt.CheckState.Unchecked:
+                services.choose_owner(item.data(Qt.ItemDataRole.UserRole), None)
+        services.choose_library_patterns(tuple(filter(None, map(str.strip, patterns.toPlainText().split("\n")))))
 
-    restore = dialog.buttons.button(_Button.RestoreDefaults)
-    restore.clicked.connect(lambda: field.setPlainText("\n".join(DEFAULT_LIBRARY_PATTERNS)))
+    dialog = SimpleDialog(window, _("Whose code"), text, body, _Button.Ok | _Button.Cancel)
     dialog.accepted.connect(apply)
     open_dialog(dialog)
+    patterns.setFocus()
 
 
 def show_about(window: QWidget) -> None:

@@ -47,6 +47,7 @@ class Session(QObject):
         self.loader.previewed.connect(self._show_preview)
         self.loader.loaded.connect(self._finish)
         self.loader.failed.connect(self._fail)
+        services.code_choices_changed.connect(self._apply_code_choices)
 
     @property
     def shown(self) -> ProfileState | None:
@@ -205,6 +206,12 @@ class Session(QObject):
         self.states.remove(state)
         self._by_use.remove(state)
         state.close()
+
+    def _apply_code_choices(self) -> None:
+        for state in self.states:
+            state.apply_code_choices()
+        if self.opened and self.opened.comparing:
+            self.opened.comparing.start()
 
     def _note_choice(self, found: Found) -> None:
         if len(found.runs) > 1:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def export_report(window: "MainWindow") -> None:
     """Of the comparison, if that is shown."""
-    shown, rule = window.session.shown, window.services.library_rule
+    shown, choices = window.session.shown, window.services.code_choices
     assert shown
     states = [shown.comparing.before, shown] if shown.comparing else [shown]
     sides = [(state.profile, state.diagnosis) for state in states]
@@ -27,7 +27,7 @@ def export_report(window: "MainWindow") -> None:
         from insightlite.analysis.study import study_of
         from insightlite.output.report import pages
 
-        studies = [study_of(profile, rule, checkpoint, diagnosis) for profile, diagnosis in sides]
+        studies = [study_of(profile, choices, checkpoint, diagnosis) for profile, diagnosis in sides]
         page = (
             pages.comparison_page(compare(studies[0], studies[1], checkpoint))
             if studies[1:]
@@ -40,13 +40,13 @@ def export_report(window: "MainWindow") -> None:
 
 
 def export_trace(window: "MainWindow") -> None:
-    profile, selection, rule = window.state.profile, window.state.selection, window.services.library_rule
+    profile, selection, choices = window.state.profile, window.state.selection, window.services.code_choices
 
     def content(checkpoint: Checkpoint) -> Iterable[bytes]:
         from insightlite.output.export.perfetto import trace_pieces
         from insightlite.output.export.tables import Tables
 
-        return trace_pieces(profile, Tables(profile, rule).traced(), selection, checkpoint)
+        return trace_pieces(profile, Tables(profile, choices).traced(), selection, checkpoint)
 
     ask_and_save(
         window.services, window, _("Export a trace for Perfetto"), f"{run_title(profile.run)}.perfetto.json", content

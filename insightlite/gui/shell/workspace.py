@@ -118,8 +118,9 @@ class Workspace(QMainWindow):
                 dock.style().polish(dock)
                 dock.update()
 
-    def _toggled(self, name: str, is_shown: bool) -> None:
-        if is_shown:
+    def _toggled(self, name: str, *_checked: bool) -> None:
+        """PySide6 passes a partial the signal's argument in some releases, and not in others."""
+        if self.docks[name].toggleViewAction().isChecked():
             self.bring_up(name)
 
     @property

@@ -62,7 +62,7 @@ def gutter_columns(costs: LineCosts, scope: Scope) -> list[GutterColumn]:
 def _inclusive_counts() -> tuple[GutterColumn, GutterColumn]:
     cycles = _(
         "Summed cycles of the instructions with this line in their stack, waits included. Overlaps count "
-        "many times. ≈ is counted from the trace, which draws flags and barriers as one cycle; "
+        "many times. ≈ is counted from the trace, which draws flags as one cycle; "
         "≥ reached the limit of the profile's table."
     )
     executed = _("Instructions executed with this line in their stack.")
@@ -98,7 +98,7 @@ def _own_time(costs: LineCosts) -> GutterColumn:
     def text(line: LineCost) -> str:
         if line.time_ps or line.time_ps is None:
             return phrases.line_share(costs, line)
-        return _("waits") if line.wait_ps else ""
+        return _("waits") if line.wait_ps or line.barrier_cycles else ""
 
     definition = _(
         "This line's own share of all work: overlaps count once; waits and the lines it calls do not count. "

@@ -9,7 +9,7 @@ from insightlite.gui.services import Services
 from insightlite.gui.source.external_editor import open_in_editor, usual_editor
 from insightlite.gui.widgets.prompts import choose_file, open_dialog, show_problem
 from insightlite.model.code import base_name
-from insightlite.readers.local_sources import folder_map, read_source
+from insightlite.readers.local_sources import located_maps, read_source
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
@@ -31,8 +31,7 @@ def locate(pane: "SourcePane", then: "Callable[[], None]" = lambda: None) -> Non
         except InputError as error:
             show_problem(pane, _("Cannot read the source"), str(error))
             return
-        recorded, local = folder_map(file, path)
-        settings.update(path_maps={**settings.read().path_maps, recorded: local})
+        settings.update(path_maps={**settings.read().path_maps, **located_maps(file, path)})
         state.local_sources = {name: found for name, found in state.local_sources.items() if found}
         if pane.state is state:
             pane.use_local(file, source)

@@ -112,6 +112,8 @@ class Gutter(QWidget):
             if column and column.is_split and line:
                 times = [*line.pipe_ps, *([(_("Waiting"), line.wait_ps)] if line.wait_ps else [])]
                 notes += [f"{name}: {numbers.duration(time)}" for name, time in times]
+                if line.barrier_cycles:
+                    notes.append(_("Barriers: {cycles:,} cycles").format(cycles=line.barrier_cycles))
             QToolTip.showText(
                 event.globalPos(), tooltip("\n".join([column.definition, *notes]) if column else ""), self
             )

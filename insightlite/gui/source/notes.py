@@ -43,9 +43,4 @@ def change_warning(state: ProfileState, file: str) -> str:
 def missing_text(state: ProfileState, file: str) -> str:
     if file not in state.local_sources:
         return _("Looking for {file}…").format(file=base_name(file))
-    frame = state.focused_line
-    message = _(
-        "{place}\n\nThe profile does not embed this file, and it is not at\n{file}\n"
-        "or beside the profile. Use Locate… to show where it is."
-    )
-    return message.format(place=frame.short if frame and frame.file == file else base_name(file), file=file)
+    return _("{file} is not in the profile, and was not found on this machine.").format(file=file)

@@ -22,6 +22,8 @@ from insightlite.output import numbers, phrases
 from insightlite.output.rows import NoRows, Rows
 from insightlite.support.i18n import _
 
+_BARRIERS_MATTER_FROM = 0.1  # of the cores' time
+
 
 class SummaryPane(Pane):
     def __init__(self, services: Services) -> None:
@@ -34,6 +36,7 @@ class SummaryPane(Pane):
         self.clock.setToolTip(tooltip(_("No file states the clock; it is recovered from the times. Click to set it.")))
         self.clock.linkActivated.connect(services.action_requested)
         self.share_bar = ShareBar(services)
+        self.barriers = ElidedLabel()
         self.tree = FigureTree(services, columns(), BUSY)
         self.tree.row_chosen.connect(self._reveal)
         self._notice = empty_notice()
@@ -49,6 +52,7 @@ class SummaryPane(Pane):
         head.setSpacing(4)
         head.addLayout(headline)
         head.addWidget(self.share_bar)
+        head.addWidget(self.barriers)
         self.column.addWidget(self._head)
         self.column.addWidget(self.tree, 1)
         self.column.addWidget(self._notice, 1)
@@ -62,6 +66,7 @@ class SummaryPane(Pane):
         is_selected = bool(state and state.figures and state.figures.selection != EVERYTHING)
         notice = ""
         self.share_bar.set_shares({})
+        self.barriers.hide()
         self.tree.setColumnHidden(WAIT, False)
         self._show_clock()
         if state and state.profile.board and not is_selected:
@@ -94,11 +99,19 @@ class SummaryPane(Pane):
         )
         has_pipes = state.profile.events is Events.INSTRUCTIONS
         self.share_bar.set_shares(summary.shares if has_pipes and not state.profile.lacks_waits else {})
+        self._show_barriers(figures)
         busiest = max(summary.working_cores or summary.cores, key=lambda core: core.busy_ps, default=None)
         self.tree.set_columns(columns(has_pipes))
         self.tree.setColumnHidden(WAIT, not has_pipes)
         self.tree.remember_in(state.views, "summary of trace", BUSY)
         self.tree.show_rows(SummaryRows.top(figures, scope), [(ROOT_KEY,), (ROOT_KEY, busiest and busiest.group)])
+
+    def _show_barriers(self, figures: Figures) -> None:
+        """Every kernel ends with one, which is not worth a line."""
+        clock, spans_ps = figures.profile.clock, sum(core.span_ps for core in figures.summary.cores)
+        cycles = figures.barriers.cycles
+        self.barriers.setText(phrases.barriers_text(figures.profile, figures.barriers))
+        self.barriers.setVisible(bool(clock and cycles and cycles >= _BARRIERS_MATTER_FROM * clock.cycles(spans_ps)))
 
     def _show_board(self, state: ProfileState, board: Board) -> None:
         rows, longest = SubBlockRows(board.sub_blocks), spread_of(board.sub_blocks.time_us[board.sub_blocks.counts])

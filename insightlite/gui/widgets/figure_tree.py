@@ -34,6 +34,7 @@ class _Viewpoint:
 class FigureTree(QTreeView):
     row_chosen = Signal(object, int)  # the level's Rows and the row, by mouse or keyboard
     row_opened = Signal(QModelIndex)  # by a double-click or Enter
+    menu_opening = Signal(QMenu, object, int)  # the context menu, and the Rows and row under it
 
     def __init__(self, services: Services, columns: Sequence[Column], sort_column: int | None) -> None:
         super().__init__()
@@ -129,6 +130,9 @@ class FigureTree(QTreeView):
         menu.addAction(_("Copy"), lambda: self.copy(whole=False)).setEnabled(self.selectionModel().hasSelection())
         menu.addAction(_("Copy the table"), lambda: self.copy(whole=True))
         menu.addAction(_("Export as CSV…"), self.export)
+        is_by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        if (index := self.currentIndex() if is_by_key else self.indexAt(event.pos())).isValid():
+            self.menu_opening.emit(menu, *self.tree_model.locate(index))
         menu.popup(event.globalPos())
 
     def export(self) -> None:
@@ -163,6 +167,8 @@ class FigureTree(QTreeView):
     def _fit_name(self) -> None:
         """The name takes the room that is left, but not so much that its figures drift away from it."""
         room = self.viewport().width() - (self.header().length() - self.columnWidth(0))
+        if self.header().stretchLastSection():  # then that is a text, which can use the room
+            room = self._name_px
         self.setColumnWidth(0, max(min(self._name_px, self.min_name_px), min(room, self._name_px + _MAX_SLACK_PX)))
 
     def currentChanged(self, current: Index, previous: Index) -> None:

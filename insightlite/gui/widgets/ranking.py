@@ -84,6 +84,8 @@ class Ranking(Rows):
             return share._replace(bar=None)
         if column == COUNT:
             return cells.count(int(totals.instructions[row]))
+        if column == MAX and not totals.knows_longest[row]:
+            return cells.duration(None)
         time_ps = int(totals.longest_ps[row] if column == MAX else totals.total_ps[row])
         return cells.duration(time_ps / max(1, int(totals.instructions[row])) if column == MEAN else time_ps)
 

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from insightlite.analysis.attribution import Attribution, LibraryRule
+from insightlite.analysis.attribution import Attribution
+from insightlite.analysis.barriers import cycles_by_entry
 from insightlite.analysis.figures import Figures, figures_of
 from insightlite.analysis.findings.diagnosis import Diagnosis, diagnose
 from insightlite.analysis.pipes import summarise
 from insightlite.analysis.scope import Scope, selection_of, sub_blocks_in
 from insightlite.analysis.study import best_lines
+from insightlite.analysis.whose_code.choices import CodeChoices
+from insightlite.model.code import InstructionTable
+from insightlite.model.fields import Unit, known
 from insightlite.model.profile import Events, Profile
 from insightlite.model.timeline import PS_PER_US
 from insightlite.output import board_documents, diagnosis_output, documents, phrases
@@ -22,6 +27,7 @@ from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 _LAUNCH_KEYS = ("name", "count", "total_us", "mean_us", "min_us", "max_us")
+_TOTAL_KEYS = ("instructions", "time_us", "wait_us", "longest_us", "barrier_cycles")
 
 
 class Data(NamedTuple):
@@ -43,15 +49,34 @@ def _flat(keys: tuple[str, ...], rows: list[Document]) -> Data:
     return data_of(keys, [dict.fromkeys(keys) | row for row in rows])
 
 
+def _stated_addresses(table: InstructionTable) -> Data:
+    """With no trace there are no times. The table's other columns follow, under the profile's own names."""
+    rows = []
+    for index, (address, frame) in enumerate(zip(table.address.tolist(), table.frames, strict=True)):
+        cells = {
+            field.name: (field.values[index] or None) if field.unit is Unit.TEXT else _plain(field.values[index])
+            for field in table.fields
+        }
+        name = str(cells.get("Source") or "").partition(" ")[0] or None
+        place = {"file": frame.file, "line": frame.line or None} if frame else {"file": None, "line": None}
+        count = cells.pop("Instructions Executed", None)
+        rows.append({"address": hex(address), "name": name, "instructions": count, **place, **cells})
+    return _flat(("address", "name", *_TOTAL_KEYS), rows)
+
+
+def _plain(value: float) -> float | int | None:
+    return int(value) if float(value).is_integer() else known(value)
+
+
 class Tables:
     """Of one profile. What takes time is worked out once, when it is first needed."""
 
-    def __init__(self, profile: Profile, rule: LibraryRule) -> None:
-        self.profile, self.rule = profile, rule
+    def __init__(self, profile: Profile, choices: CodeChoices) -> None:
+        self.profile, self.choices = profile, choices
 
     @cached_property
     def attribution(self) -> Attribution | None:
-        return Attribution(self.profile.timeline, self.rule) if self.profile.timeline else None
+        return Attribution(self.profile.timeline, self.choices) if self.profile.timeline else None
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
@@ -103,11 +128,13 @@ class Tables:
     def lines(self, scope: Scope) -> Data:
         selection = selection_of(self.profile, scope)
         figures = figures_of(self.profile, self.attribution, selection) if self.attribution else None
-        costs = best_lines(self.profile, figures, self.rule)
+        costs = best_lines(self.profile, figures, self.choices)
         rows = documents.lines_document(self.profile, costs)["lines"]
         for row, line in zip(rows, costs.user_lines, strict=True):
             row["code"] = self.profile.code.line(line.frame) or None
-        return data_of(("file", "line", "instructions", "cycles", "time_us", "wait_us", "inferred", "code"), rows)
+        return data_of(
+            ("file", "line", "instructions", "cycles", "time_us", "wait_us", "inferred", "code", "barrier_cycles"), rows
+        )
 
     def findings(self, scope: Scope) -> Data:
         """A diagnosis is of the whole run. A selection keeps the findings whose evidence it touches."""
@@ -126,10 +153,14 @@ class Tables:
 
     def instructions(self, scope: Scope) -> Data:
         figures = self._figures(scope)
-        names = figures.attribution.timeline.sites.names
-        return self._totals(figures, "by_name", ("name",), lambda key: (names[key],))
+        sites = figures.attribution.timeline.sites
+        return self._totals(figures, sites.name[figures.tally.site], ("name",), lambda key: (sites.names[key],))
 
     def addresses(self, scope: Scope) -> Data:
+        code = self.profile.code
+        if not self.profile.timeline and (table := code.instruction_table or code.read_instruction_table(None)):
+            self._refuse_selection(scope)
+            return _stated_addresses(table)
         figures = self._figures(scope)
         timeline = figures.attribution.timeline
 
@@ -138,7 +169,7 @@ class Tables:
                 site
             ] >= 0 else None, phrases.site_name(timeline, site)
 
-        return self._totals(figures, "by_site", ("address", "name"), label)
+        return self._totals(figures, figures.tally.site, ("address", "name"), label)
 
     def launches(self, scope: Scope) -> Data:
         rows = Overview(self.profile, scope).launch_entries()
@@ -176,15 +207,18 @@ class Tables:
         return figures_of(self.profile, self.traced(), selection_of(self.profile, scope))
 
     def _totals(
-        self, figures: Figures, by: str, names: tuple[str, ...], label: Callable[[int], tuple[str | None, ...]]
+        self, figures: Figures, by: NDArray[Any], names: tuple[str, ...], label: Callable[[int], tuple[str | None, ...]]
     ) -> Data:
-        totals, keys = getattr(figures, by), (*names, "instructions", "time_us", "wait_us", "longest_us")
+        """`by` has the key of each entry of the tally."""
+        totals, keys = figures.tally.by(by), (*names, *_TOTAL_KEYS)
         waits = [None] * len(totals.key) if self.profile.lacks_waits else (totals.wait_ps / PS_PER_US).tolist()
+        barrier_cycles = np.bincount(by, cycles_by_entry(self.profile, figures.tally))[totals.key]
         columns = (
             totals.instructions.tolist(),
             (totals.time_ps / PS_PER_US).tolist(),
             waits,
-            (totals.longest_ps / PS_PER_US).tolist(),
+            map(known, np.where(totals.knows_longest, totals.longest_ps / PS_PER_US, np.nan)),
+            (None if np.isnan(cycles) else round(cycles) for cycles in barrier_cycles.tolist()),
         )
         rows = zip(totals.key.tolist(), *columns, strict=True)
         return data_of(keys, [dict(zip(keys, (*label(key), *rest), strict=True)) for key, *rest in rows])

@@ -74,12 +74,12 @@ class Sheet:
             list(filter(None, self.names))
         )
 
-    def rows(self, one_line_each: bool = False, with_totals: bool = False) -> Iterator[list[str]]:
-        """For small tables. Rows come as long or short as they are."""
+    def rows(self, one_line_each: bool = False, with_totals: bool = False, containing: str = "") -> Iterator[list[str]]:
+        """For small tables. Rows come as long or short as they are. `containing` picks among rows of one line each."""
         try:
             lines = self._body(whole_rows_only=one_line_each)
             for row in (
-                (_cells(line, self.delimiter) for line in lines)
+                (_cells(line, self.delimiter) for line in lines if containing in line)
                 if one_line_each
                 else csv.reader(lines, delimiter=self.delimiter)
             ):

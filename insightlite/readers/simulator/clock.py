@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.model.code import AddressCycles
 from insightlite.model.profile import Clock, ClockSource
 from insightlite.model.timeline import PS_PER_US, EventClass, Timeline
-from insightlite.readers.simulator.tables import AddressCycles
 
 # Ascending, because times that fit 550 MHz also fit 1650.
 _KNOWN_MHZ = (500, 550, 800, 1060, 1224, 1650, 1800, 1850)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from insightlite.model.code import Frame, InstructionTable, LineTable
+from insightlite.model.code import AddressCycles, Frame, InstructionTable, LineTable
 from insightlite.model.fields import Field, Unit
 from insightlite.model.untraced import CountedInstruction
 from insightlite.readers.input.sheets import Sheet
-from insightlite.readers.simulator.dialects import pipe_named
-from insightlite.readers.simulator.tables import CAP, AddressCycles, TableError
+from insightlite.readers.simulator.dialects import BARRIER, pipe_named
+from insightlite.readers.simulator.tables import CAP, TableError
 from insightlite.support.errors import InputError
 
 _INSTRUCTIONS, _LINES = ("instr", "addr", "pipe", "call_count", "cycles"), ("code", "call_count", "cycles")
@@ -78,13 +78,13 @@ def _whole(text: str) -> int:
     return value
 
 
-def _rows(place: Path) -> list[_Row]:
+def _rows(place: Path, containing: str = "") -> list[_Row]:
     with _reading(place):
         if (sheet := _sheet_in(place, "instr_exe", _INSTRUCTIONS)) is None:
             return []
         columns = [sheet.keys.index(key) for key in _INSTRUCTIONS]
         # The last column is quoted without escaping, so a quote must not reach into the next line.
-        rows = ([row[column] for column in columns] for row in sheet.rows(one_line_each=True))
+        rows = ([row[column] for column in columns] for row in sheet.rows(one_line_each=True, containing=containing))
         return [
             _Row(name, _whole(at), pipe_named(pipe), _whole(count), _whole(cycles))
             for name, at, pipe, count, cycles in rows
@@ -93,6 +93,11 @@ def _rows(place: Path) -> list[_Row]:
 
 def address_cycles(core: str, place: Path) -> list[AddressCycles]:
     return [AddressCycles(core, row.address, row.executions, row.cycles) for row in _rows(place)]
+
+
+def barrier_cycles(core: str, place: Path) -> list[AddressCycles]:
+    rows = (row for row in _rows(place, containing=BARRIER) if row.name == BARRIER)
+    return [AddressCycles(core, row.address, row.executions, row.cycles) for row in rows]
 
 
 def counted_instructions(place: Path) -> list[CountedInstruction]:

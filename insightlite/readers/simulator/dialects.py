@@ -11,6 +11,8 @@ from insightlite.model.timeline import EventClass, Role
 from insightlite.readers.input.folder import natural_key
 from insightlite.readers.trace.dialect import Dialect, Names, Place, Shape
 
+BARRIER = "BAR"
+
 _WAIT = re.compile(r"WAIT_FLAG|wait_event|WAIT_INTRA_BLOCK")
 _SYNC = re.compile(r"SET_FLAG|set_event|SET_CROSS_CORE|SET_INTRA_BLOCK|BAR$")
 _SET_UP = re.compile(r"MOVEMASK|MOV_SPR|MOV_\w+_SPR", re.IGNORECASE)

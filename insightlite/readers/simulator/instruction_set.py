@@ -35,8 +35,11 @@ _ONE_SOURCE = re.compile(r"V(ABS|EXP|LN|REC|RELU|LRELU|SQRT|RSQRT|NOT|SHL|SHR|AX
 _BLOCK_BYTES, _BLOCKS_PER_REPEAT, _BANK_GROUPS = 32, 8, 16
 _BEST_ALIGNMENT = 512
 _COUNT_MODE_BIT = 56
-_DEBUG_FILE = re.compile(r"dump_tensor|printf|print_impl|kernel_log|asc_debug|time_?stamp")
-_DEBUG_CALL = re.compile(r"\b(printf|PRINTF|DumpTensor|DumpAccChkPoint|PrintTimeStamp|device_print|dump_tensor)\s*\(")
+_DEBUG_FILE = re.compile(r"dump_tensor|printf|print_impl|kernel_log|asc_debug|asc_dump|time_?stamp|TPrint")
+_DEBUG_CALL = re.compile(
+    r"\b(printf|PRINTF|DumpTensor|DumpAccChkPoint|PrintTimeStamp|device_print|dump_tensor|asc_dump\w*|asc_time_stamp"
+    r"|TPRINT)\s*(<[^()]*>\s*)?\("
+)
 _COMMENT = re.compile(r"//.*|/\*.*?\*/|#.*")
 
 

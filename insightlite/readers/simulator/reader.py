@@ -3,10 +3,11 @@
 import contextlib
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from insightlite.model.code import Code, InstructionTable, LineTable
+from insightlite.model.code import AddressCycles, Code, InstructionTable, LineTable
 from insightlite.model.launches import Launch
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
@@ -20,7 +21,7 @@ from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.simulator import csv_tables, doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
-from insightlite.readers.simulator.dialects import MergedDialect, PerCoreDialect
+from insightlite.readers.simulator.dialects import BARRIER, MergedDialect, PerCoreDialect
 from insightlite.readers.simulator.instruction_set import AscendInstructions
 from insightlite.readers.simulator.runs import KIND, RunFiles, advice, every_file, files_of, run_of_file, runs_in
 from insightlite.readers.trace.chunks import array_start
@@ -51,7 +52,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         container.sources(),
         _line_table(files, container, warnings),
         None,
-        partial(_instruction_table, files, container),
+        partial(_instruction_table, files, container, list(files.core_folders)),
     )
     if not inputs:
         return _without_trace(run, files, code, warnings)
@@ -80,7 +81,11 @@ def load(run: Run, context: LoadContext) -> Profile:
         run=run,
         timeline=timeline,
         untraced=untraced,
-        code=code,
+        code=replace(
+            code,
+            read_instruction_table=partial(_instruction_table, files, container, [g.name for g in timeline.groups]),
+            barriers=_barriers(files, container, timeline),
+        ),
         instruction_set=AscendInstructions(),
         chip="Ascend 950" if is_950 else "Ascend 910B/310P",
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
@@ -188,7 +193,9 @@ def _line_table(files: RunFiles, container: Container, warnings: list[str]) -> L
         return None
 
 
-def _instruction_table(files: RunFiles, container: Container, core: str | None) -> InstructionTable | None:
+def _instruction_table(
+    files: RunFiles, container: Container, cores: list[str], core: str | None
+) -> InstructionTable | None:
     """None if there is none, or if the file has changed since; the trace's own figures are shown then."""
     if core is None and files.whole_run and files.core_traces:
         core = next(iter(files.core_traces))
@@ -196,12 +203,25 @@ def _instruction_table(files: RunFiles, container: Container, core: str | None) 
         if block := container.first_whole(BlockType.INSTRUCTION_TABLE):
             return instruction_table(json.loads(block.read()), core)
     with contextlib.suppress(tables.TableError):
-        if not (files.container or files.merged_trace or files.core_traces):
-            return csv_tables.instruction_table(files.core_folders.values())
+        cores = [core] if core else cores
+        if all(name in files.core_folders for name in cores):  # a table of some cores would pass for all
+            return csv_tables.instruction_table([files.core_folders[name] for name in cores])
     return None
 
 
-def _address_cycles(files: RunFiles, container: Container, timeline: Timeline) -> Iterator[tables.AddressCycles]:
+def _barriers(files: RunFiles, container: Container, timeline: Timeline) -> list[AddressCycles]:
+    sites = timeline.sites
+    if BARRIER not in sites.names:
+        return []
+    with contextlib.suppress(tables.TableError):  # their time is then shown as unknown
+        if block := container.first_whole(BlockType.INSTRUCTION_TABLE):
+            addresses = set(sites.address[sites.name == sites.names.index(BARRIER)].tolist())
+            return list(tables.address_cycles_of_block(block, addresses))
+        return [row for core, place in files.core_folders.items() for row in csv_tables.barrier_cycles(core, place)]
+    return []
+
+
+def _address_cycles(files: RunFiles, container: Container, timeline: Timeline) -> Iterator[AddressCycles]:
     core = timeline.groups[timeline.busiest_group].name
     with contextlib.suppress(tables.TableError):  # the clock then stays unknown, and is shown as unknown
         if block := container.first_whole(BlockType.INSTRUCTION_TABLE):

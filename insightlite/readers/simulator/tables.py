@@ -1,12 +1,11 @@
 """The simulator's own figures per line and per instruction address, from the container."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from insightlite.model.code import Frame, LineTable
+from insightlite.model.code import AddressCycles, Frame, LineTable
 from insightlite.readers.input.byte_range import ByteRange
 
 CAP = 2**31 - 1
@@ -14,13 +13,6 @@ CAP = 2**31 - 1
 
 class TableError(Exception):
     """A table is damaged. The trace can still be shown."""
-
-
-class AddressCycles(NamedTuple):
-    core: str
-    address: int
-    executions: int
-    cycles: int
 
 
 class _Line(msgspec.Struct, gc=False):
@@ -41,8 +33,8 @@ class _Files(msgspec.Struct, rename="pascal"):
 
 class _Instruction(msgspec.Struct, gc=False):
     address: str = msgspec.field(name="Address")
-    cycles: list[float] = msgspec.field(name="Cycles")
-    executions: list[float] = msgspec.field(name="Instructions Executed")
+    cycles: msgspec.Raw = msgspec.field(name="Cycles")  # by core; decoded only for the rows that are wanted
+    executions: msgspec.Raw = msgspec.field(name="Instructions Executed")
 
 
 class _Instructions(msgspec.Struct, rename="pascal"):
@@ -66,12 +58,17 @@ def line_table_of_block(block: ByteRange, only_cores: Collection[str] = ()) -> L
     return LineTable([table.cores[index] for index in kept], lines, instructions[:, kept], cycles[:, kept], CAP)
 
 
-def address_cycles_of_block(block: ByteRange) -> Iterator[AddressCycles]:
+def address_cycles_of_block(block: ByteRange, only: Collection[int] | None = None) -> Iterator[AddressCycles]:
+    decode_numbers = msgspec.json.Decoder(list[float], strict=False).decode
     try:
         table = msgspec.json.decode(block.read(), type=_Instructions, strict=False)
         for row in table.instructions:
-            for core, executions, cycles in zip(table.cores, row.executions, row.cycles, strict=True):
+            address = int(row.address, 0)
+            if only is not None and address not in only:
+                continue
+            by_core = zip(table.cores, decode_numbers(row.executions), decode_numbers(row.cycles), strict=True)
+            for core, executions, cycles in by_core:
                 if executions:
-                    yield AddressCycles(core, int(row.address, 0), round(executions), round(cycles))
+                    yield AddressCycles(core, address, round(executions), round(cycles))
     except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
         raise TableError(block.shown) from error
