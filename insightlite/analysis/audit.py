@@ -45,6 +45,10 @@ class Audit:
     uses: list[tuple[VectorUse, float]] = field(default_factory=list)
 
     @property
+    def has_figures(self) -> bool:
+        return bool(self.copies or self.uses)
+
+    @property
     def is_sampled(self) -> bool:
         return len(self.copies) + len(self.uses) < self.instructions
 
@@ -86,14 +90,14 @@ def _mean(weighted: Iterable[tuple[float | None, float]]) -> float | None:
 def audit(
     program: Program, attribution: Attribution, groups: Sequence[int], checkpoint: Callable[[], None]
 ) -> list[Audit]:
-    """By own time, the most first."""
+    """By own time, the most first. An entry whose operands were not understood has no figures."""
     found: dict[tuple[Place, str, str], Audit] = {}
     for group in groups:
         modes = _Modes(program, group)
         for track in program.tracks_of(group, EventClass.WORK):
             if program.queue_of(track.lane) != "SCALAR":
                 _audit_track(program, attribution, track, modes, found, checkpoint)
-    return sorted((each for each in found.values() if each.copies or each.uses), key=lambda each: -each.time_ps)
+    return sorted(found.values(), key=lambda each: -each.time_ps)
 
 
 class _Modes:
@@ -147,7 +151,7 @@ def _audit_track(
             for index in indices:
                 operands = timeline.operands_of(track.first_row + index)
                 if ops[site] == Op.COPY:
-                    if copy := meanings.copy(name, operands):
+                    if copy := meanings.copy(name, operands, pipe):
                         entry.copies.append((copy, weight))
                     continue
                 at = int(set_ups.searchsorted(index))

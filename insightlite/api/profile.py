@@ -22,6 +22,7 @@ from insightlite.readers import catalog
 from insightlite.readers.choice import choose_run, one_kernels_run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import find_runs
+from insightlite.readers.passed_over import warnings_about
 from insightlite.readers.run_files import save_output
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -136,6 +137,8 @@ def load(path: PathLike, *, clock_mhz: float | None = None, cache: bool = True) 
 def read(path: PathLike, clock_mhz: float | None, cache: bool, may_guess_kernel: bool) -> Profile:
     found = find_runs(as_path(path))
     run = choose_run(found, None) if may_guess_kernel else one_kernels_run(found)
+    for warning in warnings_about(found.unreadable):
+        warn(warning, stacklevel=3)
     if len(found.runs) > 1:
         warn(
             _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.path),

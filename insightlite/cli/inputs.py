@@ -16,13 +16,17 @@ from insightlite.readers.catalog import load, load_table
 from insightlite.readers.choice import choose_run, one_kernels_run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import MAX_FOLDERS, Found, find_runs
+from insightlite.readers.passed_over import warnings_about
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
 
-def search(path: Path) -> Found:
+def search(path: Path, lists_all: bool = False) -> Found:
     found = find_runs(path)
+    for part in [[each] for each in found.unreadable] if lists_all else [found.unreadable]:
+        for warning in warnings_about(part):
+            terminal.warn(warning)
     if not found.is_complete:
         terminal.warn(_("only the first {count:,} folders were searched").format(count=MAX_FOLDERS))
     return found
@@ -49,12 +53,20 @@ def read(arguments: Namespace, run: Run) -> Profile:
     return profile.with_clock(arguments.clock_mhz) if arguments.clock_mhz else profile
 
 
-def run_to_compare(path: Path, wanted: Path | None = None) -> Run:
+def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False) -> Run:
     found = search(path)
     run = choose_run(found, wanted) if wanted else one_kernels_run(found)
+    if for_gate:
+        refuse_if_outdated(found, run)
     if len(found.runs) > 1 and not wanted:
         tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
     return run
+
+
+def refuse_if_outdated(found: Found, run: Run) -> None:
+    """A gate on the last run that could be read would pass the change that broke the next."""
+    if newer := found.unreadable_since(run):
+        raise file_error(newer[0].path, _("this newer run cannot be read, so --fail-slower cannot be checked"))
 
 
 def table_of_runs(arguments: Namespace, found: Found) -> Profile | None:

@@ -36,7 +36,8 @@ _STDOUT = Path("-")
 
 def compare(arguments: Namespace) -> int:
     """Of a series, the comparison and the check are those of its last step."""
-    runs, limit = _runs_to_compare(arguments.paths), arguments.fail_slower
+    limit = arguments.fail_slower
+    runs = _runs_to_compare(arguments.paths, for_gate=limit is not None)
     steps: list[Step] = []
     last_two: list[Study] = []
     for run in runs:
@@ -54,7 +55,7 @@ def compare(arguments: Namespace) -> int:
         raise InputError(_("fewer than two of the runs can be read"))
     comparison, threshold = _compared(*last_two), REGRESSION_FROM if limit is None else limit / 100
     for step in steps[:-1]:
-        for doubt in step.doubts:
+        for doubt in step.doubts if len(runs) > 2 else ():
             terminal.warn(f"{step.run.path}: {doubt}")
     if arguments.json:
         entries = of_known_times(documents.series_entries(steps, threshold), *(study.profile for study in last_two))
@@ -68,12 +69,15 @@ def compare(arguments: Namespace) -> int:
     return 0 if limit is None else _check(comparison, limit)
 
 
-def _runs_to_compare(paths: list[Path]) -> list[Run]:
+def _runs_to_compare(paths: list[Path], for_gate: bool) -> list[Run]:
     if len(paths) > 1:
-        return [inputs.run_to_compare(path) for path in paths]
-    if len(runs := inputs.search(paths[0]).runs) < 2:
+        return [inputs.run_to_compare(path, for_gate=for_gate) for path in paths]
+    found = inputs.search(paths[0])
+    if for_gate:
+        inputs.refuse_if_outdated(found, found.newest)
+    if len(found.runs) < 2:
         raise file_error(paths[0], _("it holds one run. Give two paths, or a folder with a series of runs"))
-    return by_age(runs)
+    return by_age(found.runs)
 
 
 def _study(arguments: Namespace, run: Run) -> Study:
@@ -97,8 +101,8 @@ def _check(comparison: Comparison, percent: float) -> int:
             raise file_error(profile.run.path, _("it has no duration, so --fail-slower cannot be checked"))
         if any(benchmark.check is Check.FAILED for benchmark in profile.benchmarks):
             raise file_error(profile.run.path, _("its outputs are wrong, so --fail-slower cannot be checked"))
-        if profile.lacks_waits:
-            raise file_error(profile.run.path, _("its trace is cut short, so --fail-slower cannot be checked"))
+    if incomplete := comparison.incomplete:
+        raise file_error(incomplete.run.shown(), _("it is no complete run, so --fail-slower cannot be checked"))
     if not is_slower(comparison.before_us, comparison.after_us, percent / 100):
         return 0
     change = phrases.signed_share(comparison.before_us, comparison.after_us)

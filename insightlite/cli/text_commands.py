@@ -78,8 +78,9 @@ def diagnose(arguments: Namespace) -> int:
 
 
 def runs(arguments: Namespace) -> int:
-    found = inputs.search(arguments.path).runs
-    return _answer(arguments, documents.runs_document(found), text.runs_text(found))
+    found = inputs.search(arguments.path, lists_all=True)
+    unreadable = {each.path: each.cause for each in found.unreadable}
+    return _answer(arguments, documents.runs_document(found.runs, unreadable), text.runs_text(found.runs))
 
 
 def _answer(arguments: Namespace, document: documents.Document, shown: Iterable[str]) -> int:

@@ -12,6 +12,7 @@ from insightlite.readers.catalog import load, load_table
 from insightlite.readers.choice import one_kernels_run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import find_runs
+from insightlite.readers.passed_over import warnings_about
 from insightlite.support.errors import Cancelled, InputError
 
 
@@ -37,16 +38,19 @@ class _LoadThread(QThread):
             on_preview=lambda profile: self._report("previewed", profile),
         )
         try:
-            (run, one_kernel, clock_mhz), table = self._request, None
+            (run, one_kernel, clock_mhz), table, notes = self._request, None, []
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint)
                 self._report("found", found)
                 run = one_kernels_run(found) if one_kernel else found.newest
+                notes = warnings_about(found.unreadable_since(run))
                 if len(found.runs) > 1 and not one_kernel:
                     table = load_table(found.root, found.runs, context)
             profile = table or load(run, context)
             if clock_mhz and profile.retimed:
                 profile = profile.with_clock(clock_mhz)
+            if notes:  # the user expects the newest run, and must hear that this is not it
+                profile = replace(profile, warnings=(*notes, *profile.warnings))
             if profile.timeline:
                 profile.timeline.prepare()
             self._report("loaded", profile)

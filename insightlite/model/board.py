@@ -194,3 +194,4 @@ class Board:
     rooflines: list[RooflineChart] = field(default_factory=list)
     cache_map: CacheMap | None = None
     stalls: list[Stall] = field(default_factory=list)  # most frequent first
+    has_empty_roofline: bool = False  # it was collected, and has no point to draw

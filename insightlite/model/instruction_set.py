@@ -1,5 +1,6 @@
 """What a chip's instructions mean. A reader supplies it; without one, a timeline gets no diagnosis."""
 
+from collections.abc import Hashable
 from enum import IntEnum
 from typing import NamedTuple, Protocol
 
@@ -25,6 +26,13 @@ class Flag(NamedTuple):
     number: str
 
 
+class Lock(NamedTuple):
+    """A buffer that pipes take in turn. Getting it waits for the release of the round before."""
+
+    buffer: str
+    round: int | None
+
+
 class Copy(NamedTuple):
     size: float  # bytes
     is_external: bool  # one end is off the core
@@ -45,7 +53,18 @@ class InstructionSet(Protocol):
 
     def flag(self, operands: str) -> Flag | None: ...
 
-    def copy(self, name: str, operands: str) -> Copy | None: ...
+    def lock(self, operands: str) -> Lock | None: ...
+
+    def hand_over(self, core: str, name: str, operands: str) -> Hashable | None:
+        """What a set and a wait of two cores have in common, if they state it. The n-th pairs with the n-th."""
+
+    def knows(self, lane: str, name: str) -> bool:
+        """False for a name that may as well be a wait as work."""
+
+    def takes_mask(self, name: str) -> bool:
+        """Whether `vector_use` has figures for it, given operands that are understood."""
+
+    def copy(self, name: str, operands: str, lane: str = "") -> Copy | None: ...
 
     def vector_use(self, name: str, operands: str, masks: list[str], modes: list[str]) -> VectorUse | None:
         """`masks` are the operands of the lane's last set-ups, oldest first; `modes` the scalar unit's, likewise."""

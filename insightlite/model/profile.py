@@ -10,6 +10,7 @@ from insightlite.model.code import Code
 from insightlite.model.instruction_set import InstructionSet
 from insightlite.model.launches import Launches
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.model.timeline import PS_PER_US, Timeline
 from insightlite.model.untraced import UntracedCore
 
@@ -55,7 +56,7 @@ class Profile:
     chip: str | None = None  # as far as the profile tells
     warnings: tuple[str, ...] = ()
     is_partial: bool = False  # cores are missing, so totals do not describe the kernel
-    lacks_waits: bool = False  # the trace was cut before its flags, so wait and idle times are not known
+    lacks_waits: bool = False  # the trace does not hold its waits, so wait and idle times are not known
     # Of a file that counts ticks: the profile again, for a clock in MHz.
     retimed: "Callable[[float], Profile] | None" = None
     lacks_clock: bool = False  # ticks stand in for nanoseconds, so no time is known in µs
@@ -71,6 +72,10 @@ class Profile:
             first, last = self.timeline.span_ps
             return (last - first) / PS_PER_US
         return self.launches.span_us if self.launches else None
+
+    @property
+    def falls_short(self) -> bool:
+        return any(isinstance(warning, Shortfall) for warning in self.warnings)
 
     @property
     def runs(self) -> list[Run]:

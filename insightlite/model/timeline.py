@@ -17,8 +17,8 @@ from insightlite.model.intervals import Intervals, Times
 PS_PER_US = 1_000_000
 NO_ADDRESS = -1
 _LONG_CLOCK_US = 1e9
-_COMPARED_BYTES = 64
-_HASH_FACTORS = np.arange(1, 2 * _COMPARED_BYTES // 8, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+_WINDOW_BYTES = 64
+_HASH_FACTORS = np.arange(1, 2 * _WINDOW_BYTES // 8, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
 
 class EventClass(IntEnum):
@@ -106,24 +106,31 @@ class Operands:
     def distinct(
         self, offsets: NDArray[np.int64], checkpoint: Callable[[], None]
     ) -> tuple[NDArray[np.intp], list[str]]:
-        """The different texts, and which each offset has. Only their beginnings are compared."""
-        hashes, part_of = (
-            np.zeros(len(offsets), np.uint64),
-            np.searchsorted(self.part_offsets, offsets, side="right") - 1,
-        )
+        """The different texts, and which each offset has."""
+        hashes = np.zeros(len(offsets), np.uint64)
+        part_of = np.searchsorted(self.part_offsets, offsets, side="right") - 1
         order = np.argsort(part_of, kind="stable")
         for chosen in np.split(order, np.flatnonzero(np.diff(part_of[order])) + 1) if len(order) else ():
             checkpoint()
-            part, at = int(part_of[chosen[0]]), offsets[chosen] - self.part_offsets[part_of[chosen[0]]]
-            padded = np.append(
-                self.parts[part][at.min() : at.max() + _COMPARED_BYTES], np.zeros(_COMPARED_BYTES, np.uint8)
-            )
-            heads = np.lib.stride_tricks.sliding_window_view(padded, _COMPARED_BYTES)[at - at.min()]
-            heads *= np.logical_and.accumulate(heads != 0, axis=1)
-            words = heads.view(np.uint64) * _HASH_FACTORS
-            hashes[chosen] = (words ^ words >> np.uint64(29)).sum(axis=1)
+            part = int(part_of[chosen[0]])
+            hashes[chosen] = _hashes_of_texts(self.parts[part], offsets[chosen] - self.part_offsets[part])
         _values, first, which = np.unique(hashes, return_index=True, return_inverse=True)
         return which, [self.text_at(offset) for offset in offsets[first].tolist()]
+
+
+def _hashes_of_texts(data: NDArray[np.uint8], starts: NDArray[np.int64]) -> NDArray[np.uint64]:
+    """All texts at once, a window at a time. Most end in their first."""
+    padded = np.append(data[starts.min() :], np.zeros(_WINDOW_BYTES, np.uint8))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, _WINDOW_BYTES)
+    hashes, unfinished, at = np.zeros(len(starts), np.uint64), np.arange(len(starts)), starts - starts.min()
+    while len(unfinished):
+        window = windows[at]
+        window *= np.logical_and.accumulate(window != 0, axis=1)
+        words = window.view(np.uint64) * _HASH_FACTORS
+        hashes[unfinished] = hashes[unfinished] * _HASH_FACTORS[-1] + (words ^ words >> np.uint64(29)).sum(axis=1)
+        goes_on = window[:, -1] != 0
+        unfinished, at = unfinished[goes_on], at[goes_on] + _WINDOW_BYTES
+    return hashes
 
 
 def _decoded(raw: bytes) -> str:

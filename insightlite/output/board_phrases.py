@@ -171,6 +171,12 @@ def how_to_collect(metrics: str) -> str:
     return _("Not collected in this run. Profile again with msprof op --aic-metrics={metrics}").format(metrics=metrics)
 
 
+def why_no_roofline(board: Board) -> str:
+    if board.has_empty_roofline:
+        return _("It was collected, but is empty: the collector wrote no point with both operations and traffic.")
+    return how_to_collect("Roofline")
+
+
 def how_to_get_lines() -> str:
     return _(
         "This profile has no figures per line. Build the kernel with -g, and profile it with "

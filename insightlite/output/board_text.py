@@ -68,7 +68,7 @@ def details_text(board: Board, block: int | None, with_tables: bool) -> Iterator
         yield from table([(title, *words.flow_titles().values()), *rows], "<>>>>")
         yield words.flow_explanation(block)
     yield ""
-    verdict = words.verdict_text(roofline_verdict(board)) if board.rooflines else words.how_to_collect("Roofline")
+    verdict = words.verdict_text(roofline_verdict(board)) if board.rooflines else words.why_no_roofline(board)
     yield _("Roofline: {verdict}").format(verdict=verdict)
     if board.stalls:
         total = sum(stall.samples for stall in board.stalls)

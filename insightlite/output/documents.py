@@ -1,5 +1,6 @@
 """The `--json` documents. Their keys are a contract: add, never rename or remove."""
 
+from pathlib import Path
 from typing import Any
 
 from insightlite.analysis.lines import LineCosts
@@ -68,10 +69,11 @@ def lines_document(profile: Profile, costs: LineCosts) -> Document:
     }
 
 
-def runs_document(runs: list[Run]) -> Document:
+def runs_document(runs: list[Run], unreadable: dict[Path, str]) -> Document:
     return {
         "schema": SCHEMA,
         "runs": [{"path": str(run.shown()), "kind": run.kind, "name": run.name} for run in runs],
+        "unreadable": [{"path": str(path), "cause": cause} for path, cause in unreadable.items()],
     }
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from insightlite.model.launches import Launch, Launches
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.readers import axera, pypto
 from insightlite.readers.application import reader as application
 from insightlite.readers.board import reader as board
@@ -40,7 +41,9 @@ class Reader(NamedTuple):
 
 # The first that knows a file takes it.
 READERS = {
-    "board": Reader(board.run_of_file, board.load, board.runs_in, board.launch_of, files=board.every_file),
+    "board": Reader(
+        board.run_of_file, board.load, board.runs_in, board.launch_of, board.advice, files=board.every_file
+    ),
     "simulator": Reader(
         simulator.run_of_file,
         simulator.load,
@@ -78,7 +81,7 @@ def load(run: Run, context: LoadContext | None = None) -> Profile:
         cut = _("{file} is damaged or cut short. Some of its files are missing or incomplete.").format(
             file=run.archive.path.name
         )
-        return replace(profile, warnings=(cut, *profile.warnings))
+        return replace(profile, warnings=(Shortfall(cut), *profile.warnings))
     return profile
 
 

@@ -4,15 +4,17 @@ import contextlib
 import os
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from insightlite.model.run import Archive, Run
+from insightlite.readers import passed_over
 from insightlite.readers.catalog import READERS
 from insightlite.readers.input.archives import is_archive, unpack_archive
 from insightlite.readers.input.diagnosis import what_is_read, why_unreadable
 from insightlite.readers.input.folder import Folder, natural_key
+from insightlite.readers.passed_over import PassedOver
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
@@ -22,7 +24,6 @@ MAX_FOLDERS, MAX_FILES = 5_000, 2_000
 _RAW_DATA = {"dump", "tmp_dump"}
 _SKIPPED = {*_RAW_DATA, "__MACOSX", "__pycache__", "node_modules", "site-packages"}
 _NOT_ON_A_DISK = {Path("/proc"), Path("/sys"), Path("/dev"), Path("/run")}
-_PROFILE_NAMES = ("visualize_data.bin", "trace.json")
 # In a folder only these are looked into. A file that is named is, whatever its name.
 _CANDIDATE = re.compile(r"[^.]+|[^.].*\.(bin|json|csv|tsv|log|txt|out)(\.gz)?", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.\w+)", re.IGNORECASE)
@@ -33,10 +34,14 @@ class Found:
     root: Path
     runs: list[Run]  # by path, never empty
     is_complete: bool = True  # False if the search stopped at a limit
+    unreadable: Sequence[PassedOver] = ()
 
     @property
     def newest(self) -> Run:
         return max(reversed(self.runs), key=lambda run: (not run.is_by_product, run.recorded_at))
+
+    def unreadable_since(self, run: Run) -> list[PassedOver]:
+        return [each for each in self.unreadable if each.recorded_at > run.recorded_at]
 
 
 def find_runs(path: Path, checkpoint: Callable[[], None] = never_cancel) -> Found:
@@ -82,13 +87,16 @@ def _of_archive(path: Path, checkpoint: Callable[[], None]) -> Found:
         found = _search(archive.folder, checkpoint)
     except InputError as error:
         raise InputError(archive.explain(str(error))) from error
-    return replace(found, runs=[replace(run, archive=archive) for run in found.runs])
+    unreadable = [
+        PassedOver(Path(archive.translate(str(each.path))), each.cause, each.recorded_at) for each in found.unreadable
+    ]
+    return replace(found, runs=[replace(run, archive=archive) for run in found.runs], unreadable=unreadable)
 
 
 def _inside(found: Found, path: Path) -> Found:
     """`runs` lists the runs of an archive as if it were a folder."""
     if runs := [run for run in found.runs if run.shown().is_relative_to(path)]:
-        return replace(found, runs=runs)
+        return replace(found, runs=runs, unreadable=[e for e in found.unreadable if e.path.is_relative_to(path)])
     raise file_error(path, _("the archive holds no run there"))
 
 
@@ -110,7 +118,7 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
     waiting = deque([root])
     seen: set[Path] = set()
     runs: dict[Path, Run] = {}
-    complaint: InputError | None = None
+    listed, unreadable = list[Path](), list[PassedOver]()
     files_left = MAX_FILES
     while waiting and len(seen) - len(runs) < MAX_FOLDERS:
         checkpoint()
@@ -119,14 +127,17 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
             if (real := Path(os.path.realpath(path))) in seen or real in _NOT_ON_A_DISK:
                 continue
             seen.add(real)
-            folder, taken = Folder.listed(path), set(_SKIPPED)
+            folder, taken, runs_before = Folder.listed(path), set(_SKIPPED), len(runs)
             for name, reader in READERS.items():
                 found, owned = reader.runs_in(folder)
                 for run in found:
                     runs.setdefault(run.path, replace(run, format=name))  # the earlier reader wins
                 taken |= owned
-        except OSError:
+        except OSError as error:
+            unreadable.append(passed_over.unlisted(path, error))
             continue
+        listed.append(path)
+        unknown_files = []
         is_only_file = path == root and len(folder.files) == 1
         for name in (
             name for name in folder.files if name not in taken and (is_only_file or _CANDIDATE.fullmatch(name))
@@ -139,23 +150,18 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
                 if loose := _run_of_file(path / name):
                     runs.setdefault(loose.path, loose)
                     files_left += 1
-        complaint = complaint or (None if runs else _complaint_about(folder))
+                    continue
+            unknown_files.append(name)
+        unreadable += passed_over.unreadable_in(folder, unknown_files, has_run=len(runs) > runs_before)
         waiting += (path / name for name in folder.folders if name not in taken and not name.startswith("."))
     is_complete = not waiting and files_left > 0
-    if runs:
-        return Found(root, sorted(runs.values(), key=lambda run: natural_key(str(run.path))), is_complete)
-    raise complaint or file_error(root, _why_none(top, is_complete))
-
-
-def _complaint_about(folder: Folder) -> InputError | None:
-    if advice := next(filter(None, (reader.advice(folder) for reader in READERS.values())), None):
-        return file_error(folder.path, advice)
-    if suspect := next(filter(None, map(folder.file_named, _PROFILE_NAMES)), None):
-        try:
-            return file_error(suspect, why_unreadable(suspect))
-        except InputError as error:
-            return error
-    return None
+    if not runs:
+        first = next(iter(unreadable), None)
+        raise file_error(first.path, first.cause) if first else file_error(root, _why_none(top, is_complete))
+    in_order = sorted(runs.values(), key=lambda run: natural_key(str(run.path)))
+    unreadable = passed_over.without_raw_data_of_runs(unreadable, in_order)
+    unreadable += passed_over.empty_runs(listed, in_order, unreadable) if not waiting else []
+    return Found(root, in_order, is_complete, unreadable)
 
 
 def _why_none(folder: Folder, is_complete: bool) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from insightlite.model.profile import Clock, ClockSource, Events, Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.model.timeline import Role
 from insightlite.readers.chrome.dialect import MARKS, ChromeDialect, Event
 from insightlite.readers.chrome.made import Span, timeline_of
@@ -74,7 +75,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         timeline, warnings = read_trace(run.path, _TaskDialect(), context)
         return Profile(run, timeline, events=Events.TASKS, warnings=tuple(warnings))
     warnings, links = list[str](), list[tuple[Span, Span]]()
-    content = _json_of(run.path, warnings)
+    content = _json_of(run.path, warnings, holds_tasks=True)
     try:
         stated_mhz = (
             None
@@ -109,7 +110,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     return replace(profile, clock=None, lacks_clock=True, warnings=(lack, *profile.warnings))
 
 
-def _json_of(path: Path, warnings: list[str]) -> Any:
+def _json_of(path: Path, warnings: list[str], holds_tasks: bool = False) -> Any:
     file = plain_bytes(path)
     if file.size > _MAX_JSON_BYTES:
         raise file_error(path, _("a list of tasks is read up to {size} MB").format(size=_MAX_JSON_BYTES // 10**6))
@@ -120,7 +121,8 @@ def _json_of(path: Path, warnings: list[str]) -> Any:
         content = json.loads(closed_early(text))
     except (ValueError, RecursionError) as error:
         raise file_error(path, why_unreadable(path)) from error
-    warnings.append(_("{file} is damaged or cut short. What came after that is missing.").format(file=path.name))
+    cut = _("{file} is damaged or cut short. What came after that is missing.").format(file=path.name)
+    warnings.append(Shortfall(cut) if holds_tasks else cut)
     return content
 
 

@@ -40,6 +40,7 @@ def test_summary_has_the_promised_keys(run, path):
         "kind": "simulator",
         "name": "add",
         "duration_us": 4,
+        "barrier_cycles": 0,
         "clock_mhz": None,
         "instructions": 4,
         "warnings": [],
@@ -56,6 +57,7 @@ def test_lines_have_the_promised_keys(run, path):
         "time_us": 3,
         "wait_us": 2,
         "inferred": False,
+        "barrier_cycles": 0,
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from insightlite.analysis.compare import figures
-from insightlite.analysis.compare.doubts import doubts_about, measure_alike, mismatches
+from insightlite.analysis.compare.doubts import Coverage, doubts_about, incomplete_run, measure_alike, mismatches
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
@@ -14,6 +14,7 @@ from insightlite.analysis.study import Study
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.support.errors import never_cancel
 
 REGRESSION_FROM = 0.02
@@ -49,7 +50,11 @@ class Comparison:
     @property
     def speedup(self) -> float | None:
         is_of_one_unit = measure_alike(self.before.profile, self.after.profile)
-        return speedup_of(self.before_us, self.after_us) if is_of_one_unit else None
+        return speedup_of(self.before_us, self.after_us) if is_of_one_unit and not self.incomplete else None
+
+    @property
+    def incomplete(self) -> Profile | None:
+        return incomplete_run(self.before.profile, self.after.profile)
 
     def line_at(self, frame: Frame, is_after: bool) -> LineChange | None:
         places = (
@@ -98,12 +103,13 @@ class Step(NamedTuple):
 
     run: Run
     duration_us: float | None
-    previous_us: float | None  # of the last run before it that has a duration
+    previous_us: float | None  # of the last run before it whose duration compares with its own
     first_us: float | None
     bound: str | None
     problems: list[str]
     doubts: list[str]
     failure: str = ""  # why it could not be read
+    coverage: Coverage | None = None
 
     def is_regression(self, by_more_than: float) -> bool:
         return is_slower(self.previous_us, self.duration_us, by_more_than)
@@ -115,13 +121,22 @@ def failed_step(run: Run, cause: str) -> Step:
 
 def step_after(steps: Sequence[Step], previous: Profile | None, study: Study) -> Step:
     profile, diagnosis = study.profile, study.diagnosis
-    durations = [step.duration_us for step in steps if step.duration_us]
+    coverage = Coverage.of(profile)
+    results = [
+        (s.duration_us, s.coverage) for s in steps if s.duration_us and s.coverage and not s.coverage.falls_short
+    ]
+    durations = [duration_us for duration_us, other in results if coverage.compares_with(other)]
+    is_first = not results and not coverage.falls_short
     return Step(
         run=profile.run,
         duration_us=profile.duration_us,
         previous_us=durations[-1] if durations else None,
-        first_us=durations[0] if durations else profile.duration_us,
+        first_us=durations[0] if durations else profile.duration_us if is_first else None,
         bound=diagnosis.bound,
         problems=list(dict.fromkeys(f.rule.value for f in diagnosis.findings if diagnosis.is_problem(f))),
-        doubts=list(mismatches(previous, profile)) if previous else [],
+        doubts=[
+            *(warning for warning in profile.warnings if isinstance(warning, Shortfall)),
+            *(mismatches(previous, profile) if previous else ()),
+        ],
+        coverage=coverage,
     )

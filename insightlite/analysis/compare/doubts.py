@@ -1,6 +1,7 @@
 """Why two runs may not be comparable."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.study import Study
@@ -70,6 +71,32 @@ def mismatches(before: Profile, after: Profile) -> Iterator[str]:
 
 def measure_alike(before: Profile, after: Profile) -> bool:
     return (before.lacks_clock, before.times_host) == (after.lacks_clock, after.times_host)
+
+
+class Coverage(NamedTuple):
+    """How much of a kernel's run a profile holds."""
+
+    falls_short: bool
+    is_partial: bool
+    cores: frozenset[str]
+
+    @staticmethod
+    def of(profile: Profile) -> "Coverage":
+        groups = profile.timeline.groups if profile.timeline else ()
+        return Coverage(profile.falls_short, profile.is_partial, frozenset(group.name for group in groups))
+
+    def compares_with(self, other: "Coverage") -> bool:
+        """Two parts of runs do, if they are of the same cores."""
+        if self.falls_short or other.falls_short:
+            return False
+        return self.cores == other.cores or not (self.is_partial or other.is_partial)
+
+
+def incomplete_run(before: Profile, after: Profile) -> Profile | None:
+    """The one that keeps their durations from being compared."""
+    if Coverage.of(before).compares_with(Coverage.of(after)):
+        return None
+    return max(after, before, key=lambda profile: (profile.falls_short, profile.is_partial))
 
 
 def share_nothing(before: Profile, after: Profile) -> bool:

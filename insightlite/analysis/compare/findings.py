@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from insightlite.analysis.compare.doubts import incomplete_run
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.findings.diagnosis import SILENCES, Diagnosis
 from insightlite.analysis.findings.finding import Finding, Rule
@@ -45,7 +46,9 @@ def finding_changes(before: Study, after: Study, diffs: Sequence[FileDiff]) -> l
                 changes.append(FindingChange(Status.UNCHANGED, finding, twin))
                 old.remove(finding)
                 new.remove(twin)
-    is_like = bool(before.profile.board) == bool(after.profile.board)
+    is_like = bool(before.profile.board) == bool(after.profile.board) and not incomplete_run(
+        before.profile, after.profile
+    )
     changes += [
         FindingChange(Status.FIXED if is_like and _would_show(after.diagnosis, f) else Status.UNKNOWN, f, None)
         for f in old
@@ -59,7 +62,8 @@ def finding_changes(before: Study, after: Study, diffs: Sequence[FileDiff]) -> l
 
 def _would_show(diagnosis: Diagnosis, finding: Finding) -> bool:
     problems = (other.rule for other in diagnosis.findings if diagnosis.is_problem(other))
-    return diagnosis.is_complete and not any(finding.rule in SILENCES.get(rule, ()) for rule in problems)
+    is_checked = diagnosis.is_complete and finding.rule not in diagnosis.unchecked
+    return is_checked and not any(finding.rule in SILENCES.get(rule, ()) for rule in problems)
 
 
 def _place_after(frame: Frame | None, diffs: Sequence[FileDiff]) -> Frame | None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.analysis.critical.flags import CrossCoreSets
 from insightlite.analysis.critical.graph import OTHER_CORE, CoreGraph, Link, core_graph
+from insightlite.analysis.critical.hand_overs import CrossCoreSets
 from insightlite.analysis.critical.program import Program, Rows
 from insightlite.model.instruction_set import Op
 from insightlite.model.intervals import Times

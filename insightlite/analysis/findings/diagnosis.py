@@ -7,7 +7,7 @@ from insightlite.analysis.attribution import Attribution
 from insightlite.analysis.critical.path import CriticalPath, critical_path
 from insightlite.analysis.critical.program import Program
 from insightlite.analysis.critical.walk import Causes
-from insightlite.analysis.findings import board_rules, operand_rules, pipeline_rules, scalar_rules
+from insightlite.analysis.findings import blind_spots, board_rules, operand_rules, pipeline_rules, scalar_rules
 from insightlite.analysis.findings.board_rules import BoardFacts
 from insightlite.analysis.findings.finding import PROBLEM_FROM, Finding, Message, Rule, say
 from insightlite.analysis.findings.trace_facts import TraceFacts
@@ -68,6 +68,7 @@ class Diagnosis:
     facts: TraceFacts | None = None
     causes: Causes | None = None
     is_complete: bool = False  # every rule could run, so what is not listed was not found
+    unchecked: frozenset[Rule] = frozenset()  # but for these, which did not understand what they need
 
     @property
     def path(self) -> CriticalPath | None:
@@ -111,15 +112,23 @@ def diagnose(
     for rule in TRACE_RULES:
         checkpoint()
         found += rule(facts)
-    found = _ranked(found, facts.span_ps)
-    if not any(finding.is_problem(facts.span_ps) for finding in found):
+    strangers = blind_spots.unknown_names(facts)
+    spots = [*filter(None, [strangers]), *blind_spots.unread_operands(facts)]
+    doubts += [spot.note for spot in spots]
+    found = _ranked([f for f in found if not (strangers and f.rule in strangers.rules)], facts.span_ps)
+    if not strangers and not any(finding.is_problem(facts.span_ps) for finding in found):
         named = {(finding.frame, None if finding.frame else finding.sites[:1]) for finding in found}
         lines = (
             f for f in pipeline_rules.bound_line(facts) if (f.frame, None if f.frame else f.sites[:1]) not in named
         )
         found = _ranked([*found, *lines], facts.span_ps)
-    bound, verdict = _trace_verdict(facts, {f.rule for f in [*doubts, *found] if f.is_problem(facts.span_ps)})
-    return Diagnosis(bound, verdict, facts.span_ps, [*doubts, *found], facts, causes, is_complete=True)
+    unchecked = frozenset(rule for spot in spots for rule in spot.rules)
+    problems = {f.rule for f in [*doubts, *found] if f.is_problem(facts.span_ps)}
+    bound, verdict = _trace_verdict(facts, problems, is_clear=not (problems or unchecked))
+    if strangers:
+        bound, verdict = None, say(_("There is no verdict: too much of the run is in instructions that are not known."))
+    findings = [*doubts, *found]
+    return Diagnosis(bound, verdict, facts.span_ps, findings, facts, causes, is_complete=True, unchecked=unchecked)
 
 
 def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
@@ -142,7 +151,7 @@ def _trace_doubts(facts: TraceFacts) -> Iterator[Finding]:
             title=_("No source lines"),
             fix=_("Build with -g; for Triton, set TRITON_DISABLE_LINE_INFO=0."),
         )
-    if not facts.useful:
+    if not facts.useful and not facts.profile.falls_short:
         evidence = say(_("No core copied or computed anything."))
         yield Finding(
             Rule.UNTRUSTWORTHY,
@@ -155,7 +164,7 @@ def _trace_doubts(facts: TraceFacts) -> Iterator[Finding]:
         program = facts.program
         if len(program.rows_with(facts.core, EventClass.WAIT, Op.CROSS_WAIT)):
             text += " " + _("This core waits for others, whose hand-overs are not in the trace.")
-        elif not len(program.rows_with(facts.core, EventClass.SYNC, Op.SET)):
+        elif not (facts.profile.lacks_waits or len(program.rows_with(facts.core, EventClass.SYNC, Op.SET))):
             text += " " + _("The trace has no flags. In msprof, --aic-metrics=PipeUtilization leaves them out.")
         fix = _("Open or record all cores, with their flags.")
         yield Finding(
@@ -167,7 +176,7 @@ def _trace_doubts(facts: TraceFacts) -> Iterator[Finding]:
         )
 
 
-def _trace_verdict(facts: TraceFacts, problems: set[Rule]) -> tuple[str | None, Message]:
+def _trace_verdict(facts: TraceFacts, problems: set[Rule], is_clear: bool) -> tuple[str | None, Message]:
     pipe, time_ps = next(iter(facts.pipe_ps.items()), ("", 0))
     lanes = (lane for lane in range(len(facts.timeline.lanes)) if facts.program.queue_of(lane) == pipe)
     tracks = (facts.timeline.tracks[lane].get(EventClass.WORK) for lane in lanes)
@@ -197,7 +206,7 @@ def _trace_verdict(facts: TraceFacts, problems: set[Rule]) -> tuple[str | None, 
             "{pipe} bounds this kernel: it holds {share:share} of the critical path, and the run is {above:share} "
             "above that pipe's floor of {floor:time}."
         )
-    if not problems:
+    if is_clear:
         text += " " + _all_clear(facts.share(facts.floor_ps))
     figures = {
         "floor": floor_ps,

@@ -111,7 +111,7 @@ class AuditPane(Pane):
         group = facts.core if not groups or facts.core in groups else min(groups)
 
         def work(checkpoint: Checkpoint) -> _CoreAudit:
-            entries = audit(facts.program, facts.attribution, [group], checkpoint)
+            entries = [e for e in audit(facts.program, facts.attribution, [group], checkpoint) if e.has_figures]
             copies, vectors = [entry for entry in entries if entry.copies], [entry for entry in entries if entry.uses]
             return _CoreAudit(group, copies, vectors, overlaps(facts.program, group), tile_loop(facts.program, group))
 

@@ -20,6 +20,7 @@ from insightlite.readers.catalog import load
 from insightlite.readers.choice import by_age
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import find_runs
+from insightlite.readers.passed_over import warnings_about
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 
@@ -49,7 +50,9 @@ class SeriesDialog(QDialog):
         runs: list[Run] = []
         for path in paths:
             try:
-                runs += find_runs(path, checkpoint).runs
+                found = find_runs(path, checkpoint)
+                runs += found.runs
+                self._problems += warnings_about(found.unreadable)
             except InputError as error:
                 self._problems.append(str(error))
         return by_age(list(dict.fromkeys(runs)))

@@ -111,7 +111,11 @@ class DetailsPane(Pane):
         page = self._page(name) if PAGES[name].has_data(board) else None
         if page:
             page.show_board(state, board)
-        self.notice.setText(board_phrases.how_to_collect(PAGES[name].metrics))
+        self.notice.setText(
+            board_phrases.why_no_roofline(board)
+            if name == "roofline"
+            else board_phrases.how_to_collect(PAGES[name].metrics)
+        )
         self._stack.setCurrentIndex(1 + list(self.pages).index(name) if page else 0)
         self.block.setVisible(bool(page and page.follows_block and board.blocks > 1))
 

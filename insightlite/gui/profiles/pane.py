@@ -141,6 +141,9 @@ class ProfilesPane(Pane):
                 self._add_remark(item, str(result))
             elif isinstance(result, Found) and not result.is_complete:
                 self._add_remark(item, _("Too much to search: some runs may be missing"))
+            for each in result.unreadable if isinstance(result, Found) else ():
+                place = each.path.relative_to(root) if each.path.is_relative_to(root) else each.path
+                self._add_remark(item, f"{place}: {each.cause}")
             is_short = not isinstance(result, Found) or len(result.runs) <= _OPEN_UP_TO_RUNS
             self.tree.expandRecursively(self.tree.indexFromItem(item), -1 if is_short else 0)
         self.tree.setVisible(bool(self._roots))

@@ -56,6 +56,12 @@ def tone_of(change: float | None) -> int:
 def headline(comparison: Comparison) -> Headline:
     before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
     durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
+    if (incomplete := comparison.incomplete) and before_us and after_us:
+        is_after = incomplete is comparison.after.profile
+        outcome = (
+            _("No result: the run after is incomplete") if is_after else _("No result: the run before is incomplete")
+        )
+        return Headline(durations, outcome, 0, [])
     if (speedup := comparison.speedup) is None:
         moved = _what_moved(comparison, 0) if comparison.kernels and before_us is after_us is None else []
         return Headline(_("By name") if moved else durations, _("There is no speed-up for the whole"), 0, moved)
@@ -175,6 +181,8 @@ def roofline_note(before: Board, after: Board) -> str:
         if after.rooflines
         else _("Neither run has a roofline.")
     )
+    if all(board.rooflines or board.has_empty_roofline for board in (before, after)):
+        return sentences(which, _("An empty one was collected."))
     return sentences(which, _("msprof op --aic-metrics=Roofline collects one."))
 
 

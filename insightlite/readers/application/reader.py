@@ -6,6 +6,7 @@ from pathlib import Path
 
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.readers.context import LoadContext
 from insightlite.readers.input.diagnosis import last_row_lost
 from insightlite.readers.input.folder import Folder, files_matching, natural_key
@@ -45,7 +46,7 @@ def load(run: Run, context: LoadContext) -> Profile:
             raise file_error(path, _("it has no header of a table of launches"))
         sheets.append(sheet)
     launches, warnings = read_launches(sheets, context.checkpoint)
-    warnings += [last_row_lost(sheet.path) for sheet in sheets if sheet.ends_inside_a_row]
+    warnings += [Shortfall(last_row_lost(sheet.path)) for sheet in sheets if sheet.ends_inside_a_row]
     return Profile(run, launches=launches, warnings=tuple(warnings))
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 from insightlite.model.fields import Field, Unit, Values
 from insightlite.model.launches import Launches, SidePipe
 from insightlite.readers.board.assembly import outlasts
-from insightlite.readers.input.sheets import TOTAL_WORDS, Sheet, without_percent
+from insightlite.readers.input.sheets import TOTAL_WORDS, Sheet, not_numbers, without_percent
+from insightlite.readers.input.values import is_word, number
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _, ngettext
 
@@ -24,6 +25,7 @@ _CORE_TIMES = ("aicore_time(us)", "aiv_time(us)")
 class _Cells:
     def __init__(self, sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> None:
         self._sheet, self._checkpoint = sheets[0], checkpoint
+        self.words: dict[str, str] = {}  # by column, a cell that should have been a number
         frames = []
         for sheet in sheets:
             for frame in sheet.frames():
@@ -39,8 +41,14 @@ class _Cells:
     def numbers(self, *keys: str) -> Values:
         if (cells := self.text(*keys)) is None:
             return np.full(len(self.table), np.nan)
-        cells = cells.map(without_percent) if "%" in "".join(cells.tolist()) else cells
-        values = pd.to_numeric(self._sheet.plain_numbers(cells), errors="coerce").to_numpy(float)
+        column = str(cells.name)
+        values = pd.to_numeric(self._sheet.plain_numbers(cells), errors="coerce").to_numpy(float, copy=True)
+        unread = np.flatnonzero(np.isnan(values))
+        which, spelt = pd.factorize(cells.iloc[unread])
+        plain = [without_percent(cell, column) for cell in spelt]
+        values[unread] = np.array([number(cell) for cell in plain], float)[which]
+        if word := next(filter(is_word, plain), None):
+            self.words[column] = word
         return np.where(np.isfinite(values) & (values >= 0), values, np.nan)
 
     def offsets_us(self, *keys: str) -> Values:
@@ -102,6 +110,8 @@ def read_launches(sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> tu
         span_us=span_us,
         fields=[Field(name, Unit.TEXT, cells.table[key].to_numpy(object)) for key, name in spelt.items()],
     )
+    if cells.words:
+        warnings.append(not_numbers(sheets[0].path, {spelt[key]: cell for key, cell in cells.words.items()}))
     return launches, warnings
 
 

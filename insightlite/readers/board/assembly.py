@@ -27,6 +27,14 @@ def outlasts(core_us: Values, duration_us: Values | float) -> NDArray[np.bool_]:
     return core_us > 1.25 * duration_us + 1
 
 
+def did_nothing(sub_blocks: SubBlocks) -> bool:
+    """Only counters that were collected can say so: no byte written, and no more than start-up code computed."""
+    ratios = [sub_blocks.pipes[pipe].ratio for pipe in ("CUBE", "VECTOR", "FIXP", "MTE3") if pipe in sub_blocks.pipes]
+    if not ratios or not (sub_blocks.written_bytes == 0).all():
+        return False
+    return bool((np.fmax.reduce(ratios) * sub_blocks.time_us < _START_UP_US).all())
+
+
 def counting_mhz(readings: Readings) -> float | None:
     """The clock that the collector turned cycles into times with."""
     if "core0" not in {part for _, part in readings.sub_blocks}:  # there, cycles are summed over blocks and times not
@@ -56,6 +64,7 @@ def board_of(readings: Readings) -> Board:
         rooflines=readings.rooflines,
         cache_map=readings.cache_map,
         stalls=readings.stalls,
+        has_empty_roofline=readings.has_roofline_block and not readings.rooflines,
     )
 
 

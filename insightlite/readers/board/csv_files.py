@@ -5,11 +5,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from insightlite.model.fields import Unit
 from insightlite.readers.board import glossary
 from insightlite.readers.board.chips import Family
 from insightlite.readers.board.readings import Counter, Figures, Readings, block_number, kernel_type, part_named
 from insightlite.readers.input.diagnosis import last_row_lost
-from insightlite.readers.input.sheets import Sheet, without_percent
+from insightlite.readers.input.sheets import Sheet, not_numbers, without_percent
 from insightlite.readers.input.values import is_word, number, share, text
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
@@ -17,6 +18,7 @@ from insightlite.support.i18n import _
 _GIB = 2**30
 _L2_REQUEST_BYTES, _SCALAR_REQUEST_BYTES = 128, 16
 _ID_COLUMNS = ("block_id", "sub_block_id")
+_BASIC_FIGURES = ("task duration(us)", "block dim", "block num", "current freq", "rated freq")
 _PIPES = {
     "scalar": "SCALAR",
     "mte2": "MTE2",
@@ -71,8 +73,13 @@ def basic_cells(sheet: Sheet) -> dict[str, str]:
     return dict(zip(sheet.keys, row, strict=False))
 
 
-def read_basic_info(sheet: Sheet, into: Readings) -> None:
+def read_basic_info(sheet: Sheet, into: Readings, warnings: list[str]) -> None:
     cells = basic_cells(sheet)
+    figures = (
+        (name, cells.get(key, "")) for name, key in zip(sheet.names, sheet.keys, strict=True) if key in _BASIC_FIGURES
+    )
+    if words := {name: cell for name, cell in figures if is_word(cell)}:
+        warnings.append(not_numbers(sheet.path, words))
     block_dim = number(cells.get("block dim", cells.get("block num")))
     into.offer_facts(
         name=text(cells["op name"]),
@@ -103,14 +110,21 @@ def rows_of(sheet: Sheet, warnings: list[str]) -> list[Row]:
         part = part_named(cells.get("sub_block_id"))
         other_side = {"cube": "aiv_", "vector": "aic_"}.get(part[:-1], "\0")
         own = {
-            name: without_percent(value)
+            name: without_percent(value, name)
             for name, key, value in zip(sheet.names, sheet.keys, values, strict=False)
             if name and key not in _ID_COLUMNS and not key.startswith(other_side)
         }
         rows.append(Row(block_number(cells.get("block_id", 0)), part, own))
     if not rows:
         raise file_error(sheet.path, _("it has no rows"))
+    cells_of_rows = (cell for row in rows for cell in row.cells.items())
+    if words := {name: cell for name, cell in cells_of_rows if is_word(cell) and _holds_figures(name)}:
+        warnings.append(not_numbers(sheet.path, words))
     return rows
+
+
+def _holds_figures(column: str) -> bool:
+    return glossary.unit_of(column)[0] is not Unit.UNKNOWN
 
 
 def read_metrics(tables: dict[str, list[Row]], into: Readings) -> None:

@@ -52,6 +52,7 @@ _MEANINGS = (
     (r"main mem", N_("All that the core moved to or from outside, L2 hits included.")),
     (r"datas", N_("The bytes moved on this path.")),
     (r"throughput$", N_("Bytes over the whole run, of the task for a mix kernel. “X Read Y” flows from Y into X.")),
+    (r"aic l1 read bw", N_("Bytes out of L1 over the whole run. Collectors before July 2026 state twice the truth.")),
     (r" bw", N_("Bytes over the whole run, of the task for a mix kernel. “Read” flows out of the buffer.")),
     (r"requests$", N_("Accesses on this path; their size differs by path. Rows can repeat one counter.")),
     (r"cube fops", N_("Instructions times 8192, whatever the matrix size: no true count of operations.")),

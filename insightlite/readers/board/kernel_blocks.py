@@ -16,6 +16,7 @@ _MAX_CACHE_SETS = 2**20
 
 
 def read_roofline(content: Json, into: Readings) -> None:
+    into.has_roofline_block = True
     for chart in content["multiple_rooflines"] or ():
         points = [
             RoofPoint(

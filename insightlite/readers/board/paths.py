@@ -7,7 +7,7 @@ import numpy as np
 
 from insightlite.model.board import Transfer
 from insightlite.model.fields import Values
-from insightlite.readers.board.chips import Chip, Family
+from insightlite.readers.board.chips import OTHER_MEMORY_PEAKS, Chip, Family
 from insightlite.readers.board.readings import Readings
 from insightlite.support.i18n import N_, _
 
@@ -85,6 +85,8 @@ def transfers_of(readings: Readings, chip: Chip, blocks: int) -> list[Transfer]:
             values[block] = figures[key]
         return values
 
+    with np.errstate(all="ignore"):
+        peaks = _peaks(chip, readings, column(2, "gib_per_s") / column(2, "stated_share"))
     transfers = []
     for path_id in sorted(ids):
         path = _PATHS.get(path_id) or _Path(_("path {id}").format(id=path_id), "?", (0, 0, 0))
@@ -105,7 +107,7 @@ def transfers_of(readings: Readings, chip: Chip, blocks: int) -> list[Transfer]:
                 gib_per_s=gib_per_s,
                 peak_share=_first_known(
                     column(path_id, "peak_share"),
-                    gib_per_s / chip.peaks.get((path.source, path.target), math.nan),
+                    gib_per_s / peaks.get((path.source, path.target), math.nan),
                     column(path_id, "stated_share") * (1 if is_stated_right else math.nan),
                 ),
                 is_estimate=path_id in _ESTIMATES,
@@ -113,6 +115,17 @@ def transfers_of(readings: Readings, chip: Chip, blocks: int) -> list[Transfer]:
             )
         )
     return transfers
+
+
+def _peaks(chip: Chip, readings: Readings, implied: Values) -> dict[tuple[str, str], float]:
+    """A 910B with the other type of memory has higher peaks. Only that of GM → L1 is known, which its share betrays."""
+    usual, implied = chip.peaks.get(("L2", "L1")), implied[np.isfinite(implied)]
+    if readings.family is not Family.A910B or not usual or not len(implied):
+        return chip.peaks
+    other = next((peak for peak in OTHER_MEMORY_PEAKS if math.isclose(np.median(implied), peak, rel_tol=0.01)), None)
+    if other is None:
+        return chip.peaks
+    return {path: peak for path, peak in chip.peaks.items() if "L2" not in path} | {("L2", "L1"): other}
 
 
 def _request_bytes(path_id: int, path: _Path, readings: Readings, ids: set[int]) -> float:

@@ -15,15 +15,17 @@ from insightlite.model.code import Code
 from insightlite.model.launches import Launch, SidePipe
 from insightlite.model.profile import Clock, ClockSource, Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.model.timeline import Timeline
 from insightlite.readers.board import counter_blocks, csv_files, hot_spots, kernel_blocks
-from insightlite.readers.board.assembly import board_of, counting_mhz
+from insightlite.readers.board.assembly import board_of, counting_mhz, did_nothing
 from insightlite.readers.board.dialect import BoardDialect
 from insightlite.readers.board.readings import Readings
 from insightlite.readers.board.runs import (
     BASIC_INFO,
     KIND,
     LaunchFiles,
+    advice,
     every_file,
     files_of,
     run_of_file,
@@ -44,7 +46,7 @@ from insightlite.readers.trace.losses import about_losses, some_of
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import N_, _, sentences
 
-__all__ = ["KIND", "every_file", "launch_of", "load", "run_of_file", "runs_in"]
+__all__ = ["KIND", "advice", "every_file", "launch_of", "load", "run_of_file", "runs_in"]
 
 Part = TypeVar("Part")
 
@@ -169,7 +171,7 @@ def _read_csvs(files: LaunchFiles, from_container: Readings, warnings: list[str]
             if (sheet := sheet_of(path)) is None:
                 raise file_error(path, _("it has no header that `msprof op` writes"))
             if csv_files.is_basic_info(sheet.keys):
-                csv_files.read_basic_info(sheet, readings)
+                csv_files.read_basic_info(sheet, readings, warnings)
             else:
                 tables[title] = csv_files.rows_of(sheet, warnings)
     durations = [each.facts.get("duration_us") for each in (readings, from_container)]
@@ -224,6 +226,8 @@ def _costing_only(path: Path, warnings: list[str]) -> Iterator[None]:
 
 def _doubts(board: Board) -> Iterator[str]:
     facts, sub_blocks = board.facts, board.sub_blocks
+    if did_nothing(sub_blocks):
+        yield Shortfall(_("This run did next to nothing: no core computed anything or wrote a result."))
     if sub_blocks.is_doubtful.any():
         yield _(
             "The counters contradict the duration: {count} of {total} sub-blocks claim up to {time:,.1f} µs in a task "
@@ -239,7 +243,7 @@ def _doubts(board: Board) -> Iterator[str]:
     if facts.is_throttled:
         message = _(
             "The chip ran at {current:g} of its rated {rated:g} MHz, so times are too long. "
-            "Profile it again with msprof op --warm-up."
+            "Profile it again with more warm-up than the usual 5 runs: msprof op --warm-up=50."
         )
         yield message.format(current=facts.current_mhz, rated=facts.rated_mhz)
     if facts.block_dim and 0 < board.blocks < facts.block_dim and "core0" not in sub_blocks.part:

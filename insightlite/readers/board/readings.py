@@ -44,6 +44,7 @@ class Readings:
     paths: dict[int, dict[int, Figures]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(Figures)))
     counters: dict[Counter, dict[int, float | str]] = field(default_factory=lambda: defaultdict(dict))  # by block
     rooflines: list[RooflineChart] = field(default_factory=list)
+    has_roofline_block: bool = False
     cache_map: CacheMap | None = None
     stalls: list[Stall] = field(default_factory=list)
 
@@ -70,6 +71,7 @@ class Readings:
                 ours[place] = Figures({**figures, **ours[place]})
         self.counters.update(other.counters)
         self.rooflines += other.rooflines
+        self.has_roofline_block |= other.has_roofline_block
         self.cache_map, self.stalls = self.cache_map or other.cache_map, self.stalls or other.stalls
 
 

@@ -14,6 +14,7 @@ from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.input.sheets import Sheet
 from insightlite.readers.input.values import text
 from insightlite.support.errors import InputError
+from insightlite.support.i18n import _
 
 KIND = "board"
 BASIC_INFO = "OpBasicInfo"
@@ -35,6 +36,7 @@ _CSV_NAME = re.compile(
 _ON_BOARD_EVENT = re.compile(
     rb'"pid"\s*:\s*"(BLOCK|AI C|HCCL|warp\.)|"name"\s*:\s*"(SCALAR|VECTOR|CUBE|MTE\d|FIXP)"\s*,\s*"ph"\s*:\s*"X"'
 )
+_BOARD_SCHEMA = rb'"schemaVersion"\s*:\s*1\b'
 _KERNEL_NAME = re.compile(rb'"name"\s*:\s*"([^"\\]*)"')
 
 
@@ -66,6 +68,12 @@ def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
     files = files_of(folder.path)
     tables = (name for name in folder.files if _title(name) in files.csvs)
     return [_run(folder.path)], {*tables, *(path.name for path in (files.container, files.trace) if path)}
+
+
+def advice(folder: Folder) -> str | None:
+    if "dump" in folder.folders and files_matching(folder.path / "dump", r"op_basic_info\.txt|DeviceProf\d*\.bin"):
+        return _("it holds only raw counters: `msprof op` stopped before it had analysed them. Run it again")
+    return None
 
 
 def files_of(path: Path) -> LaunchFiles:
@@ -121,7 +129,11 @@ def _is_csv(path: Path) -> bool:
 
 def _is_trace(path: Path) -> bool:
     head = quiet_head_of(path)
-    return head.has_json(b'"profilingType"') and _ON_BOARD_EVENT.search(head.data) is not None
+    if not head.has_json(b'"profilingType"'):
+        return False
+    # An instruction timeline looks like a simulator's trace, less its operands and its list of lanes.
+    is_of_instructions = b'"pc_addr"' in head.data and not re.search(rb'"detail"|"ph"\s*:\s*"[MB]"', head.data)
+    return _ON_BOARD_EVENT.search(head.data) is not None or (is_of_instructions and head.has_json(_BOARD_SCHEMA))
 
 
 def _run(path: Path) -> Run:

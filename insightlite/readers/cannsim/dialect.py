@@ -15,6 +15,9 @@ _PIPE = re.compile(r"(?:\d\d_)?(?:(AIC|AIV\d)_)?(\w+?)(?:_SLOT\d+)?(?: \((\w+)\)
 _MERGED_PID = re.compile(r"(?:CHIP(\d+)\.)?(?:KERNEL\d+\.)?CORE(\d+)\.(AIC|AIV\d)")
 _SUB_CORES = {"AIC": "cubecore0", "AIV0": "veccore0", "AIV1": "veccore1"}
 _ALIASES = {"SCALAR_LDST": "SCALAR", "FC": "FLOWCTRL", "FLOWCONTROL": "FLOWCTRL", "FIXPIPE": "FIXP", "SIMD": "RVECEX"}
+_WARP = re.compile(r"SIMT_INSTR_WARP_?0*(\d+)")
+_OF_A_COPY: tuple[str, ...] = ("processed_bytes", "burst_number", "burst_length_bytes")
+_OF_A_SYNC = ("target_pipe", "sync_consumer_pipe", "sync_flag_id", "sync_buffer_id", "sync_buffer_round")
 _NO_INSTRUCTIONS = re.compile(r"DISPATCH|UTILIZATION|[ID]CACHE|REGION|STALL|BUBBLE", re.IGNORECASE)
 
 
@@ -27,6 +30,13 @@ class _Args(msgspec.Struct, gc=False, frozen=True):
     extra_info: msgspec.Raw = _NOTHING
     optimization_hint: msgspec.Raw = _NOTHING
     processed_bytes: float | str | None = None
+    burst_number: float | str | None = None
+    burst_length_bytes: float | str | None = None
+    target_pipe: str | None = None
+    sync_consumer_pipe: str | None = None
+    sync_flag_id: int | str | None = None
+    sync_buffer_id: int | str | None = None
+    sync_buffer_round: int | str | None = None
     name: str = ""
 
 
@@ -75,8 +85,13 @@ class CannsimDialect(AscendDialect):
             core, sub_core, title = group_key, None, process if pid in names else category or thread
         named = _PIPE.fullmatch(title)
         pipe, sub_core = (named[2].upper(), sub_core or named[1]) if named else (title, sub_core)
-        pipe = pipe_named(_ALIASES.get(pipe, pipe))
-        is_known = is_pipe(pipe) or pipe == "Q" or bool(named and (named[3] or "").endswith("_instr"))
+        pipe = _WARP.sub(r"WARP_\1", pipe_named(_ALIASES.get(pipe, pipe)))
+        is_known = (
+            is_pipe(pipe)
+            or pipe.startswith("WARP_")
+            or pipe == "Q"
+            or bool(named and (named[3] or "").endswith("_instr"))
+        )
         is_note = not is_known or bool(_NO_INSTRUCTIONS.search(f"{title} {thread}"))
         lane = f"{pipe} notes" if is_note and is_pipe(pipe) else pipe
         return Place(f"{core}.{_SUB_CORES.get(sub_core, sub_core.lower())}" if sub_core else core, lane, is_note)
@@ -101,5 +116,10 @@ def _shape(event: _Event) -> tuple[Any, ...]:
 def _operands(args: _Args) -> Any:
     text = args.arguments or args.extra_info or args.optimization_hint
     if args.processed_bytes:
-        return msgspec.json.encode({"processed_bytes": args.processed_bytes, "arguments": text or None})
-    return text
+        keys = _OF_A_COPY
+    elif args.sync_flag_id is not None or args.sync_buffer_id is not None:
+        keys = _OF_A_SYNC
+    else:
+        return text
+    stated = {key: value for key in keys if (value := getattr(args, key)) is not None}
+    return msgspec.json.encode(stated | ({"arguments": text} if text else {}))

@@ -9,6 +9,8 @@ from typing import Any
 from insightlite.model.code import Code, Frame
 from insightlite.model.profile import Clock, ClockSource, Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
+from insightlite.model.timeline import PS_PER_US
 from insightlite.readers.cannsim.dialect import CannsimDialect
 from insightlite.readers.cannsim.runs import NEW_SIGN, OLD_SIGN, core_of, part_of, report_command, traces_in
 from insightlite.readers.chrome.reader import read_traces
@@ -18,7 +20,9 @@ from insightlite.readers.input.folder import Folder
 from insightlite.readers.input.heads import Head, head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.input.values import number
+from insightlite.readers.simulator.completion import shortfalls
 from insightlite.readers.simulator.instruction_set import AscendInstructions
+from insightlite.readers.simulator.missing_waits import why_flags_are_missing, why_waits_have_no_length
 from insightlite.readers.trace.chunks import array_start
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.losses import some_of
@@ -27,7 +31,9 @@ from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, sentences
 
 _MHZ = 1650  # the simulator's, unless its summary says otherwise
-# An instruction of one cycle is written as an instant. Under one option its duration is 0.001.
+# Under --no-ticks-to-ns a cycle is 0.001. One writer makes an instruction of one cycle an instant, the other does not.
+_TIMED_INSTANT = rb'"ph"\s*:\s*"i"[^{}]*"dur"|"dur"[^{}]*"ph"\s*:\s*"i"'
+_ONE_THOUSANDTH = rb'"dur"\s*:\s*0\.001(0{9}\d*)?\s*[,}]'
 _THOUSANDTHS = rb'"ph"\s*:\s*"i"[^{}]*"dur"\s*:\s*0\.001\s*[,}]|"dur"\s*:\s*0\.001\s*,[^{}]*"ph"\s*:\s*"i"'
 
 
@@ -40,7 +46,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         sources = list(pool.map(lambda trace: plain_bytes(trace[0], context.checkpoint), traces))
     readable = [index for index, source in enumerate(sources) if array_start(source) is not None] or [0]
     for path, _core in (trace for index, trace in enumerate(traces) if index not in readable):
-        warnings.append(_("{file} was left out: {cause}").format(file=path.name, cause=why_unreadable(path)))
+        warnings.append(Shortfall(_("{file} was left out: {cause}").format(file=path.name, cause=why_unreadable(path))))
     # The parts of one run are in one unit, which only some of them may betray.
     cycles_per_unit = max((_cycles_per_unit(head_of(traces[index][0])) for index in readable), default=0)
     dialect = CannsimDialect(cycles_per_unit / mhz if cycles_per_unit else 1)
@@ -50,7 +56,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     cores, active = {group.name.partition(".")[0] for group in timeline.groups}, number(facts.get("ai_core_active"))
     parts = {(core, part_of(path.name)) for path, core in traces}
     if run.path.is_dir() and (gaps := sorted({core for core, part in parts if part and (core, part - 1) not in parts})):
-        warnings.append(_("A part of the trace is missing for {cores}.").format(cores=some_of(gaps)))
+        warnings.append(Shortfall(_("A part of the trace is missing for {cores}.").format(cores=some_of(gaps))))
     is_partial = not warnings and (len(cores) < active or (cores == {"core0"} and active != 1))
     if is_partial and not run.path.is_dir():
         warnings.insert(0, _("This is one file of a report. For all its cores and parts, open the folder."))
@@ -59,6 +65,9 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         warnings.insert(
             0, sentences(text, _("For all cores, run `{command}`.").format(command=report_command(run.shown())))
         )
+    is_whole = not any(isinstance(warning, Shortfall) for warning in (*warnings, *losses))
+    unfinished = list(shortfalls(timeline, has_all_cores=not is_partial, always_ends=False)) if is_whole else []
+    no_waits = why_flags_are_missing(timeline) or why_waits_have_no_length(timeline, PS_PER_US / mhz)
     return Profile(
         run,
         timeline,
@@ -66,7 +75,8 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         instruction_set=AscendInstructions(),
         chip="Ascend 950",
         clock=Clock(mhz, ClockSource.RECOVERED if stated_mhz > 0 else ClockSource.ESTIMATED),
-        warnings=(*warnings, *losses),
+        warnings=(*unfinished, *warnings, *losses, *filter(None, [no_waits])),
+        lacks_waits=no_waits is not None,
         is_partial=bool(warnings),
         retimed=(lambda mhz: load(run, LoadContext(use_cache=context.use_cache), mhz)) if cycles_per_unit else None,
     )
@@ -76,7 +86,9 @@ def _cycles_per_unit(head: Head) -> int:
     """0 for real microseconds. `displayTimeUnit` says nothing about it."""
     if not head.has_json(NEW_SIGN) and (head.data.lstrip().startswith(b"[") or head.has_json(OLD_SIGN)):
         return 1
-    return 1000 if head.has_json(_THOUSANDTHS) else 0
+    if head.has_json(_TIMED_INSTANT):
+        return 1000 if head.has_json(_THOUSANDTHS) else 0
+    return 1000 if head.has_json(_ONE_THOUSANDTH) else 0
 
 
 def _kernel_facts(trace: Path) -> dict[str, Any]:

@@ -35,7 +35,9 @@ def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
         return [], set()
     # `_smart_pipe` files are other views of the same cores.
     return [_run(folder.path)], {
-        name for name in (*folder.files, *folder.folders) if re.match(r"(?i)trace_core\d|core_\d+$", name)
+        name
+        for name in (*folder.files, *folder.folders)
+        if re.match(r"(?i)trace_core\d|core_\d+$|aicore_utilization", name)
     }
 
 

@@ -1,5 +1,6 @@
 """Any Chrome trace, as a plain timeline."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +13,15 @@ from insightlite.readers.context import LoadContext
 from insightlite.readers.input.folder import recorded_at
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
-from insightlite.readers.trace.dialect import Dialect, TraceInput
+from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.load import load_timeline
 from insightlite.readers.trace.losses import about_losses, why_empty
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
 KIND = "trace"
+# Microseconds since 1970 leave a float no room for their decimals.
+_LONG_TIME = re.compile(rb'"ts"\s*:\s*"?(\d{14,16})\.\d')
 
 
 class _DumpDialect(ChromeDialect):
@@ -66,7 +69,9 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     )
 
 
-def read_trace(path: Path, dialect: Dialect, context: LoadContext) -> tuple[Timeline, list[str]]:
+def read_trace(path: Path, dialect: ChromeDialect, context: LoadContext) -> tuple[Timeline, list[str]]:
+    if dialect.us_per_unit == 1 and (long_time := _LONG_TIME.search(head_of(path).data)):
+        dialect = replace(dialect, origin_us=int(long_time[1]))
     return read_traces([TraceInput(plain_bytes(path, context.checkpoint), dialect)], path, context)
 
 
@@ -74,4 +79,4 @@ def read_traces(inputs: Sequence[TraceInput], path: Path, context: LoadContext) 
     timeline, losses = load_timeline(inputs, context)
     if not timeline.instructions:
         raise file_error(path, why_empty(timeline, losses) or _("the trace has no event with a duration"))
-    return timeline, list(about_losses(inputs, losses))
+    return timeline, about_losses(inputs, losses)

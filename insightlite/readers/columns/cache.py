@@ -29,7 +29,7 @@ from insightlite.support.files import write_atomically
 from insightlite.support.folders import cache_dir, cache_limit_bytes
 
 # Raise it when the files, the layout, or what a parser makes of a trace changes.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 _MANIFEST = "manifest"
 _LAYOUT = "layout"

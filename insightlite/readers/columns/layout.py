@@ -24,6 +24,7 @@ class Losses(msgspec.Struct):
     malformed: int = 0
     unpaired: int = 0
     cut_inputs: list[int] = []
+    undrawn: dict[str, int] = {}  # by phase
     strays: int = 0
     early: int = 0  # at time 0 and well before the rest, but not so far as to be left out
     holes: list[tuple[int, int, int]] = []  # input, offset and size of damage that is longer than any usual event

@@ -7,12 +7,12 @@ from insightlite.readers.enflame.records import TIME, Record, Report, kernel_nam
 from insightlite.readers.input.logs import NUMBER, spelt_number
 
 SIGNS = re.compile(
-    rf"GCU (activities|trace|metrics):|Metric name: SIP/|^\s*==\d+==\s+{TIME}\s+{TIME}\s+[A-Za-z_]"
+    rf"GCU (activities|trace|metrics|metric trace):|Metric name: SIP/|^\s*==\d+==\s+{TIME}\s+{TIME}\s+[A-Za-z_]"
     r"|^\s*Device \d+, Kernel \d+ .*Duration",
     re.IGNORECASE | re.MULTILINE,
 )
 _PREFIX = re.compile(r"\s*==(\d+)==")
-_SECTION = re.compile(r"(GCU|CPU|RUNTIME) (activities|trace|metrics):", re.IGNORECASE)
+_SECTION = re.compile(r"(GCU|CPU|RUNTIME) (activities|trace|metrics|metric trace):", re.IGNORECASE)
 _HEADER = re.compile(r"Time\(%\)|Start(\(\w+\))?\s+Duration", re.IGNORECASE)
 _SUMMARY = re.compile(rf"{NUMBER} ?%?\s+({TIME})\s+(\d+)\s+({TIME})\s+({TIME})\s+({TIME})\s+(\S.*)", re.IGNORECASE)
 _LAUNCH = re.compile(rf"({TIME})\s+({TIME})\s+([^\d\s].*)", re.IGNORECASE)
@@ -20,7 +20,8 @@ _SPAN = re.compile(rf"Total Time ({TIME})", re.IGNORECASE)
 _MEASURED_LAUNCH = re.compile(rf"(Device \d+), Kernel \d+\s+(.*), Start ({TIME}), Duration ({TIME})", re.IGNORECASE)
 _MEASURED_KERNEL = re.compile(r"(.*>>>), Invocations (\d+)", re.IGNORECASE)
 _METRIC = re.compile(rf"Metric name: ([^,]+), Unit: ([^,]*), Value: ({NUMBER})", re.IGNORECASE)
-_SIP_ROW = re.compile(rf"(\d+)\s+(\d+)\s+{NUMBER}\s+{NUMBER}\s+({NUMBER})\s+\d+")
+# A summary has the least, the most and the mean of many launches, and their count; a trace has one value.
+_SIP_ROW = re.compile(rf"(\d+)\s+(\d+)\s+(?:{NUMBER}\s+{NUMBER}\s+({NUMBER})\s+\d+|({NUMBER}))")
 _MAX_LINE = 20_000
 
 
@@ -64,7 +65,7 @@ def read_console(text: str, checkpoint: Callable[[], None]) -> Report:
         elif measured and (row := _METRIC.match(line)):
             measured.metrics[metric := metric_title(row[1], row[2])] = spelt_number(row[3])
         elif measured and metric and (row := _SIP_ROW.fullmatch(line.replace("|", " ").strip())):
-            measured.metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[3])
+            measured.metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[3] or row[4])
         elif table == "activities" and (row := _SUMMARY.fullmatch(line)):
             record = Record.of_summary(row[6], row[2], (row[1], row[3], row[4], row[5]), units)
             report.listed_percent += spelt_number(re.split(r"[\s%]", line)[0]) * (side == "gcu")

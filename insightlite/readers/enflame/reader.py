@@ -8,6 +8,7 @@ from pathlib import Path
 
 from insightlite.model.profile import Events, Profile
 from insightlite.model.run import Run
+from insightlite.model.shortfall import Shortfall
 from insightlite.readers.chrome.made import Span, timeline_of
 from insightlite.readers.chrome.reader import file_title
 from insightlite.readers.context import LoadContext
@@ -73,15 +74,16 @@ def load(run: Run, context: LoadContext) -> Profile:
             )
         )
     if report.is_cut:
-        warnings.append(last_row_lost(run.path))
+        warnings.append(Shortfall(last_row_lost(run.path)))
     if report.summaries and report.listed_percent < 99 - len(report.summaries) / 100:
         text = _(
             "Its rows cover only {share:.0f}% of the device time, so some are missing. "
             "Shares are of those that are here."
         )
-        warnings.append(text.format(share=report.listed_percent))
+        warnings.append(Shortfall(text.format(share=report.listed_percent)))
     if crash := re.search(r"Segmentation fault|core dumped", head_of(run.path).text):
-        warnings.append(_("The program crashed ({cause}), so the profile may be incomplete.").format(cause=crash[0]))
+        text = _("The program crashed ({cause}), so the profile may be incomplete.")
+        warnings.append(Shortfall(text.format(cause=crash[0])))
     if report.unread:
         text = ngettext(
             "{count:,} row could not be read, and was left out.",

@@ -57,7 +57,9 @@ def read_sheet(sheet: Sheet) -> Report:
                 (report.summaries if activity.startswith("gcu") else report.host).append(record)
                 report.listed_percent += spelt_number(cells["time(%)"].rstrip("% ")) * activity.startswith("gcu")
             elif kind == "gcu metric":
-                report.measured[-1].metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[5])
+                report.measured[-1].metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(
+                    row[3 if len(row) == 4 else 5]
+                )
             elif not kind and len(row) == 4:
                 report.measured[-1].metrics[metric := metric_title(row[1], row[2])] = spelt_number(row[3])
             elif not kind and row[1].lower() != "kernel name":

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 _STAMPED_NAME = re.compile(r"(?:OPPROF|cannsim|npusim)_(\d{14})_.+")
+_COLLECTORS_DEPTH = 4
 
 
 def natural_key(text: str) -> list[str | int]:
@@ -22,6 +23,15 @@ def recorded_at(path: Path) -> float:
             with contextlib.suppress(ValueError, OSError):
                 return datetime.strptime(stamped[1], "%Y%m%d%H%M%S").timestamp()
     return path.stat().st_mtime
+
+
+def is_in_collectors_folder(path: Path) -> bool:
+    """`msprof op` makes one folder for a run, with devices, kernels and launches below it."""
+    return any(part.startswith("OPPROF_") for part in path.parts[-_COLLECTORS_DEPTH:])
+
+
+def is_named_like_a_run(path: Path) -> bool:
+    return _STAMPED_NAME.fullmatch(path.name) is not None
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.input.text import clean_text
 from insightlite.support.errors import file_error
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,26 +26,53 @@ _GROUPED = r"\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*"
 _DECIMAL_COMMA = r"\s*-?\d+,\d+(?:[eE][-+]?\d+)?\s*"
 _GROUPED_BY_DOTS = r"\s*-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?\s*"
 _DECIMAL_POINT = r"\s*-?\d+\.\d+\s*"
+_GROUP_MARKS = " \u202f\u2009'\u2019"  # a no-break space has become a plain one by now
+_GROUPED_BY_MARKS = re.compile(rf"\s*-?\d{{1,3}}(?:[{_GROUP_MARKS}]\d{{3}})+(?:[.,]\d+)?\s*")
+_HAS_MARKS = re.compile(rf",|\d[{_GROUP_MARKS}]\d{{3}}")
+_UNIT_AT_END = re.compile(r" ?\( ?([^()]*?) ?\)$")
+_SHARE_COLUMN = re.compile(r"%|ratio(?!n)|rate|utili[sz]ation|percent", re.IGNORECASE)
+_SHOWN_CELLS, _SHOWN_LENGTH = 4, 30
 
 TOTAL_WORDS = ("total", "sum", "合计", "总计", "汇总")  # a row that a spreadsheet's user added
 
 IsHeader = Callable[[Collection[str]], bool]
 
 
+def column_name(spelt: str) -> str:
+    """As its tool writes it: with plain brackets, no space before the unit, and `us`."""
+    name = " ".join(unicodedata.normalize("NFKC", spelt).split())
+    return _UNIT_AT_END.sub(lambda unit: f"({unit[1].replace('μ', 'u')})", name)
+
+
 def column_key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+    return column_name(name).lower()
 
 
-def without_percent(cell: str) -> str:
-    """A spreadsheet saves 0.25 as 25% once the cell is formatted so."""
-    match = re.fullmatch(r"\s*(\d{1,18})(?:[.,](\d{1,18}))?\s?%\s*", cell) if "%" in cell else None
-    return repr(float(f"{match[1]}.{match[2] or 0}e-2")) if match else cell
+def without_percent(cell: str, column: str) -> str:
+    """A spreadsheet saves 0.25 as 25% once the cell is formatted so. In a column of percentages the sign adds nothing.
+
+    Where the column holds no share, such a cell stays text.
+    """
+    if "%" not in cell and "\uff05" not in cell:
+        return cell
+    match = re.fullmatch(r"\s*(\d{1,18})(?:[.,](\d{1,18}))?\s?%\s*", unicodedata.normalize("NFKC", cell))
+    if not (match and _SHARE_COLUMN.search(column)):
+        return cell
+    return repr(float(f"{match[1]}.{match[2] or 0}e{0 if '%' in column else -2}"))
+
+
+def not_numbers(path: Path, examples: dict[str, str]) -> str:
+    """`examples` has a cell of each such column."""
+    cells = listed(
+        f"{column} “{cell.strip()[:_SHOWN_LENGTH]}”" for column, cell in list(examples.items())[:_SHOWN_CELLS]
+    )
+    return _("{file} has cells that are no numbers, and count as missing: {cells}.").format(file=path.name, cells=cells)
 
 
 @dataclass(frozen=True)
 class Sheet:
     path: Path
-    names: list[str]  # as spelt
+    names: list[str]  # in their own letter case
     delimiter: str
     lines_above: int  # titles and blank lines, and the header itself
 
@@ -55,7 +82,7 @@ class Sheet:
         lines = head_of(path).text[:_HEAD_BYTES].split("\n")[:_LINES_ABOVE_HEADER]
         for index, line in enumerate(lines):
             delimiter = max(",;\t|", key=line.count)
-            names = [name.strip() for name in _cells(line, delimiter)]
+            names = [column_name(name) for name in _cells(line, delimiter)]
             if is_header([column_key(name) for name in names]):
                 return Sheet(path, names, delimiter, index + 1)
         return None
@@ -110,9 +137,15 @@ class Sheet:
 
     def plain_numbers(self, cells: "pd.Series[str]") -> "pd.Series[str]":
         """The cells without a spreadsheet's decimal commas and grouping marks."""
-        return cells.map(self._plain) if self._has_decimal_commas or "," in "".join(cells.tolist()) else cells
+        return (
+            cells.map(self._plain)
+            if self._has_decimal_commas or _HAS_MARKS.search("\n".join(cells.tolist()))
+            else cells
+        )
 
     def _plain(self, cell: str) -> str:
+        if _GROUPED_BY_MARKS.fullmatch(cell):
+            return re.sub(f"[{_GROUP_MARKS}]", "", cell).replace(",", ".")
         if self._has_decimal_commas and "." in cell and re.fullmatch(_GROUPED_BY_DOTS, cell):
             cell = cell.replace(".", "")
         if "," not in cell:

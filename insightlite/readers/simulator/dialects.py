@@ -13,8 +13,10 @@ from insightlite.readers.trace.dialect import Dialect, Names, Place, Shape
 
 BARRIER = "BAR"
 
-_WAIT = re.compile(r"WAIT_FLAG|wait_event|WAIT_INTRA_BLOCK")
-_SYNC = re.compile(r"SET_FLAG|set_event|SET_CROSS_CORE|SET_INTRA_BLOCK|BAR$")
+_WAIT = re.compile(r"WAIT_FLAG|wait_event|WAIT_INTRA_BLOCK|GET_BUF")
+_SYNC = re.compile(r"SET_FLAG|set_event|SET_CROSS_CORE|SET_INTRA_BLOCK|RLS_BUF|BAR$")
+_HAND_OVERS = frozenset(f"{side}_INTRA_BLOCK{form}" for side in ("SET", "WAIT") for form in ("", "I"))
+_DRAWING_ROW = re.compile(r"\s*#\d+$")  # converters spread a pipe over rows, so that no two events overlap
 _SET_UP = re.compile(r"MOVEMASK|MOV_SPR|MOV_\w+_SPR", re.IGNORECASE)
 _NOTE_NAMES = {"cache_time", "ccu_time"}
 _NOTE_PIPES = {"CACHEMISS", "USERMARK"}
@@ -95,7 +97,8 @@ class _PerCoreEvent(_Event, gc=False):
 
 
 def pipe_named(name: str) -> str:
-    return _ALIASES.get(name, name)
+    pipe = _DRAWING_ROW.sub("", name)
+    return _ALIASES.get(pipe, pipe)
 
 
 def is_pipe(name: str) -> bool:
@@ -133,13 +136,22 @@ class _SimulatorDialect(AscendDialect):
     longest_us = 1e6  # simulating a second would take days, but a 32-bit count that wrapped comes to more
 
     def operands(self, events: Sequence[_Event]) -> list[Any]:
-        return [event.args.detail for event in events]
+        return [_with_pair(event) if event.name in _HAND_OVERS else event.args.detail for event in events]
 
     def naming(self, event: _Event) -> tuple[Hashable, str] | None:
         return (str(event.pid), event.args.name) if event.name == "process_name" else None
 
     def samples(self, event: _Event) -> Iterable[tuple[str, str, float]]:
         return [(event.name, "MiB/s", event.args.throughput)]  # the vendor's MB is binary
+
+
+def _with_pair(event: _Event) -> Any:
+    """A set and its wait on another core share an id, which is kept as one more operand."""
+    detail = bytes(event.args.detail) or b'""'
+    if not (re.fullmatch(r"intra_\d+", str(event.id)) and detail.endswith(b'"')):
+        return detail
+    operands = detail[1:-1].rstrip(b",")
+    return b'"%s"' % b",".join(filter(None, [operands, f"pair:{event.id}".encode()]))
 
 
 def _place(group: Any, pipe: str) -> Place:

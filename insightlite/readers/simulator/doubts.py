@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from insightlite.model.shortfall import Shortfall
 from insightlite.model.timeline import Timeline
+from insightlite.readers.simulator.completion import void_run
 from insightlite.readers.simulator.dialects import MergedDialect
 from insightlite.readers.simulator.runs import RunFiles, cores_named_in
 from insightlite.readers.trace.chunks import MAX_HEAD_BYTES, is_open_array
@@ -47,8 +49,8 @@ def about_cores(
             if only_stubs
             else _("These figures cover the traced cores only.")
         )
-        yield sentences(*parts)
+        yield Shortfall(sentences(*parts)) if only_stubs else sentences(*parts)
     elif only_stubs and not is_cut:
-        yield _("This run is void. Only start-up code was recorded: no core here copied or computed anything.")
+        yield void_run()
     if files.whole_run:
         yield _("This is one core of a larger run. For all cores, open {folder}").format(folder=files.whole_run)

@@ -5,23 +5,27 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from insightlite.model.code import base_name
-from insightlite.model.instruction_set import Copy, Flag, Op, VectorUse
+from insightlite.model.instruction_set import Copy, Flag, Lock, Op, VectorUse
 
 _BY_NAME = (
-    (r"SET_FLAG|set_event", Op.SET),
+    (r"SET_FLAG|set_event|RLS_BUF", Op.SET),
     (r"WAIT_FLAG_DEV|WAIT_INTRA_BLOCK", Op.CROSS_WAIT),
-    (r"WAIT_FLAG|wait_event", Op.WAIT),
+    (r"WAIT_FLAG|wait_event|GET_BUF", Op.WAIT),
     (r"SET_CROSS_CORE|SET_INTRA_BLOCK", Op.CROSS_SET),
     (r"BAR$", Op.BARRIER),
-    (r"(?i:MOVEMASK|MOV_SPR|MOV_\w+_SPR|PUSH_PB)", Op.SET_UP),
+    (r"(?i:MOVEMASK|MOV_SPR|MOV_\w+_SPR|PUSH_PB|scalar_mov_(xd_special|special_xn))", Op.SET_UP),
 )
+_SETS_MODE = ("MOV_SPR_XN", "scalar_mov_xd_special", "scalar_mov_special_xn")
+# What the names of copies and of computations have in common, on every chip so far.
+_COPY_NAME = re.compile(r"MOV|LOAD|STORE|COPY|DMA|^FIX|^SET_\w*2D|^SET_L[01]|2COL|PRELOAD|^(LD|ST)", re.IGNORECASE)
+_COMPUTE_NAME = re.compile(r"^(V|RV_|SIMT)|MAD|MOV|SCATTER|GATHER|SORT|^(LD|ST)|_VA", re.IGNORECASE)
 _PIPE_NAMES = {"VEC": "VECTOR", "V": "VECTOR", "S": "SCALAR", "M": "CUBE", "FIX": "FIXP"}
 # A comma can be missing, so a value is only what its kind allows.
-_ITEM = re.compile(r"(\w+):(?:X\d+=)?(0x[0-9a-f]+|\w*)")
+_ITEM = re.compile(r"(\w+)(?:/\w+)?(?::(?:X\d+=)?|=)(0x[0-9a-f]+|\w*)")
 _TYPE_BITS = re.compile(r"[A-Z]+(\d+)")
 _310P_TYPE_BITS = (8, 16, 32, 8, 32, 16, 32, 32, 32, 16)
 _FIXP_HALF_BYTES = {
@@ -35,6 +39,7 @@ _ONE_SOURCE = re.compile(r"V(ABS|EXP|LN|REC|RELU|LRELU|SQRT|RSQRT|NOT|SHL|SHR|AX
 _BLOCK_BYTES, _BLOCKS_PER_REPEAT, _BANK_GROUPS = 32, 8, 16
 _BEST_ALIGNMENT = 512
 _COUNT_MODE_BIT = 56
+_IDS_PER_VECTOR_CORE = 16
 _DEBUG_FILE = re.compile(r"dump_tensor|printf|print_impl|kernel_log|asc_debug|asc_dump|time_?stamp|TPrint")
 _DEBUG_CALL = re.compile(
     r"\b(printf|PRINTF|DumpTensor|DumpAccChkPoint|PrintTimeStamp|device_print|dump_tensor|asc_dump\w*|asc_time_stamp"
@@ -65,15 +70,39 @@ class AscendInstructions:
             ("PIPE", "TRIGGERPIPE", "FLAGID"),
             ("pipe_type", "tigger_pipe", "event_id"),
             ("target_pipe", "consumer_pipe", "flag_id"),
+            ("target_pipe", "sync_consumer_pipe", "sync_flag_id"),
         ):
             if all(key in items for key in keys):
                 source, target, number = (str(items[key]) for key in keys)
                 return Flag(_PIPE_NAMES.get(source, source), _PIPE_NAMES.get(target, target), number)
         return None
 
-    def copy(self, name: str, operands: str) -> Copy | None:
+    def lock(self, operands: str) -> Lock | None:
+        items = _items(operands)
+        buffer, turn = items.get("sync_buffer_id"), str(items.get("sync_buffer_round"))
+        return None if buffer is None else Lock(str(buffer), int(turn) if turn.isdecimal() else None)
+
+    def hand_over(self, core: str, name: str, operands: str) -> Hashable | None:
+        items, (family, _dot, part) = _items(operands), core.partition(".")
+        if "pair" in items:
+            return family, items["pair"]
+        if "INTRA_BLOCK" not in name or not str(items.get("sync_id")).isdecimal():
+            return None
+        # The cube's id d is id d % 16 of vector core d // 16. The forms with an immediate id pair with each other.
+        is_cube = part.startswith("cube")
+        number = int(items["sync_id"]) + _IDS_PER_VECTOR_CORE * (part == "veccore1")
+        return family, number, is_cube == name.startswith("SET"), name.endswith("I")
+
+    def knows(self, lane: str, name: str) -> bool:
+        pattern = {Op.COPY: _COPY_NAME, Op.COMPUTE: _COMPUTE_NAME}.get(self.op(lane, name))
+        return pattern is None or pattern.search(name) is not None
+
+    def takes_mask(self, name: str) -> bool:
+        return any(pattern.match(name.upper()) for pattern in (_TWO_SOURCES, _REDUCTION, _ONE_SOURCE))
+
+    def copy(self, name: str, operands: str, lane: str = "") -> Copy | None:
         with contextlib.suppress(LookupError, ValueError, TypeError):
-            return _copy(name.upper(), _items(operands))
+            return _copy(name.upper(), _items(operands), lane)
         return None
 
     def vector_use(self, name: str, operands: str, masks: list[str], modes: list[str]) -> VectorUse | None:
@@ -82,7 +111,7 @@ class AscendInstructions:
         return None
 
     def sets_mode(self, name: str) -> bool:
-        return name == "MOV_SPR_XN"
+        return name in _SETS_MODE
 
     def is_debug_file(self, path: str) -> bool:
         return _DEBUG_FILE.search(base_name(path)) is not None
@@ -115,10 +144,13 @@ def _type_bits(items: dict[str, Any]) -> int:
     return 32 if spelt == "FMIX" else max(map(int, _TYPE_BITS.findall(spelt)))
 
 
-def _copy(name: str, items: dict[str, Any]) -> Copy | None:
+def _copy(name: str, items: dict[str, Any], lane: str) -> Copy | None:
     if "processed_bytes" in items:
-        if not {"src_mem", "dst_mem"} & items.keys():  # only the name tells the ends
-            return Copy(float(items["processed_bytes"]), bool(re.search(r"_(OUT|GM)(_|$)", name)), None)
+        if not {"src_mem", "dst_mem"} & items.keys():  # only the name and the pipe tell the ends
+            is_external = (
+                re.search(r"_(OUT|GM)(_|$)", name) or lane == "MTE2" or (lane == "MTE3" and "SRC_TO_DST" in name)
+            )
+            return Copy(float(items["processed_bytes"]), bool(is_external), None)
         ends = {end: items.get(f"{end}_addr") for end in ("src", "dst") if items.get(f"{end}_mem") in ("OUT", "GM")}
         places = [
             items.get("burst_len", items["processed_bytes"]),
@@ -176,12 +208,23 @@ def _mask(set_ups: list[str]) -> tuple[int, int] | None:
     return (halves[0], halves[1]) if len(halves) == 2 else None
 
 
-def _counts_elements(modes: list[str]) -> bool:
-    control = [items for items in map(_items, modes) if items.get("SPR") == "CTRL"]
-    return bool(control and _bits(_value(control[-1], "XN"), _COUNT_MODE_BIT, 1))
+def _counts_elements(modes: list[str]) -> bool | None:
+    """None if no instruction was seen to set the mode."""
+    for items in map(_items, reversed(modes)):
+        if "SPR_CTRL" in items or items.get("SPR") == "CTRL":
+            return bool(_bits(_value(items, "SPR_CTRL" if "SPR_CTRL" in items else "XN"), _COUNT_MODE_BIT, 1))
+    return None
 
 
-def _vector_use(name: str, items: dict[str, Any], mask: tuple[int, int] | None, counts: bool) -> VectorUse | None:
+def _may_be_a_count(mask: tuple[int, int]) -> bool:
+    """Masks of bits nearly always enable the first lanes, or repeat a pattern far past any count."""
+    low, high = mask
+    return not high and low < 2**32 and bool(low & low + 1)
+
+
+def _vector_use(
+    name: str, items: dict[str, Any], mask: tuple[int, int] | None, counts: bool | None
+) -> VectorUse | None:
     if "repeat" in items:
         repeats = _value(items, "repeat")
         written = [(_value(items, "dest_addr"), _value(items, "dst_stride"))]
@@ -207,6 +250,8 @@ def _vector_use(name: str, items: dict[str, Any], mask: tuple[int, int] | None, 
     lanes, ways = _BLOCKS_PER_REPEAT * _BLOCK_BYTES * 8 // _type_bits(items), max(_bank_ways(read), _bank_ways(written))
     if mask is None:
         return VectorUse(None, None if counts else repeats, ways)
+    if counts is None and _may_be_a_count(mask):
+        return VectorUse(None, None, ways)
     if counts:
         repeats = math.ceil(mask[0] / lanes)
         return VectorUse(mask[0] / (repeats * lanes), repeats, ways)

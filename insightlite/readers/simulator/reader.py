@@ -21,8 +21,10 @@ from insightlite.readers.input.diagnosis import why_unreadable
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.simulator import csv_tables, doubts, tables
 from insightlite.readers.simulator.clock import recover_clock
+from insightlite.readers.simulator.completion import shortfalls
 from insightlite.readers.simulator.dialects import BARRIER, MergedDialect, PerCoreDialect
 from insightlite.readers.simulator.instruction_set import AscendInstructions
+from insightlite.readers.simulator.missing_waits import why_flags_are_missing
 from insightlite.readers.simulator.runs import KIND, RunFiles, advice, every_file, files_of, run_of_file, runs_in
 from insightlite.readers.trace.chunks import array_start
 from insightlite.readers.trace.dialect import TraceInput
@@ -75,6 +77,12 @@ def load(run: Run, context: LoadContext) -> Profile:
     about_cores = doubts.about_cores(
         files, timeline, missing, sum(core.executions for core in untraced), bool(losses.cut_inputs or losses.holes)
     )
+    is_whole = not (losses.cut_inputs or is_damaged)
+    if is_whole and not all(group.is_stub for group in timeline.groups):
+        warnings[:0] = shortfalls(timeline, has_all_cores=not (missing or files.whole_run), always_ends=True)
+    if is_whole and (no_flags := why_flags_are_missing(timeline)):
+        warnings.append(no_flags)
+        lacks_waits = True
     # No file names the chip, but only one generation has these pipes.
     is_950 = any(lane.name.startswith(("RVEC", "PUSHQ")) for lane in timeline.lanes)
     return Profile(
@@ -90,7 +98,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         chip="Ascend 950" if is_950 else "Ascend 910B/310P",
         clock=recover_clock(timeline, lambda: _address_cycles(files, container, timeline)),
         warnings=(*about_cores, *about_losses(inputs, losses), *warnings),
-        is_partial=bool(missing or losses.cut_inputs or is_damaged or files.whole_run),
+        is_partial=bool(missing or files.whole_run or not is_whole),
         lacks_waits=lacks_waits or is_damaged,
     )
 

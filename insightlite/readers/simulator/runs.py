@@ -5,13 +5,14 @@ A run's folder holds the same trace up to three times: in the container, merged,
 
 import contextlib
 import re
+import shlex
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
 from insightlite.model.run import Run
 from insightlite.readers.input.container import BlockType, is_container, read_container
-from insightlite.readers.input.folder import Folder, files_matching, recorded_at
+from insightlite.readers.input.folder import Folder, files_matching, is_in_collectors_folder, recorded_at
 from insightlite.readers.input.heads import head_of
 from insightlite.readers.input.plain import plain_bytes
 from insightlite.readers.simulator import csv_tables
@@ -25,6 +26,7 @@ TRACE_NAME = "trace.json"
 
 _CORE_NAME = re.compile(r"core\d+(\.[a-z]+\d*)?")
 _STANDARD_NAME = re.compile(r"(visualize_data\.bin|trace\.json)(\.gz)?", re.IGNORECASE)
+_CONVERTED = re.compile(r"\.clean\.json|_trace_perfetto\.json")  # PyPTO's and simpler's copies of a trace
 _ARRAY_END = re.compile(rb"[}\[]\s*\][^\[\]{]*\Z")
 _PID = re.compile(rb'"pid"\s*:\s*(?:"(core\d+(?:\.\w+)?)"|"?\d)')
 
@@ -65,7 +67,7 @@ def content_of(path: Path) -> Content | None:
 
 def run_of_file(path: Path) -> Run | None:
     if content := content_of(path):
-        return replace(_run(path), is_by_product=content is Content.CORE_TRACE)
+        return replace(_run(path), is_by_product=content is Content.CORE_TRACE or bool(_CONVERTED.search(path.name)))
     if not csv_tables.is_table(path):
         return None
     is_in_core = _CORE_NAME.fullmatch(path.parent.name) and csv_tables.has_tables(path.parent)
@@ -94,11 +96,16 @@ def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
 
 
 def advice(folder: Folder) -> str | None:
-    if "dump" in folder.folders and (
-        folder.path.name.startswith("OPPROF_") or (not folder.files and len(folder.folders) == 1)
-    ):
-        return _("it holds only raw logs. Export them with `msprof op simulator --export=<this folder>/dump`")
-    return None
+    is_alone = not folder.files and len(folder.folders) == 1
+    if "tmp_dump" in folder.folders:
+        logs = folder.path / "tmp_dump"
+        text = _("it is still running, or was killed, and holds only raw logs. Export what there is with `{command}`")
+    elif "dump" in folder.folders and (is_alone or is_in_collectors_folder(folder.path)):
+        logs, text = folder.path / "dump", _("it holds only raw logs. Export them with `{command}`")
+    else:
+        return None
+    command = f"msprof op simulator --soc-version=Ascend910B1 {shlex.quote(f'--export={logs}')}"
+    return text.format(command=command) + _(", naming the chip that was simulated")
 
 
 def files_of(path: Path) -> RunFiles:

@@ -15,6 +15,7 @@ import msgspec
 
 from insightlite.readers.input.byte_range import ByteRange
 from insightlite.readers.input.text import decode_text
+from insightlite.readers.trace.backslashes import escaped, masked
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
@@ -32,6 +33,7 @@ _CUT = re.compile(rb'\}\s*,\s*(?=\{\s*")')
 _TRACE_START = re.compile(rb'"traceEvents"\s*:\s*\[')
 _ARRAY_START = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*\[|" + _TRACE_START.pattern)
 _BETWEEN_EVENTS = re.compile(r"[ \t\r\n,]*")
+_ARRAY_END = re.compile(rb'\}\s*\]\s*(\}|,\s*"[^"]*"\s*:.*\})?\s*\Z', re.DOTALL)
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
@@ -122,7 +124,7 @@ class EventStream:
             base, data = self.position, self._source.read(self.position, window)
             is_last = base + len(data) == self._source.size
             text = data.decode("latin-1")  # one character a byte, so offsets carry over
-            at = 0
+            at, is_masked = 0, False
             while True:
                 at = _BETWEEN_EVENTS.match(text, at).end()  # type: ignore[union-attr]
                 self.position = base + at
@@ -134,6 +136,9 @@ class EventStream:
                 try:
                     end = scan(text, at)[1]
                 except json.JSONDecodeError as error:
+                    if "escape" in error.msg and not is_masked:
+                        text, is_masked = text[:at] + masked(text[at:]), True
+                        continue
                     # Damage costs the event that it is in. Without a later event, the window or the file ends here.
                     later = (
                         cut.end()
@@ -141,6 +146,8 @@ class EventStream:
                         if cut.end() > error.pos
                     )
                     resume = next((start for start in later if _event_at(text, start)), None)
+                    if resume is None and is_last and (closed := _ARRAY_END.search(data, error.pos)):
+                        resume = data.index(b"]", closed.start())
                     if error.msg.startswith("Unterminated") or resume is None:
                         break
                     self._note_damage(base + error.pos, base + at, data[at:resume])
@@ -168,7 +175,7 @@ class EventStream:
 
     def _add(self, events: list[Any], spelt: bytes) -> None:
         with contextlib.suppress(*_UNDECODABLE):
-            events.append(self._decode_leniently(decode_text(spelt).encode(errors="replace")))
+            events.append(self._decode_leniently(escaped(decode_text(spelt)).encode(errors="replace")))
             return
         self.malformed += 1
 
@@ -178,7 +185,7 @@ class EventStream:
         elif len(skipped) > _HOLE_BYTES:
             self.holes.append((skipped_from, len(skipped)))
         else:
-            self.malformed += 1
+            self.malformed += max(1, skipped.count(b'"ph"'))
         self._damaged_spots += 1
         if self._damaged_spots > _MAX_DAMAGED_SPOTS:
             raise self._invalid(at)

@@ -35,11 +35,18 @@ class Dialect:
     """Instances are sent to worker processes, and their `repr` is part of the cache's key."""
 
     us_per_unit: float = 1
+    origin_us: int = 0  # what `starts` takes from each of the file's times
 
     # A msgspec Struct with at least `ts`, `dur`, `id`, `pid` and `name`.
     event_type: ClassVar[type[Any]]
     reads_flows: ClassVar[bool] = False
     longest_us: ClassVar[float] = 2e12  # an event that lasts longer is not valid
+
+    def decoded_as(self) -> type[Any]:
+        return self.event_type
+
+    def starts(self, events: Sequence[Any]) -> list[float]:
+        return [event.ts for event in events]
 
     def shape_ids(self, events: Sequence[Any], table: Mapping[Any, int]) -> list[int]:
         """Looks each event up in `table`, by a tuple with the fields of a `Shape`. It is called first."""
@@ -56,6 +63,14 @@ class Dialect:
     def pair_key(self, event: Any, shape: Shape) -> Hashable:
         """What a begin event and its end have in common, within a group."""
         raise NotImplementedError
+
+    def may_change_group(self, event: Any) -> bool:
+        """Whether a begin or an end may pair with one of another group, if its own has none for it."""
+        return False
+
+    def bound_flows(self, events: Sequence[Any]) -> Iterable[tuple[int, Hashable, str]]:
+        """Of the events that are themselves the end of a flow: the index, the flow's key, and a flow event's phase."""
+        return ()
 
     def naming(self, event: Any) -> tuple[Hashable, str] | None:
         """The entry of `Names` that a metadata event gives."""

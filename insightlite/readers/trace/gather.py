@@ -1,7 +1,7 @@
 """Sorting the parsed segments' rows into the tracks that they belong to."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
@@ -48,21 +48,22 @@ class Gathered:
         self.losses = Losses(sum(segment.malformed for segment in segments), 0, parsed.cut_inputs)
         self.losses.holes = [(s.job.input_index, *hole) for s in segments for hole in s.holes]
         self.losses.restarts = [(s.job.input_index, offset) for s in segments for offset in s.restarts]
+        self.losses.undrawn = dict(sum((segment.undrawn for segment in segments), Counter[str]()))
         self.pieces: dict[str, dict[str, LanePieces]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
         self.earliest_us = min((segment.earliest_us for segment in segments), default=math.inf)
         self._latest_us = max((segment.latest_us for segment in segments), default=-math.inf)
         self._names: list[dict[Hashable, str]] = [{} for _input in inputs]
-        self._operand_bases, self._count = [0], 0
+        self.operand_bases, self._count = [0], 0
         for segment in segments:
             self._names[segment.job.input_index].update(segment.names)
-            self._operand_bases.append(self._operand_bases[-1] + (segment.operands.size if segment.operands else 0))
+            self.operand_bases.append(self.operand_bases[-1] + (segment.operands.size if segment.operands else 0))
         for index, segment in enumerate(segments):
             for run in segment.runs:
                 self._add(index, *run)
-        paired = self._paired()
-        self._add_late([row for row in paired if row[-1][0]])
+        paired, zero_us = self._paired(), -inputs[0].dialect.origin_us
+        self._add_late([row for row in paired if row[-1][0] != zero_us])
         at_zero = [(index, *row) for index, segment in enumerate(segments) for row in segment.at_zero]
-        self._add_unless_stray([*at_zero, *(row for row in paired if not row[-1][0])])
+        self._add_unless_stray([*at_zero, *(row for row in paired if row[-1][0] == zero_us)])
         if sum(map(len, self.pieces.values())) > MAX_LANES:
             raise too_many_lanes(inputs[0])
         if self._latest_us - self.earliest_us > _MAX_SPAN_US:
@@ -73,9 +74,12 @@ class Gathered:
     def place(self, input_index: int, group_key: Hashable, lane_key: Hashable) -> Place | None:
         return self._inputs[input_index].dialect.place(group_key, lane_key, self._names[input_index])
 
+    def group_title(self, input_index: int, group_key: Hashable) -> str:
+        return self._names[input_index].get(str(group_key), str(group_key))
+
     def _add(self, index: int, group_key: Hashable, lane_key: Hashable, event_class: EventClass, rows: Any) -> None:
         segment = self._parsed.segments[index]
-        piece = Piece(rows, self._site_of_shape[segment.parser], self._operand_bases[index])
+        piece = Piece(rows, self._site_of_shape[segment.parser], self.operand_bases[index])
         if not segment.job.input.dialect.has_place(group_key, lane_key):
             self.losses.malformed += piece.count
         elif place := self.place(segment.job.input_index, group_key, lane_key):
@@ -84,7 +88,9 @@ class Gathered:
 
     def _paired(self) -> list[_LateRow]:
         segments, rows = self._parsed.segments, list[_LateRow]()
-        pairs, unpaired = pair_up(half._replace(segment=i) for i, s in enumerate(segments) for half in s.loose)
+        begin_names = {shape.name for known in self._parsed.shapes.values() for shape in known if shape.phase == "B"}
+        halves = (half._replace(segment=i) for i, s in enumerate(segments) for half in s.loose)
+        pairs, unpaired = pair_up(halves, begin_names)
         self.losses.unpaired = len(unpaired)
         for half, end_us in pairs:
             segment = segments[half.segment]
@@ -118,7 +124,7 @@ class Gathered:
 
     def _add_unless_stray(self, at_zero: list[_LateRow]) -> None:
         """A time that a writer never set is 0. It would squeeze the run into a pixel, and make its ratios nonsense."""
-        gap_us = self.earliest_us - max((row[-1][1] for row in at_zero), default=0)
+        gap_us = self.earliest_us - max((row[-1][0] + row[-1][1] for row in at_zero), default=0)
         is_few = len(at_zero) <= min(MAX_STRAYS, self._count // 2)
         if at_zero and is_few and gap_us > _STRAY_FROM * (self._latest_us - self.earliest_us):
             self.losses.strays = len(at_zero)

@@ -1,7 +1,7 @@
 """From parsed segments to the sorted, indexed columns of a Timeline, one track at a time."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +17,7 @@ from insightlite.readers.columns.store import Store
 from insightlite.readers.input.folder import natural_key
 from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
 from insightlite.readers.trace.gather import Gathered, LanePieces, Piece
-from insightlite.readers.trace.links import LINK, flow_steps
+from insightlite.readers.trace.links import LINK, UNBOUND, flow_steps
 from insightlite.readers.trace.parse import Parsed
 from insightlite.readers.trace.segments import ROW, spool_name
 
@@ -51,23 +51,26 @@ def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, chec
     writer = _GroupWriter(layout, inputs[0].dialect, sites, store, checkpoint)
     for group in sorted(pieces, key=natural_key):
         writer.write(group, pieces[group])
-    _store_series(parsed, layout, store)
+    _store_series(parsed, gathered, layout, store)
     _store_links(parsed, gathered, layout, store)
     for parser in parsed.shapes:
         store.discard(spool_name(parser))
+    layout.origin_us += inputs[0].dialect.origin_us
     return layout
 
 
-def _store_series(parsed: Parsed, layout: Layout, store: Store) -> None:
-    samples: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+def _store_series(parsed: Parsed, gathered: Gathered, layout: Layout, store: Store) -> None:
+    samples: dict[tuple[str, str, int, Hashable], list[tuple[float, float]]] = defaultdict(list)
     for segment in parsed.segments:
-        for key, more in segment.samples.items():
-            samples[key] += more
-    for (name, unit), pairs in samples.items():
+        for (name, unit, group), more in segment.samples.items():
+            samples[name, unit, segment.job.input_index, group] += more
+    owners = Counter(name for name, *_rest in samples)
+    for (name, unit, input_index, group), pairs in samples.items():
+        title = name if owners[name] == 1 else f"{name} ({gathered.group_title(input_index, group)})"
         time_us, values = np.array(sorted(pairs)).T
         store.append("series-time", _picoseconds(time_us - layout.origin_us, layout))
         store.append("series-value", values.copy())
-        layout.series.append((name, unit, len(pairs)))
+        layout.series.append((title, unit, len(pairs)))
 
 
 def _picoseconds(offset_us: NDArray[np.float64], layout: Layout) -> Times:
@@ -85,17 +88,18 @@ def _store_links(parsed: Parsed, gathered: Gathered, layout: Layout, store: Stor
         place = gathered.place(*keys)
         return lanes.get(place[:2], -1) if place else -1
 
-    steps = flow_steps(end for segment in parsed.segments for end in segment.flows)
-    ends = np.array(
-        [[(lane_at(e.input_index, e.group_key, e.lane_key), e.time_us) for e in step] for step in steps]
-    ).reshape(-1, 2, 2)
-    ends = ends[(ends[:, :, 0] >= 0).all(axis=1)]
-    links = np.empty(len(ends), LINK)
-    for index, end in enumerate(("from", "to")):
-        links[f"{end}_lane"], links[f"{end}_ps"] = (
-            ends[:, index, 0],
-            _picoseconds(ends[:, index, 1] - layout.origin_us, layout),
-        )
+    flows = (
+        end if end.operand == UNBOUND else end._replace(operand=base + end.operand)
+        for segment, base in zip(parsed.segments, gathered.operand_bases, strict=False)
+        for end in segment.flows
+    )
+    steps = list(flow_steps(flows))
+    links = np.empty(len(steps), LINK)
+    for side, ends in zip(("from", "to"), zip(*steps, strict=True), strict=False):
+        links[f"{side}_lane"] = [lane_at(end.input_index, end.group_key, end.lane_key) for end in ends]
+        links[f"{side}_ps"] = _picoseconds(np.array([end.time_us for end in ends]) - layout.origin_us, layout)
+        links[f"{side}_operand"] = [end.operand for end in ends]
+    links = links[(links["from_lane"] >= 0) & (links["to_lane"] >= 0)]
     if len(links):
         store.append("links", links)
         layout.has_links = True

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from insightlite.model.timeline import Links, Timeline
 
-LINK = np.dtype([("from_lane", "i8"), ("from_ps", "i8"), ("to_lane", "i8"), ("to_ps", "i8")])
+LINK = np.dtype([(f"{side}_{name}", "i8") for side in ("from", "to") for name in ("lane", "ps", "operand")])
+UNBOUND = -1
 _SLACK_PS = 1000  # writers round a flow's time and its event's separately
 
 
@@ -20,6 +21,7 @@ class FlowEnd(NamedTuple):
     group_key: Hashable
     lane_key: Hashable
     input_index: int
+    operand: int = UNBOUND  # if an event carries the flow itself, the offset of its operands, which no other has
 
 
 def flow_steps(ends: Iterable[FlowEnd]) -> Iterator[tuple[FlowEnd, FlowEnd]]:
@@ -34,9 +36,28 @@ def flow_steps(ends: Iterable[FlowEnd]) -> Iterator[tuple[FlowEnd, FlowEnd]]:
 
 
 def resolved(timeline: Timeline, links: NDArray[np.void]) -> Links:
-    rows = [_rows_at(timeline, links[f"{end}_lane"], links[f"{end}_ps"], end == "to") for end in ("from", "to")]
-    kept = np.flatnonzero((rows[0] >= 0) & (rows[1] >= 0))
-    return Links(rows[0][kept], rows[1][kept], links["from_ps"][kept], links["to_ps"][kept])
+    source, target = (_rows_of(timeline, links, side) for side in ("from", "to"))
+    kept = np.flatnonzero((source >= 0) & (target >= 0))
+    source, target, links = source[kept], target[kept], links[kept]
+    # A bound flow states no time of its own: it leaves as late as its event allows.
+    leaves_ps = links["to_ps"].clip(timeline.columns.start_ps[source], timeline.columns.end_ps[source])
+    from_ps = np.where(links["from_operand"] == UNBOUND, links["from_ps"], leaves_ps)
+    return Links(source, target, from_ps, links["to_ps"].copy())
+
+
+def rows_with_operands(timeline: Timeline, offsets: NDArray[np.int64]) -> NDArray[np.intp]:
+    """-1 for an event that was left out."""
+    column = timeline.columns.operand
+    order = np.argsort(column)
+    rows = order.take(column.searchsorted(offsets, sorter=order), mode="clip")
+    return np.where(column[rows] == offsets, rows, -1)
+
+
+def _rows_of(timeline: Timeline, links: NDArray[np.void], side: str) -> NDArray[np.intp]:
+    rows = _rows_at(timeline, links[f"{side}_lane"], links[f"{side}_ps"], side == "to")
+    if (is_bound := links[f"{side}_operand"] != UNBOUND).any():
+        rows[is_bound] = rows_with_operands(timeline, links[f"{side}_operand"][is_bound])
+    return rows
 
 
 def _rows_at(

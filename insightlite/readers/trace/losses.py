@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from insightlite.model.shortfall import Shortfall
 from insightlite.model.timeline import Timeline
 from insightlite.readers.columns.layout import Losses
 from insightlite.readers.trace.dialect import TraceInput
@@ -10,7 +11,11 @@ from insightlite.support.i18n import _, ngettext
 _NAMES_SHOWN = 4
 
 
-def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
+def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> list[str]:
+    return [*map(Shortfall, _about_lost_stretches(inputs, losses)), *_about_single_events(losses)]
+
+
+def _about_lost_stretches(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
     if losses.cut_inputs:
         names = [_name(inputs[i]) for i in losses.cut_inputs]
         yield _("Incomplete profile: the trace is cut short in {files}. Only events before the cut are shown.").format(
@@ -28,6 +33,9 @@ def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
             "Another trace begins in {file} at byte {offset:,}, as after a restarted download or a join of two files. "
             "Events may be missing or counted twice."
         ).format(**_place(inputs[index], offset))
+
+
+def _about_single_events(losses: Losses) -> Iterator[str]:
     if losses.malformed:
         yield ngettext(
             "{count:,} event was left out: its times or fields are not valid.",
@@ -40,6 +48,13 @@ def about_losses(inputs: Sequence[TraceInput], losses: Losses) -> Iterator[str]:
             "{count:,} events were left out: they have a begin or an end, but not both.",
             losses.unpaired,
         ).format(count=losses.unpaired)
+    if losses.undrawn:
+        count = sum(losses.undrawn.values())
+        yield ngettext(
+            "{count:,} event was left out: its kind (ph {phases}) is not drawn.",
+            "{count:,} events were left out: their kinds (ph {phases}) are not drawn.",
+            count,
+        ).format(count=count, phases=", ".join(sorted(losses.undrawn)))
     if losses.strays:
         yield ngettext(
             "{count:,} stray event at time 0, long before the run, was left out.",

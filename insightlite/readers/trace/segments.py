@@ -1,6 +1,7 @@
 """Parsing one stretch of a trace into rows on a store. This is the part that runs in worker processes."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -14,7 +15,7 @@ from insightlite.readers.columns.layout import Extent
 from insightlite.readers.columns.store import Store
 from insightlite.readers.trace.chunks import EventStream, later_trace
 from insightlite.readers.trace.dialect import PASSED_OVER, Dialect, Shape, TraceInput
-from insightlite.readers.trace.links import FlowEnd
+from insightlite.readers.trace.links import UNBOUND, FlowEnd
 from insightlite.readers.trace.pairing import Half
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
@@ -25,9 +26,9 @@ MAX_LANES = 20_000
 MAX_STRAYS = 100
 
 _MAX_TIME_US = 1e17  # well past microseconds since 1970
-_INVALID, _UNUSED, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW = range(8)
+_INVALID, _UNUSED, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW, _UNDRAWN = range(9)
 _PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER, **dict.fromkeys("stf", _FLOW)}
-_PHASES |= dict.fromkeys([*"iIbneSTpFPNODVvRc()=", PASSED_OVER], _UNUSED)
+_PHASES |= dict.fromkeys([*"iIbneSTpFRc", PASSED_OVER], _UNUSED) | dict.fromkeys("PNODVv()=", _UNDRAWN)
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -66,7 +67,9 @@ class Segment:
     group_keys: list[Hashable] = field(default_factory=list)
     loose: list[Half] = field(default_factory=list)
     names: dict[Hashable, str] = field(default_factory=dict)
-    samples: dict[tuple[str, str], list[tuple[float, float]]] = field(default_factory=dict)  # by name and unit
+    # By name, unit and group.
+    samples: dict[tuple[str, str, Hashable], list[tuple[float, float]]] = field(default_factory=dict)
+    undrawn: Counter[str] = field(default_factory=Counter)  # by phase
     malformed: int = 0
     holes: list[tuple[int, int]] = field(default_factory=list)
     restarts: list[int] = field(default_factory=list)
@@ -127,7 +130,7 @@ class _Collector:
         shape = self._shapes.ids(dialect, events)
         phase = self._shapes.phase[shape]
         group = self._group_ids(dialect.group_keys(events), count)
-        start = np.fromiter([event.ts for event in events], np.float64, count)
+        start = np.fromiter(dialect.starts(events), np.float64, count)
         duration = np.fromiter([event.dur for event in events], np.float64, count)
         if dialect.us_per_unit != 1:
             start, duration = start * dialect.us_per_unit, duration * dialect.us_per_unit
@@ -149,14 +152,14 @@ class _Collector:
         for i in np.flatnonzero(phase == _METADATA).tolist():
             if naming := dialect.naming(events[i]):
                 self._segment.names[naming[0]] = naming[1]
-        for i in np.flatnonzero((phase == _FLOW) & is_sound(dialect, start, 0)).tolist() if dialect.reads_flows else ():
-            known, key = self._shapes.known[shape[i]], (events[i].cat, str(events[i].id))
-            where = self._groups.in_order[group[i]], known.lane_key, self._segment.job.input_index
-            self._segment.flows.append(FlowEnd(key, known.phase, float(start[i]), *where))
+        if dialect.reads_flows:
+            self._add_flows(events, start, group, shape)
+        self._segment.undrawn.update(events[i].ph for i in np.flatnonzero(phase == _UNDRAWN).tolist())
         for i in np.flatnonzero((phase == _COUNTER) & is_sound(dialect, start, 0)).tolist():
             for name, unit, value in dialect.samples(events[i]):
                 if math.isfinite(value):
-                    self._segment.samples.setdefault((name, unit), []).append((float(start[i]), value))
+                    series = name, unit, self._groups.in_order[group[i]]
+                    self._segment.samples.setdefault(series, []).append((float(start[i]), value))
         if max(len(self._shapes.tracks) // len(EventClass), len(self._groups)) > 4 * MAX_LANES:
             raise too_many_lanes(self._segment.job.input)
         self._batches.append((start, duration, shape, group, keep))
@@ -167,11 +170,28 @@ class _Collector:
             return np.full(count, self._groups[keys[0] if keys else self._segment.job.input.group])
         return np.fromiter(map(self._groups.__getitem__, keys), np.intp, count)
 
+    def _add_flows(
+        self, events: list[Any], start: NDArray[np.float64], group: NDArray[np.intp], shape: NDArray[np.intp]
+    ) -> None:
+        job, known = self._segment.job, self._shapes.known
+        is_timed = is_sound(job.input.dialect, start, 0)
+
+        def add(i: int, key: Hashable, phase: str, operand: int = UNBOUND) -> None:
+            if is_timed[i]:
+                where = self._groups.in_order[group[i]], known[shape[i]].lane_key, job.input_index
+                self._segment.flows.append(FlowEnd(key, phase, float(start[i]), *where, operand))
+
+        for i in np.flatnonzero(self._shapes.phase[shape] == _FLOW).tolist():
+            add(i, (events[i].cat, str(events[i].id)), known[shape[i]].phase)
+        for i, key, phase in job.input.dialect.bound_flows(events):
+            add(i, key, phase, self._count + i)
+
     def _add_loose(self, event: Any, time_us: float, group: int, shape_id: int, index: int) -> None:
         job, shape = self._segment.job, self._shapes.known[shape_id]
-        key = (job.input_index, self._groups.in_order[group], job.input.dialect.pair_key(event, shape))
+        own_key = job.input_index, job.input.dialect.pair_key(event, shape)
+        keys = (self._groups.in_order[group], own_key), own_key if job.input.dialect.may_change_group(event) else None
         if math.isfinite(time_us):
-            self._segment.loose.append(Half(key, shape.phase == "B", time_us, group, shape_id, index))
+            self._segment.loose.append(Half(*keys, shape.name, shape.phase == "B", time_us, group, shape_id, index))
         else:
             self._segment.malformed += 1
 
@@ -183,14 +203,17 @@ class _Collector:
         operand = self._store_operands(store)
         # They are paired when all segments are in, so that the result does not depend on where those were cut.
         segment.loose = [half._replace(operand=int(operand[half.operand])) for half in segment.loose]
+        segment.flows = [
+            end if end.operand == UNBOUND else end._replace(operand=int(operand[end.operand])) for end in segment.flows
+        ]
         segment.group_keys = self._groups.in_order
 
         kept = np.flatnonzero(keep & is_sound(segment.job.input.dialect, start, duration))
         segment.malformed += int(np.count_nonzero(keep)) - len(kept)
-        tracks, is_at_zero = self._shapes.tracks.in_order, start[kept] == 0
+        tracks, is_at_zero = self._shapes.tracks.in_order, start[kept] == -segment.job.input.dialect.origin_us
         if np.count_nonzero(is_at_zero) <= MAX_STRAYS:
             for i in kept[is_at_zero].tolist():
-                row = (0.0, float(duration[i]), int(shape[i]), int(operand[i]))
+                row = (float(start[i]), float(duration[i]), int(shape[i]), int(operand[i]))
                 lane_key, event_class = tracks[int(self._shapes.track[shape[i]])]
                 segment.at_zero.append((segment.group_keys[group[i]], lane_key, event_class, row))
             kept = kept[~is_at_zero]
@@ -242,7 +265,7 @@ class SegmentParser:
     def parse(self, job: Job, checkpoint: Callable[[], None] = never_cancel) -> Segment:
         segment = Segment(job, self._name)
         known = len(self._shapes.known)
-        stream = EventStream(job.input.source, job.start, job.input.dialect.event_type)
+        stream = EventStream(job.input.source, job.start, job.input.dialect.decoded_as())
         collector = _Collector(segment, self._shapes)
         try:
             for events in stream.batches(job.stop):
