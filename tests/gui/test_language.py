@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QAction, QFileOpenEvent
@@ -89,6 +91,7 @@ def test_no_pane_of_any_kind_of_profile_shows_english(chinese, start, samples, t
         user.drop(*(samples / name for name in pair))
         look()
     assert len(seen) > len(PANES) * 0.8 and "优化建议" in texts
+    texts = {re.sub(r"AscendC::printf\(.*?;<br>", "", text) for text in texts}  # the user's own code is quoted
     assert english_in(texts) == ["engine ver"]  # the name of a setting in the log
 
 

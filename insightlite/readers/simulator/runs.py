@@ -99,13 +99,16 @@ def advice(folder: Folder) -> str | None:
     is_alone = not folder.files and len(folder.folders) == 1
     if "tmp_dump" in folder.folders:
         logs = folder.path / "tmp_dump"
-        text = _("it is still running, or was killed, and holds only raw logs. Export what there is with `{command}`")
+        text = _(
+            "it is still running, or was killed, and holds only raw logs. "
+            "Export what there is, naming your chip: `{command}`"
+        )
     elif "dump" in folder.folders and (is_alone or is_in_collectors_folder(folder.path)):
-        logs, text = folder.path / "dump", _("it holds only raw logs. Export them with `{command}`")
+        logs, text = folder.path / "dump", _("it holds only raw logs. Export them, naming your chip: `{command}`")
     else:
         return None
     command = f"msprof op simulator --soc-version=Ascend910B1 {shlex.quote(f'--export={logs}')}"
-    return text.format(command=command) + _(", naming the chip that was simulated")
+    return text.format(command=command)
 
 
 def files_of(path: Path) -> RunFiles:
