@@ -1,0 +1,32 @@
+"""What a program relied on in a release still holds. Keys, options and trailing columns may be added."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from tests.interface.inputs import write_every_kind
+from tests.interface.shapes import shapes_of_profile, shapes_of_program
+
+RELEASED = defaultdict(list)
+for snapshot in Path(__file__).parent.glob("*.json"):
+    for places, shape in json.loads(snapshot.read_text()):
+        for kind, name in (place.split("/") for place in places):
+            RELEASED[kind].append((name, shape))
+
+# Figures that a release gave although its input did not support them.
+CORRECTED = {}
+
+
+@pytest.mark.parametrize("kind", RELEASED)
+def test_the_released_interface(tmp_path, kind):
+    folder = write_every_kind(tmp_path)
+    shapes = shapes_of_program(folder) if kind == "program" else shapes_of_profile(folder / kind)
+    for name, released in RELEASED[kind]:
+        shape, columns = shapes[name], released.get("columns", [])
+        if released.get("status") == 2 and kind != "program" and name != "gate":
+            continue  # what was refused may now be given
+        assert shape.get("status") == released.get("status"), name
+        assert set(released.get("keys", ())) - set(shape.get("keys", ())) <= CORRECTED.get((kind, name), set()), name
+        assert shape.get("columns", [])[: len(columns)] == columns, name
