@@ -25,6 +25,7 @@ def own_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(variable, str(home / variable))
     monkeypatch.setenv("LANGUAGE", "en")
     use_language("en")
+    monkeypatch.setattr("insightlite.cli.terminal._QUIET_FOR_S", 3600)  # or a busy machine adds progress to stderr
     (home / "tmp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(home / "tmp"))
     return home

@@ -1,15 +1,14 @@
 """Two runs, for scripts and notebooks."""
 
-from typing import cast
-
 import pandas as pd
 
 from insightlite.analysis.compare import comparison
 from insightlite.api.frames import frame_of
 from insightlite.api.profile import PathLike, Profile, as_path, read
-from insightlite.output.compare import documents, phrases
-from insightlite.output.export.tables import data_of
-from insightlite.readers.run_files import save_output
+from insightlite.model.warnings import sentences_of
+from insightlite.output.documents.of_a_comparison import comparison_tables
+from insightlite.readers.discovery.run_files import save_output
+from insightlite.wording import compare_phrases
 
 
 class Comparison:
@@ -17,16 +16,16 @@ class Comparison:
 
     def __init__(self, before: Profile, after: Profile) -> None:
         """Not public: use `compare`."""
-        self._result = comparison.compare(before._study, after._study)
-        self._document = documents.comparison_document(self._result)
+        self._result = comparison.compare(before._analysis, after._analysis)
+        self._tables = comparison_tables(self._result)
 
     @property
     def before_us(self) -> float | None:
-        return cast(float | None, self._document["before_us"])
+        return self._result.before.profile.in_real_us(self._result.before_us)
 
     @property
     def after_us(self) -> float | None:
-        return cast(float | None, self._document["after_us"])
+        return self._result.after.profile.in_real_us(self._result.after_us)
 
     @property
     def speedup(self) -> float | None:
@@ -36,15 +35,15 @@ class Comparison:
     @property
     def warnings(self) -> list[str]:
         """Why the runs may not be comparable."""
-        return list(self._result.warnings)
+        return sentences_of(self._result.warnings)
 
     def lines(self) -> pd.DataFrame:
         """Source lines, paired by their text. A line that is gone has no `after_line`, and costs 0."""
-        return self._frame("lines", documents.LINE_KEYS)
+        return self._frame("lines")
 
     def findings(self) -> pd.DataFrame:
         """`status` is `new`, `fixed`, `unchanged`, or `unknown` where the other run could not have shown it."""
-        return self._frame("findings", documents.FINDING_KEYS)
+        return self._frame("findings")
 
     def critical_path(self) -> pd.DataFrame:
         """The critical path by pipe. These changes add up to the change in duration."""
@@ -72,7 +71,7 @@ class Comparison:
 
     def figures(self) -> pd.DataFrame:
         """Of two on-board runs: every figure of the details, in the order of their tables."""
-        return self._frame("figures", documents.FIGURE_KEYS)
+        return self._frame("figures")
 
     def report(self, path: PathLike) -> None:
         """Writes one self-contained HTML page."""
@@ -81,9 +80,8 @@ class Comparison:
         runs = [self._result.before.profile.run, self._result.after.profile.run]
         save_output(as_path(path), comparison_page(self._result).encode(errors="replace"), runs)
 
-    def _frame(self, table: str, keys: tuple[str, ...] = ()) -> pd.DataFrame:
-        frame = frame_of(data_of(keys or documents.change_keys(table), self._document[table]))
-        return frame.assign(change_us=frame.after_us - frame.before_us) if "after_us" in frame else frame
+    def _frame(self, table: str) -> pd.DataFrame:
+        return frame_of([self._tables[table]])
 
     def _repr_html_(self) -> str:
         from insightlite.output.report.pages import comparison_page
@@ -91,7 +89,7 @@ class Comparison:
         return comparison_page(self._result, is_brief=True)
 
     def __repr__(self) -> str:
-        headline = phrases.headline(self._result)
+        headline = compare_phrases.headline(self._result)
         return f"<insightlite.Comparison {headline.durations}: {headline.outcome}>"
 
 

@@ -1,26 +1,27 @@
 """Tables as DataFrames, whose column types do not depend on their content."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
-from insightlite.output.export.tables import Data
+from insightlite.model.fields import Unit
+from insightlite.tables.table import WHOLE_UNITS, Column, Table
 
-_WHOLE = ("line", "instructions", "cycles", "count", "block")
-_REAL = ("_us", "ratio", "share")
-_TEXTS = ("core", "pipe", "name", "class", "address", "file", "operands", "code")
-_FLAGS = ("stub", "doubtful", "inferred")
-
-
-def frame_of(data: Data) -> pd.DataFrame:
-    chunks = list(data.chunks)
-    columns = {key: np.concatenate([chunk[key] for chunk in chunks] or [np.empty(0, object)]) for key in data.keys}
-    series = {key: pd.Series(values, dtype=_type_of(key)) for key, values in columns.items()}
-    return pd.DataFrame(
-        {key: column.infer_objects() if key not in _TEXTS else column for key, column in series.items()}
-    )
+_TYPES = {Unit.US: "float64", Unit.FRACTION: "float64", Unit.FLAG: "boolean", **dict.fromkeys(WHOLE_UNITS, "Int64")}
+# Released as plain objects. Other texts get the type that pandas gives strings.
+_OBJECTS = ("core", "pipe", "name", "class", "address", "file", "operands", "code")
+_FIGURES = ("before", "after")
 
 
-def _type_of(key: str) -> str:
-    if key.endswith(_REAL) or key in ("before", "after"):
-        return "float64"
-    return "Int64" if key.endswith(_WHOLE) else "boolean" if key in _FLAGS else "object"
+def frame_of(chunks: Iterable[Table]) -> pd.DataFrame:
+    tables = list(chunks)
+    data = [table.flat_data() for table in tables]
+    columns = tables[0].columns
+    return pd.DataFrame({c.key: _series(c, np.concatenate([part[c.key] for part in data])) for c in columns})
+
+
+def _series(column: Column, values: np.typing.NDArray[np.generic]) -> "pd.Series[float]":
+    dtype = "float64" if column.key in _FIGURES else _TYPES.get(column.unit, "object")
+    series = pd.Series(values, dtype=dtype)
+    return series if column.key in _OBJECTS else series.infer_objects()

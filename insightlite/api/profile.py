@@ -3,30 +3,31 @@
 import math
 import os
 from collections.abc import Iterable
-from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from warnings import warn
 
 import pandas as pd
 
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
-from insightlite.analysis.study import Study, study_of
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.api.frames import frame_of
 from insightlite.model.profile import Profile as Model
-from insightlite.output import finding_phrases, numbers
-from insightlite.output.export.tables import Tables
-from insightlite.output.phrases import run_title
-from insightlite.readers import catalog
-from insightlite.readers.choice import choose_run, one_kernels_run
+from insightlite.model.warnings import sentences_of
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery import find_runs
-from insightlite.readers.passed_over import warnings_about
-from insightlite.readers.run_files import save_output
+from insightlite.readers.discovery import catalog
+from insightlite.readers.discovery.choice import choose_run, one_kernels_run
+from insightlite.readers.discovery.passed_over import warnings_about
+from insightlite.readers.discovery.run_files import save_output
+from insightlite.readers.discovery.search import find_runs
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
+from insightlite.tables.catalog import Catalog
+from insightlite.tables.names import TABLE_NAMES
+from insightlite.wording import finding_phrases, numbers
+from insightlite.wording.phrases import run_title
 
 PathLike = str | os.PathLike[str]
 Names = str | Iterable[str] | None
@@ -42,7 +43,7 @@ class Profile:
     def __init__(self, model: Model) -> None:
         """Not public: use `load`."""
         self._model = model
-        self._tables = Tables(model, CodeChoices.of(SettingsFile.of_user().read()))
+        self._analysis = Analysis(model, CodeChoices.of(SettingsFile.of_user().read()))
 
     @property
     def name(self) -> str:
@@ -59,64 +60,76 @@ class Profile:
 
     @property
     def duration_us(self) -> float | None:
-        return None if self._model.lacks_clock else self._model.duration_us
+        return self._model.in_real_us(self._model.duration_us)
 
     @property
     def warnings(self) -> list[str]:
         """Why the figures may mislead."""
-        return list(self._model.warnings)
+        return sentences_of(self._model.warnings)
 
     @property
     def verdict(self) -> str:
         """One sentence on what bounds the kernel."""
-        return finding_phrases.spelt(self._tables.diagnosis.verdict)
+        return finding_phrases.formatted(self._analysis.diagnosis().verdict)
+
+    def table(
+        self,
+        name: str,
+        *,
+        core: Names = None,
+        pipe: Names = None,
+        from_us: float | None = None,
+        to_us: float | None = None,
+    ) -> pd.DataFrame:
+        """Any table of `insightlite export --table`, such as `critical-path`, `copies` or `single-launches`."""
+        if name not in TABLE_NAMES:
+            raise InputError(
+                _("there is no table {name}. Tables: {choices}").format(name=name, choices=", ".join(TABLE_NAMES))
+            )
+        return frame_of(Catalog(self._analysis, _scope(core, pipe, from_us, to_us)).for_programs(name))
 
     def events(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """A row for each instruction that overlaps the selection, lane by lane in the order of starting."""
-        return frame_of(self._tables.named("events", _scope(core, pipe, from_us, to_us)))
+        return self.table("events", core=core, pipe=pipe, from_us=from_us, to_us=to_us)
 
     def pipes(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """A row for each pipe of each core, with its busy time, wait time and ratio."""
-        return frame_of(self._tables.named("pipes", _scope(core, pipe, from_us, to_us)))
+        return self.table("pipes", core=core, pipe=pipe, from_us=from_us, to_us=to_us)
 
     def lines(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """A row for each of your source lines, the hottest first. Empty for a kernel built without `-g`."""
-        return frame_of(self._tables.named("lines", _scope(core, pipe, from_us, to_us)))
+        return self.table("lines", core=core, pipe=pipe, from_us=from_us, to_us=to_us)
 
     def findings(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
         """The findings of the whole run whose evidence touches the selection. `gain_us` is an estimate."""
-        return frame_of(self._tables.named("findings", _scope(core, pipe, from_us, to_us)))
+        return self.table("findings", core=core, pipe=pipe, from_us=from_us, to_us=to_us)
 
     def launches(self) -> pd.DataFrame:
         """A row for each kernel, model, or name in a plain trace, by total time."""
-        return frame_of(self._tables.named("launches", Scope()))
+        return self.table("launches")
 
     def counters(self) -> pd.DataFrame:
         """A row for each hardware counter and block of an on-board run."""
-        return frame_of(self._tables.named("counters", Scope()))
+        return self.table("counters")
 
     def report(self, path: PathLike) -> None:
         """Writes one self-contained HTML page."""
         from insightlite.output.report.pages import run_page
 
-        save_output(as_path(path), run_page(self._study).encode(errors="replace"), self._model.runs)
-
-    @cached_property
-    def _study(self) -> Study:
-        return study_of(self._model, self._tables.choices, diagnosis=self._tables.diagnosis)
+        save_output(as_path(path), run_page(self._analysis).encode(errors="replace"), self._model.runs)
 
     def _repr_html_(self) -> str:
         from insightlite.output.report.pages import run_page
 
-        return run_page(self._study, is_brief=True)
+        return run_page(self._analysis, is_brief=True)
 
     def __repr__(self) -> str:
         duration = numbers.microseconds(self.duration_us)
@@ -138,7 +151,7 @@ def read(path: PathLike, clock_mhz: float | None, cache: bool, may_guess_kernel:
     found = find_runs(as_path(path))
     run = choose_run(found, None) if may_guess_kernel else one_kernels_run(found)
     for warning in warnings_about(found.unreadable):
-        warn(warning, stacklevel=3)
+        warn(str(warning), stacklevel=3)
     if len(found.runs) > 1:
         warn(
             _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.path),

@@ -12,12 +12,9 @@ from insightlite import __version__
 from insightlite.cli.language import add_language
 from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.i18n import _
+from insightlite.tables.names import TABLE_NAMES
 
 _VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models")
-_TABLES = (
-    *("events", "pipes", "lines", "instructions", "addresses", "findings", "critical-path"),
-    *("launches", "host", "counters", "loads", "memory", "roofline"),
-)
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 
@@ -164,7 +161,7 @@ def _add_report(parser: argparse.ArgumentParser) -> None:
 def _add_export(parser: argparse.ArgumentParser) -> None:
     _add_profile(parser, has_json=False)
     _add_output(parser, _("a file, or - for standard output"))
-    parser.add_argument("--table", choices=_TABLES, help=_("default: events, or else pipes or launches"))
+    parser.add_argument("--table", choices=TABLE_NAMES, help=_("default: events, or else pipes or launches"))
     parser.add_argument("--format", choices=("csv", "json", "perfetto"), help=_("default: by the file's name"))
 
 

@@ -4,7 +4,7 @@ import contextlib
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from insightlite.analysis.scope import Scope
 from insightlite.analysis.whose_code.choices import LIBRARY, MINE, CodeChoices, matches
@@ -12,14 +12,17 @@ from insightlite.cli import terminal
 from insightlite.cli.streams import tell
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
-from insightlite.readers.catalog import load, load_table
-from insightlite.readers.choice import choose_run, one_kernels_run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery import MAX_FOLDERS, Found, find_runs
-from insightlite.readers.passed_over import warnings_about
+from insightlite.readers.discovery.catalog import load, load_table
+from insightlite.readers.discovery.choice import choose_run, one_kernels_run
+from insightlite.readers.discovery.passed_over import warnings_about
+from insightlite.readers.discovery.search import MAX_FOLDERS, Found, find_runs
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
+
+if TYPE_CHECKING:
+    from insightlite.analysis.profile_analysis import Analysis
 
 
 def search(path: Path, lists_all: bool = False) -> Found:
@@ -73,8 +76,12 @@ def table_of_runs(arguments: Namespace, found: Found) -> Profile | None:
     return load_table(found.root, found.runs, LoadContext()) if len(found.runs) > 1 and not arguments.run else None
 
 
-def code_choices(arguments: Namespace) -> CodeChoices:
-    return replace(CodeChoices.of(SettingsFile.of_user().read()), options=owners_by_pattern(arguments))
+def analysis_of(arguments: Namespace, profile: Profile) -> "Analysis":
+    from insightlite.analysis.profile_analysis import Analysis  # a summary starts sooner without it
+
+    return Analysis(
+        profile, replace(CodeChoices.of(SettingsFile.of_user().read()), options=owners_by_pattern(arguments))
+    )
 
 
 def owners_by_pattern(arguments: Namespace) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
+from insightlite.analysis.compare.comparability import measure_alike, share_nothing
 from insightlite.analysis.compare.comparison import (
     REGRESSION_FROM,
     Comparison,
@@ -13,23 +14,24 @@ from insightlite.analysis.compare.comparison import (
     is_slower,
     step_after,
 )
-from insightlite.analysis.compare.comparison import compare as compare_studies
-from insightlite.analysis.compare.doubts import measure_alike, share_nothing
+from insightlite.analysis.compare.comparison import compare as compare_analyses
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import selection_of
-from insightlite.analysis.study import Study, study_of
 from insightlite.cli import inputs, terminal
 from insightlite.cli.streams import tell
 from insightlite.model.benchmark import Check
 from insightlite.model.run import Run
-from insightlite.output.compare import documents, phrases, tables, text
-from insightlite.output.documents import of_known_times
+from insightlite.output.documents.of_a_comparison import comparison_document
 from insightlite.output.export import perfetto, writers
-from insightlite.output.export.tables import Tables, main_table
-from insightlite.output.text import table_text
-from insightlite.readers.choice import by_age
-from insightlite.readers.run_files import save_output
+from insightlite.output.text.comparison import comparison_text, headline_text
+from insightlite.output.text.layout import table_text
+from insightlite.readers.discovery.choice import by_age
+from insightlite.readers.discovery.run_files import save_output
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.tables.catalog import Catalog, main_table
+from insightlite.tables.changes import series_table
+from insightlite.wording import compare_phrases
 
 _STDOUT = Path("-")
 
@@ -39,33 +41,32 @@ def compare(arguments: Namespace) -> int:
     limit = arguments.fail_slower
     runs = _runs_to_compare(arguments.paths, for_gate=limit is not None)
     steps: list[Step] = []
-    last_two: list[Study] = []
+    last_two: list[Analysis] = []
     for run in runs:
         try:
-            study = _study(arguments, run)
+            analysis = _analysis(arguments, run)
         except InputError as error:
             if len(runs) == 2 or (limit is not None and run is runs[-1]):
                 raise
             terminal.warn(str(error))
             steps.append(failed_step(run, str(error)))
             continue
-        steps.append(step_after(steps, last_two[-1].profile if last_two else None, study))
-        last_two = [*last_two[-1:], study]
+        steps.append(step_after(steps, last_two[-1].profile if last_two else None, analysis))
+        last_two = [*last_two[-1:], analysis]
     if len(last_two) < 2:
         raise InputError(_("fewer than two of the runs can be read"))
     comparison, threshold = _compared(*last_two), REGRESSION_FROM if limit is None else limit / 100
     for step in steps[:-1]:
-        for doubt in step.doubts if len(runs) > 2 else ():
+        for doubt in step.warnings if len(runs) > 2 else ():
             terminal.warn(f"{step.run.path}: {doubt}")
+    series = series_table(steps, threshold)
     if arguments.json:
-        entries = of_known_times(documents.series_entries(steps, threshold), *(study.profile for study in last_two))
-        terminal.show_json({**documents.comparison_document(comparison), "series": entries})
+        terminal.show_json(comparison_document(comparison, series))
     elif len(runs) > 2:
-        series = tables.series_table(steps, threshold)
-        last = text.comparison_text(comparison, True) if arguments.all else text.headline_text(comparison)
+        last = comparison_text(comparison, True) if arguments.all else headline_text(comparison)
         terminal.show(chain(table_text(series), [series.note, ""], last))
     else:
-        terminal.show(text.comparison_text(comparison, arguments.all))
+        terminal.show(comparison_text(comparison, arguments.all))
     return 0 if limit is None else _check(comparison, limit)
 
 
@@ -80,12 +81,12 @@ def _runs_to_compare(paths: list[Path], for_gate: bool) -> list[Run]:
     return by_age(found.runs)
 
 
-def _study(arguments: Namespace, run: Run) -> Study:
-    return study_of(inputs.read(arguments, run), inputs.code_choices(arguments))
+def _analysis(arguments: Namespace, run: Run) -> Analysis:
+    return inputs.analysis_of(arguments, inputs.read(arguments, run))
 
 
-def _compared(before: Study, after: Study) -> Comparison:
-    comparison = compare_studies(before, after)
+def _compared(before: Analysis, after: Analysis) -> Comparison:
+    comparison = compare_analyses(before, after)
     for warning in comparison.warnings:
         terminal.warn(warning)
     return comparison
@@ -105,7 +106,7 @@ def _check(comparison: Comparison, percent: float) -> int:
         raise file_error(incomplete.run.shown(), _("it is no complete run, so --fail-slower cannot be checked"))
     if not is_slower(comparison.before_us, comparison.after_us, percent / 100):
         return 0
-    change = phrases.signed_share(comparison.before_us, comparison.after_us)
+    change = compare_phrases.signed_share(comparison.before_us, comparison.after_us)
     tell(_("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change))
     return terminal.EXIT_CHECK_FAILED
 
@@ -117,12 +118,12 @@ def report(arguments: Namespace) -> int:
         raise file_error(arguments.output, _("the name must end in .html"))
     if arguments.baseline:
         runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
-        page = pages.comparison_page(_compared(*(_study(arguments, run) for run in runs)))
+        page = pages.comparison_page(_compared(*(_analysis(arguments, run) for run in runs)))
     else:
         found = inputs.search(arguments.path)
         runs, page = (
             found.runs,
-            pages.run_page(study_of(inputs.open_profile(arguments, found), inputs.code_choices(arguments))),
+            pages.run_page(inputs.analysis_of(arguments, inputs.open_profile(arguments, found))),
         )
     return _write(arguments.output, [page.encode(errors="replace")], runs)
 
@@ -139,11 +140,11 @@ def export(arguments: Namespace) -> int:
         raise InputError(_("a trace holds the events; --table is for CSV and JSON"))
     found = inputs.search(arguments.path)
     profile, scope = inputs.open_profile(arguments, found), inputs.scope_of(arguments)
-    source, name = Tables(profile, inputs.code_choices(arguments)), arguments.table or main_table(profile)
+    analysis, name = inputs.analysis_of(arguments, profile), arguments.table or main_table(profile)
     if chosen == "perfetto":
-        return _write(output, perfetto.trace_pieces(profile, source.traced(), selection_of(profile, scope)), found.runs)
-    data = source.named(name, scope)
-    pieces = writers.csv_pieces(data) if chosen == "csv" else writers.json_pieces(name, data, profile.warnings)
+        return _write(output, perfetto.trace_pieces(analysis, selection_of(profile, scope)), found.runs)
+    chunks = Catalog(analysis, scope).for_programs(name)
+    pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, profile.warnings)
     return _write(output, pieces, found.runs)
 
 

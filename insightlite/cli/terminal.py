@@ -6,9 +6,10 @@ import time
 from collections.abc import Iterable
 
 from insightlite.cli.streams import harmless, standard_output, tell, write_remark
-from insightlite.output.documents import Document
-from insightlite.output.progress import ProgressText
+from insightlite.model.warnings import ProfileWarning
+from insightlite.output.documents.common import Document
 from insightlite.support.i18n import _
+from insightlite.wording.progress import ProgressText
 
 EXIT_CHECK_FAILED = 1
 
@@ -33,7 +34,7 @@ def show_bytes(pieces: Iterable[bytes]) -> None:
         output.buffer.writelines(pieces)
 
 
-def warn(message: str) -> None:
+def warn(message: str | ProfileWarning) -> None:
     tell(_("warning: {message}").format(message=message))
 
 

@@ -1,28 +1,21 @@
-"""The commands that need no Qt."""
+"""The commands that print one run. They need no Qt, and import what only one of them needs when it runs."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 
-from insightlite.analysis.attribution import Attribution
-from insightlite.analysis.figures import figures_of
-from insightlite.analysis.lines import LineCosts, line_costs_of_table
 from insightlite.analysis.scope import selection_of
-from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.cli import inputs, terminal
 from insightlite.model.profile import Events
-from insightlite.output import (
-    board_documents,
-    board_phrases,
-    board_text,
-    documents,
-    phrases,
-    text,
-    verification,
-)
-from insightlite.output.summaries import Overview
-from insightlite.readers import tensor_files
+from insightlite.model.timeline import in_us
+from insightlite.output.documents.common import Document, document, records
+from insightlite.output.documents.of_a_run import details_document, summary_document
+from insightlite.output.text.board import details_text
+from insightlite.output.text.layout import table_text
+from insightlite.output.text.summary import runs_text, summary_text
 from insightlite.support.i18n import _
+from insightlite.tables.overview import Overview
+from insightlite.wording import board_phrases, phrases
 
 
 def summary(arguments: Namespace) -> int:
@@ -30,67 +23,81 @@ def summary(arguments: Namespace) -> int:
     many = inputs.table_of_runs(arguments, found)
     profile = inputs.warned_of(many) if many and many.benchmarks else inputs.open_profile(arguments, found)
     overview = Overview(profile, inputs.scope_of(arguments), many)
-    return _answer(
-        arguments, documents.of_known_times(overview.document(), profile) if arguments.json else {}, overview.text()
-    )
+    return _answer(arguments, lambda: summary_document(overview), summary_text(overview))
 
 
 def lines(arguments: Namespace) -> int:
-    profile = inputs.open_profile(arguments)
-    selection, choices = selection_of(profile, inputs.scope_of(arguments)), inputs.code_choices(arguments)
-    if (
-        profile.timeline
-        and profile.events is Events.INSTRUCTIONS
-        and (profile.timeline.has_stacks or not profile.code.line_table)
-    ):
-        figures = figures_of(profile, Attribution(profile.timeline, choices), selection)
-        if not figures.lines.user_lines:
-            terminal.warn(phrases.why_no_lines(figures.attribution))
-        return _answer(arguments, documents.lines_document(profile, figures.lines), text.lines_text(profile, figures))
-    if profile.code.line_table:
-        costs = line_costs_of_table(profile.code.line_table, ownership := Ownership.of_tables(profile.code, choices))
-        return _answer(
-            arguments, documents.lines_document(profile, costs), text.table_lines_text(profile, costs, ownership)
+    from insightlite.output.text.lines import lines_text
+    from insightlite.tables.costs import lines_table
+
+    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments))
+    selection = selection_of(profile, inputs.scope_of(arguments))
+    is_traced = analysis.has_traced_lines and profile.events is Events.INSTRUCTIONS
+    figures = analysis.figures(selection) if is_traced else None
+    table = lines_table(profile, figures.lines if figures else analysis.lines, figures)
+    if figures and not table:
+        terminal.warn(phrases.why_no_lines(figures.attribution))
+    elif not (figures or profile.code.line_table):
+        terminal.warn(
+            board_phrases.how_to_get_lines() if profile.board else _("This kind of profile has no source lines.")
         )
-    terminal.warn(board_phrases.how_to_get_lines() if profile.board else _("This kind of profile has no source lines."))
-    return _answer(arguments, documents.lines_document(profile, LineCosts([], 0)), ())
+    text = lines_text(analysis, table, figures) if figures or profile.code.line_table else ()
+    return _answer(arguments, lambda: document(profile.warnings, lines=records(table)), text)
 
 
 def details(arguments: Namespace) -> int:
     profile = inputs.open_profile(arguments)
-    block = inputs.block_of(arguments, profile)
-    assert profile.board
-    shown = board_text.details_text(profile.board, block, arguments.tables)
-    return _answer(arguments, board_documents.details_document(profile, block), shown)
+    block, board = inputs.block_of(arguments, profile), profile.board
+    assert board
+    return _answer(
+        arguments, lambda: details_document(profile, board, block), details_text(board, block, arguments.tables)
+    )
 
 
 def diagnose(arguments: Namespace) -> int:
-    from insightlite.analysis.findings import diagnosis  # the other commands start sooner without it
-    from insightlite.output.diagnosis_output import diagnosis_document, diagnosis_text
+    from insightlite.output.text.diagnosis import diagnosis_text
+    from insightlite.tables.findings import critical_path_table, findings_table
+    from insightlite.wording.finding_phrases import formatted
 
-    profile = inputs.open_profile(arguments)
-    result = diagnosis.diagnose(
-        profile, Attribution(profile.timeline, inputs.code_choices(arguments)) if profile.timeline else None
-    )
-    return _answer(
-        arguments, diagnosis_document(profile, result) if arguments.json else {}, diagnosis_text(profile, result)
-    )
+    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments))
+    diagnosis = analysis.diagnosis()
+
+    def as_json() -> Document:
+        return document(
+            profile.warnings,
+            bound=diagnosis.bound,
+            verdict=formatted(diagnosis.verdict),
+            duration_us=in_us(diagnosis.duration_ps or None),
+            findings=records(findings_table(profile, diagnosis, diagnosis.findings)),
+            critical_path=records(critical_path_table(profile.timeline, analysis.critical_path())),
+        )
+
+    return _answer(arguments, as_json, diagnosis_text(profile, diagnosis))
 
 
 def runs(arguments: Namespace) -> int:
     found = inputs.search(arguments.path, lists_all=True)
-    unreadable = {each.path: each.cause for each in found.unreadable}
-    return _answer(arguments, documents.runs_document(found.runs, unreadable), text.runs_text(found.runs))
-
-
-def _answer(arguments: Namespace, document: documents.Document, shown: Iterable[str]) -> int:
-    terminal.show_json(document) if arguments.json else terminal.show(shown)
-    return 0
+    listed = [{"path": str(run.shown()), "kind": run.kind, "name": run.name} for run in found.runs]
+    unreadable = [{"path": str(each.path), "cause": each.cause} for each in found.unreadable]
+    return _answer(arguments, lambda: document(None, runs=listed, unreadable=unreadable), runs_text(found.runs))
 
 
 def verify(arguments: Namespace) -> int:
+    from insightlite.readers.formats import tensor_files
+    from insightlite.tables.verification import outcome_text, verification_table
+
     checks = tensor_files.verify(arguments.expected, arguments.actual, arguments.list, arguments.dtype)
-    wrong = [check for check in checks if check.status is not tensor_files.Status.SAME]
-    table = text.table_text(verification.verification_table(wrong, arguments.dtype), width=200) if wrong else ()
-    _answer(arguments, verification.verification_document(checks), chain(table, [verification.outcome_text(checks)]))
+    wrong = verification_table(
+        [check for check in checks if check.status is not tensor_files.Status.SAME], arguments.dtype
+    )
+    text = chain(table_text(wrong, width=200) if wrong else (), [outcome_text(checks)])
+    _answer(arguments, lambda: document(None, files=records(verification_table(checks, arguments.dtype))), text)
     return terminal.EXIT_CHECK_FAILED if wrong else 0
+
+
+def _answer(arguments: Namespace, as_json: Callable[[], Document], text: Iterable[str]) -> int:
+    if arguments.json:
+        terminal.show_json(as_json())
+    else:
+        terminal.show(text)
+    return 0

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from insightlite.analysis.scope import selection_of
 from insightlite.cli import inputs, terminal
-from insightlite.output.documents import SCHEMA
-from insightlite.readers.discovery import find_runs
+from insightlite.output.documents.common import document
+from insightlite.readers.discovery.search import find_runs
 from insightlite.readers.samples import DEMO, unpack_samples
 from insightlite.support.errors import Cancelled, InputError, file_error, no_window
 from insightlite.support.i18n import _
@@ -46,10 +46,10 @@ def screenshot(arguments: Namespace) -> int:
     with _loading_qt():
         from insightlite.gui.headless import Shot, take_screenshot
     shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme, arguments.page, block)
-    frame = take_screenshot(profile, selection, inputs.code_choices(arguments), shot, baseline)
+    frame = take_screenshot(profile, selection, inputs.analysis_of(arguments, profile).choices, shot, baseline)
     if arguments.json:
         file, line = frame or (None, None)
-        terminal.show_json({"schema": SCHEMA, "file": file, "line": line, "warnings": list(profile.warnings)})
+        terminal.show_json(document(profile.warnings, file=file, line=line))
     else:
         terminal.show([_("Saved {file}").format(file=output)])
     return 0

@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from insightlite.gui.crash_report import CrashReporter
 from insightlite.gui.language import NO_FONT, lacks_font, translate_qt
+from insightlite.gui.shell.crash_report import CrashReporter
 from insightlite.gui.shell.window import MainWindow
 from insightlite.gui.start_up import create_application
 from insightlite.gui.widgets.prompts import show_problem

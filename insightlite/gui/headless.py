@@ -13,18 +13,19 @@ from PySide6.QtWidgets import QApplication, QWidget
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.application import application
 from insightlite.gui.language import NO_FONT, lacks_font
-from insightlite.gui.pane import Pane
-from insightlite.gui.pictures import pane_picture, picture_of, png_of, svg_of
+from insightlite.gui.panes.pane import Pane
 from insightlite.gui.shell.pane_catalog import PANES, panes_for
+from insightlite.gui.shell.pictures import pane_picture, picture_of, png_of, svg_of
 from insightlite.gui.shell.window import MainWindow
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
-from insightlite.output.phrases import run_title
-from insightlite.readers.run_files import save_output
+from insightlite.model.warnings import sentences_of
+from insightlite.readers.discovery.run_files import save_output
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
+from insightlite.wording.phrases import run_title
 
 _WINDOW_SIZE = (1600, 900)
 _QUIET_ROUNDS = 3
@@ -87,17 +88,17 @@ def take_screenshot(
         assert state
         if "details" in window.workspace.active:
             state.choose_block(shot.block)
-            window.workspace.pane("details").show_page(shot.page or "blocks")
+            window.workspace.details.show_page(shot.page or "blocks")
         window.location.setText(run_title(profile.run))  # a picture is for others, and a path is not
         _settle(app, window)
         subject = _isolate(app, window, shot)
         if selection != EVERYTHING:
             state.select(selection)
             if selection.lanes:
-                state.lane_revealed.emit(min(selection.lanes))
+                state.camera.lane_revealed.emit(min(selection.lanes))
             _settle(app, window)
         if shot.path.suffix.lower() == ".svg":
-            content = svg_of(window.workspace.timeline.view, profile.warnings)
+            content = svg_of(window.workspace.timeline.view, sentences_of(profile.warnings))
         else:
             picture = (
                 pane_picture(subject, shot.scale) if isinstance(subject, Pane) else picture_of(subject, shot.scale)
@@ -106,7 +107,7 @@ def take_screenshot(
         if failures:
             raise failures[0]
         save_output(shot.path, content, window.services.open_runs)
-        return window.workspace.pane("source").place if "source" in window.workspace.active else None
+        return window.workspace.source.place if "source" in window.workspace.active else None
     finally:
         sys.excepthook = hook
         qInstallMessageHandler(handler)

@@ -12,18 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.fields import Field, Values
-from insightlite.model.timeline import Role
+from insightlite.model.timeline import PipeKind
 
 _THROTTLED = 0.95  # the collector's own threshold
-PIPE_ROLES = {
-    "SCALAR": Role.SCALAR,
-    "MTE2": Role.TRANSFER,
-    "MTE1": Role.TRANSFER,
-    "CUBE": Role.COMPUTE,
-    "FIXP": Role.TRANSFER,
-    "VECTOR": Role.COMPUTE,
-    "MTE3": Role.TRANSFER,
-}
 
 
 @dataclass(frozen=True)
@@ -55,8 +46,10 @@ class PipeCounters(NamedTuple):
 class SubBlocks:
     block: NDArray[np.intp]
     part: NDArray[np.str_]  # cube0, vector0, vector1
+    side: NDArray[np.str_]  # cube or vector
     time_us: Values
     pipes: dict[str, PipeCounters]
+    kinds: dict[str, PipeKind]  # of the pipes
     conflict_ratio: Values  # stalls of the vector unit on UB banks and other resources, over the own time
     icache_miss_rate: Values
     cross_core_wait_ratio: Values
@@ -69,9 +62,9 @@ class SubBlocks:
     def __len__(self) -> int:
         return len(self.block)
 
-    @property
-    def side(self) -> NDArray[np.str_]:
-        return np.char.rstrip(self.part, "0123456789")
+    def pipe_of(self, kind: PipeKind) -> str:
+        """Its name, whether it was collected or not."""
+        return next(pipe for pipe, its_kind in self.kinds.items() if its_kind is kind)
 
     def name(self, index: int) -> str:
         return f"block{self.block[index]}.{self.part[index]}"
@@ -82,11 +75,11 @@ class SubBlocks:
         return ~self.is_idle & ~self.is_doubtful
 
     def narrowed(self, chosen: NDArray[np.bool_], pipes: Collection[str]) -> "SubBlocks":
-        columns = {name: values[chosen] for name, values in vars(self).items() if name != "pipes"}
+        columns = {name: values[chosen] for name, values in vars(self).items() if name not in ("pipes", "kinds")}
         kept = {
             pipe: PipeCounters(*(v[chosen] for v in values)) for pipe, values in self.pipes.items() if pipe in pipes
         }
-        return SubBlocks(**columns, pipes=kept)
+        return SubBlocks(**columns, pipes=kept, kinds=self.kinds)
 
     def working_sides(self) -> dict[str, NDArray[np.bool_]]:
         side = self.side
@@ -108,6 +101,7 @@ class Loads:
     is_by_core: bool
     place: NDArray[np.intp]  # the core or block
     part: NDArray[np.str_]
+    side: NDArray[np.str_]
     time_us: Values
     moved_bytes: Values
     l2_hit_rate: Values

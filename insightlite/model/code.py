@@ -1,8 +1,10 @@
 """Source code, call stacks, and the figures that a profile itself gives per line."""
 
 import posixpath
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,10 @@ from insightlite.model.fields import Field, Unit
 _MAX_LINE = 1000  # characters that are quoted of a line
 
 
+# A symbolizer may add a column, or a discriminator.
+_PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?(?: ?\(discriminator ?\d+\))?")
+
+
 class Frame(NamedTuple):
     """A source line. The path is that of the machine that built the kernel; line 0 is no line."""
 
@@ -21,8 +27,8 @@ class Frame(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "Frame":
-        file, _, line = text.rpartition(":")
-        return Frame(file, int(line)) if file and line.isdecimal() and len(line) < 10 else Frame(text, 0)
+        place = _PLACE.fullmatch(text := text.rstrip())
+        return Frame(place[1], int(place[2])) if place else Frame(text, 0)
 
     @property
     def short(self) -> str:
@@ -80,7 +86,7 @@ class AddressCycles(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Code:
-    sources: Mapping[str, str] = field(default_factory=dict)  # embedded text by recorded path
+    decode_sources: Callable[[], Mapping[str, str]] = dict  # a summary needs none of them
     line_table: LineTable | None = None
     instruction_table: InstructionTable | None = None
     # A simulator's table can be large, so it is read when asked for: of one core, or with None of all.
@@ -88,6 +94,11 @@ class Code:
     barriers: Sequence[AddressCycles] = ()  # a trace draws only their last cycle
     quoted: Mapping[Frame, str] = field(default_factory=dict)  # single lines, of files that are not embedded
     _lines: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def sources(self) -> Mapping[str, str]:
+        """Embedded text by recorded path."""
+        return self.decode_sources()
 
     def line(self, frame: Frame) -> str:
         """Its text with single blanks; empty if the profile does not embed it."""

@@ -20,6 +20,9 @@ class Unit(Enum):
     OPERATIONS = "operations"
     UNKNOWN = "unknown"  # a number, shown as it came
     TEXT = "text"
+    INDEX = "index"  # a whole number that names something, such as a line
+    ADDRESS = "address"  # negative if there is none
+    FLAG = "flag"
 
 
 @dataclass(frozen=True, eq=False)

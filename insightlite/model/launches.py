@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from insightlite.model.fields import Field, Values
 from insightlite.model.run import Run
+from insightlite.model.timeline import PipeKind
 
 
 class SidePipe(NamedTuple):
@@ -16,6 +17,7 @@ class SidePipe(NamedTuple):
 
     side: str  # "cube", "vector", or "core" on a chip with fused cores
     pipe: str
+    kind: PipeKind
 
 
 class Launch(NamedTuple):

@@ -10,9 +10,9 @@ from insightlite.model.code import Code
 from insightlite.model.instruction_set import InstructionSet
 from insightlite.model.launches import Launches
 from insightlite.model.run import Run
-from insightlite.model.shortfall import Shortfall
 from insightlite.model.timeline import PS_PER_US, Timeline
 from insightlite.model.untraced import UntracedCore
+from insightlite.model.warnings import ProfileWarning
 
 
 class ClockSource(Enum):
@@ -54,9 +54,8 @@ class Profile:
     instruction_set: InstructionSet | None = None
     clock: Clock | None = None
     chip: str | None = None  # as far as the profile tells
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[ProfileWarning, ...] = ()
     is_partial: bool = False  # cores are missing, so totals do not describe the kernel
-    lacks_waits: bool = False  # the trace does not hold its waits, so wait and idle times are not known
     # Of a file that counts ticks: the profile again, for a clock in MHz.
     retimed: "Callable[[float], Profile] | None" = None
     lacks_clock: bool = False  # ticks stand in for nanoseconds, so no time is known in µs
@@ -74,8 +73,12 @@ class Profile:
         return self.launches.span_us if self.launches else None
 
     @property
-    def falls_short(self) -> bool:
-        return any(isinstance(warning, Shortfall) for warning in self.warnings)
+    def is_incomplete(self) -> bool:
+        return any(warning.voids_duration for warning in self.warnings)
+
+    def in_real_us(self, time_us: float | None) -> float | None:
+        """For programs. With no clock, ticks stand in for times on the screen, and must not pass for microseconds."""
+        return None if self.lacks_clock else time_us
 
     @property
     def runs(self) -> list[Run]:
@@ -83,9 +86,19 @@ class Profile:
         return [self.run, *(self.launches.runs if self.launches else ())]
 
     @property
+    def can_be_diagnosed(self) -> bool:
+        return bool(self.board or (self.timeline and self.instruction_set))
+
+    @property
     def is_preview(self) -> bool:
         """Its trace is still being read."""
         return not (self.timeline or self.board or self.launches or self.host or self.untraced)
+
+    def prepare(self) -> None:
+        """Computes what is otherwise left to its first use, which may be on the GUI thread."""
+        _ = self.code.sources
+        if timeline := self.timeline:
+            _ = timeline.span_ps, timeline.extent_ps, timeline.lanes_of_group, timeline.busiest_group
 
     def source_files(self) -> set[str]:
         """The recorded paths in its stacks and its line table."""

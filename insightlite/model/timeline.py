@@ -21,6 +21,10 @@ _WINDOW_BYTES = 64
 _HASH_FACTORS = np.arange(1, 2 * _WINDOW_BYTES // 8, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
 
+def in_us(time_ps: float | None) -> float | None:
+    return None if time_ps is None else time_ps / PS_PER_US
+
+
 class EventClass(IntEnum):
     WORK = 0
     WAIT = 1
@@ -34,15 +38,45 @@ class Role(Enum):
     SCALAR = "scalar"
 
 
+class PipeKind(Enum):
+    """What a pipe is for. Above the readers this is asked, and never a pipe's name."""
+
+    SCALAR = "scalar"
+    CONTROL = "control"  # jumps, which the scalar unit runs
+    LOAD = "load"  # copies into the core
+    STORE = "store"  # copies out of it
+    LOCAL_COPY = "local copy"  # between its buffers
+    DRAIN = "drain"  # copies results out of the matrix unit
+    VECTOR = "vector"
+    MATRIX = "matrix"
+    FETCH = "fetch"  # misses of the instruction cache
+    OTHER = "other"
+
+    @property
+    def role(self) -> Role | None:
+        return _ROLES.get(self)
+
+
+_ROLES = {
+    **dict.fromkeys((PipeKind.SCALAR, PipeKind.CONTROL), Role.SCALAR),
+    **dict.fromkeys((PipeKind.LOAD, PipeKind.STORE, PipeKind.LOCAL_COPY, PipeKind.DRAIN), Role.TRANSFER),
+    **dict.fromkeys((PipeKind.VECTOR, PipeKind.MATRIX), Role.COMPUTE),
+}
+
+
 @dataclass(frozen=True)
 class Lane:
     """One pipe of one core."""
 
     group: int
     name: str
-    role: Role | None
+    kind: PipeKind
     bounds: tuple[int, ...]  # the rows of class c are bounds[c] to bounds[c + 1]
     longest_ps: tuple[int, ...]  # by class
+
+    @property
+    def role(self) -> Role | None:
+        return self.kind.role
 
     @property
     def instructions(self) -> int:
@@ -56,6 +90,8 @@ class Group:
     name: str
     busy_ps: int  # the union of its work
     is_stub: bool  # it ran start-up code only
+    side: str  # cores of one side are alike, such as "cube" or "vector"; empty where all are
+    family: str  # shared by the cube and vector cores that work together
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +109,7 @@ class Sites:
 
     @cached_property
     def stacks(self) -> list[Stack]:
-        texts = [[part for part in text.split("\n") if part] for text in self.stack_texts]
+        texts = [[part for part in text.split("\n") if part.strip()] for text in self.stack_texts]
         frames = {part: Frame.parse(part) for part in {part for parts in texts for part in parts}}
         return [tuple(frames[part] for part in parts) for parts in texts]
 
@@ -211,6 +247,7 @@ class Timeline:
     series: Sequence[Series] = ()
     links: Links | None = None
     line_texts: Mapping[str, str] = field(default_factory=dict)  # by `path:line`, where the events quote them
+    has_waits: bool = True  # False if the file lost or left out its waits: waiting is then unknown, not 0
 
     @cached_property
     def tracks(self) -> list[dict[EventClass, Track]]:
@@ -264,11 +301,6 @@ class Timeline:
     @property
     def has_stacks(self) -> bool:
         return any(self.sites.stack_texts)
-
-    def prepare(self) -> None:
-        """Computes what is otherwise left to its first use, which may be on the GUI thread."""
-        for name in ("span_ps", "extent_ps", "lanes_of_group", "busiest_group"):
-            getattr(self, name)
 
     @property
     def axis_origin_us(self) -> int:

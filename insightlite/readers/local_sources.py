@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from insightlite.model.code import base_name, normal_path
-from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.text import decode_source
+from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.files.text import decode_source
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
@@ -34,10 +34,26 @@ def read_source(path: Path) -> LocalSource:
     return LocalSource(path, decode_source(file.read()))
 
 
-def located_maps(recorded: str, located: Path) -> dict[str, str]:
+def located_maps(recorded: str, located: Path, run_path: Path) -> dict[str, str]:
     """What to remember: the folder, and the file itself if it has another name here."""
-    maps = {posixpath.dirname(normal_path(recorded)): str(located.parent)}
-    return maps if base_name(recorded) == located.name else {**maps, normal_path(recorded): str(located)}
+    path = normal_path(recorded)
+    maps = {posixpath.dirname(path): str(located.parent)}
+    if base_name(recorded) != located.name:
+        maps[path] = str(located)
+    prefix = "" if _is_absolute(path) else _project_prefix(run_path)
+    return {prefix + place: local for place, local in maps.items()}
+
+
+def _project_prefix(run_path: Path) -> str:
+    """Every project has a `kernel/kernel.cpp`, so a relative path holds only for the runs in one folder."""
+    collected = next(
+        (folder.parent for folder in (run_path, *run_path.parents) if folder.name.startswith("OPPROF_")), None
+    )
+    return f"{(collected or (run_path if run_path.is_dir() else run_path.parent)).as_posix()}/./"
+
+
+def _is_absolute(path: str) -> bool:
+    return PurePosixPath(path).is_absolute() or PureWindowsPath(path).is_absolute()
 
 
 def find_source(
@@ -48,9 +64,10 @@ def find_source(
     `found` are this profile's other files on this machine: sources are often copied into one folder.
     """
     path = normal_path(recorded)
-    is_absolute = PurePosixPath(path).is_absolute() or PureWindowsPath(path).is_absolute()
+    prefix = _project_prefix(run_path)
+    maps = {place.removeprefix(prefix): local for place, local in maps.items()}
     stated: list[Path] = []
-    if not is_absolute and not path.startswith(".."):
+    if not _is_absolute(path) and not path.startswith(".."):
         stated = [folder / path for folder in _folders_around(run_path)]
     stated += _mapped(path, maps)
     if Path(recorded).is_absolute() and not path.startswith("//"):  # a network share would be contacted

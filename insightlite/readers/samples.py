@@ -1,9 +1,9 @@
 """The bundled sample profiles. They are synthetic: the format is genuine, the timings come from a model."""
 
 import lzma
-import tempfile
 from pathlib import Path
 
+from insightlite.support.disk_cache import in_writable_folder
 from insightlite.support.errors import file_error
 from insightlite.support.files import write_atomically
 from insightlite.support.folders import cache_dir, resources_dir
@@ -14,12 +14,9 @@ DEMO = "add-printf"
 def unpack_samples() -> Path:
     """Returns a folder with one subfolder per sample."""
     try:
-        return _unpack(cache_dir() / "samples")
-    except OSError:
-        try:
-            return _unpack(Path(tempfile.mkdtemp(prefix="insightlite-")) / "samples")
-        except OSError as error:
-            raise file_error(cache_dir(), error) from error
+        return in_writable_folder(lambda root: _unpack(root / "samples"))
+    except OSError as error:
+        raise file_error(cache_dir(), error) from error
 
 
 def _unpack(folder: Path) -> Path:

@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from insightlite.analysis.critical.flags import flag_pairs
-from insightlite.analysis.critical.idle import explain_idle
-from insightlite.analysis.critical.path import UNEXPLAINED
-from insightlite.analysis.figures import figures_of, with_critical_time
-from insightlite.output.pipeline_phrases import cause_text, idleness_text
+from insightlite.analysis.dependencies.flags import flag_pairs
+from insightlite.analysis.dependencies.idle import explain_idle
+from insightlite.analysis.dependencies.path import UNEXPLAINED
+from insightlite.analysis.dependencies.walk import Causes
+from insightlite.analysis.timeline.figures import figures_of, with_critical_time
+from insightlite.wording.pipeline_phrases import cause_text, idleness_text
 from tests.helpers.kernels import diagnosis_of, flag, scalar_run, tile_loop
 from tests.helpers.profiles import NS, select
 
@@ -30,7 +31,7 @@ def segments(diagnosis):
     timeline = diagnosis.facts.timeline
     return [
         (None if lane == UNEXPLAINED else timeline.lanes[lane].name, start / NS, end / NS)
-        for lane, start, end in zip(*diagnosis.path.segments, strict=True)
+        for lane, start, end in zip(*diagnosis.facts.path.segments, strict=True)
     ]
 
 
@@ -42,7 +43,7 @@ def test_the_segments_of_any_trace_tile_its_span(tmp_path_factory, events):
         for core, pipe, start, length, name in events
     )
     diagnosis = diagnosis_of(tmp_path_factory.getbasetemp() / "any", text)
-    (first, last), (lane, start, end) = diagnosis.facts.timeline.span_ps, diagnosis.path.segments
+    (first, last), (lane, start, end) = diagnosis.facts.timeline.span_ps, diagnosis.facts.path.segments
     assert [first, *end] == [*start, last]
     assert (end > start).all()
     assert (np.diff(lane) != 0).all()
@@ -137,7 +138,7 @@ def test_overlap_is_a_share_of_the_less_busy_pipe(tmp_path):
 def test_a_gap_is_explained_by_the_scalar_code_before_it(tmp_path):
     diagnosis = diagnosis_of(tmp_path, "MTE2 0 10 MOV\n" + scalar_run(0, 100) + "MTE2 500 600 MOV")
     timeline = diagnosis.facts.timeline
-    idle = explain_idle(diagnosis.causes, diagnosis.facts.attribution, 1, 200 * NS)
+    idle = explain_idle(Causes(diagnosis.facts.program), diagnosis.facts.attribution, 1, 200 * NS)
     assert [idleness_text(timeline, idle), *(cause_text(timeline, idle, cause) for cause in idle.causes)] == [
         "MTE2 was idle for 490 ns until MOV",
         "after 98 scalar instructions, 490 ns",

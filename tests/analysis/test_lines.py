@@ -1,8 +1,8 @@
 import pytest
 
-from insightlite.analysis import selected
-from insightlite.analysis.figures import line_costs_of_core
-from insightlite.analysis.highlight import highlight_of
+from insightlite.analysis.timeline import selected
+from insightlite.analysis.timeline.figures import line_costs_of_core
+from insightlite.analysis.timeline.highlight import highlight_of
 from insightlite.model.code import Frame
 from tests.helpers.profiles import NS, figures, line_table, read, select, write_container
 

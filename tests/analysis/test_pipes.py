@@ -1,6 +1,6 @@
 import pytest
 
-from insightlite.analysis.pipes import summarise
+from insightlite.analysis.timeline.pipes import summarise
 from insightlite.model.selection import EVERYTHING
 from insightlite.model.timeline import Role
 from tests.helpers.profiles import NS, read, select, write_container

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from insightlite.analysis.pixels import Scale, boxes, event_at, occupancy
+from insightlite.analysis.drawing.pixels import Scale, boxes, event_at, occupancy
 from insightlite.model.intervals import Intervals
 from tests.helpers.profiles import NS, read, write_container
 

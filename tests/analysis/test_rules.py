@@ -2,8 +2,8 @@
 
 import pytest
 
-from insightlite.analysis.findings.diagnosis import diagnose
-from insightlite.output.finding_phrases import spelt
+from insightlite.analysis.rules.diagnosis import diagnose
+from insightlite.wording.finding_phrases import formatted
 from tests.helpers.boards import counter_blocks, write_board, write_csv, write_csvs
 from tests.helpers.kernels import copy_in, diagnosis_of, scalar_run, tile_loop, vector_add
 from tests.helpers.profiles import NS, merged_events, read, trace_bytes, write
@@ -102,7 +102,7 @@ TRACES = [
 
 
 def rules(diagnosis):
-    return [finding.rule.value for finding in diagnosis.findings]
+    return [finding.rule.id for finding in diagnosis.findings]
 
 
 @pytest.mark.parametrize(("rule", "over", "under"), TRACES, ids=[case[0] for case in TRACES])
@@ -114,9 +114,9 @@ def test_rules_on_a_trace(tmp_path, rule, over, under):
 def test_a_healthy_kernel_is_told_so(tmp_path):
     diagnosis = diagnosis_of(tmp_path, loop())
     assert (diagnosis.bound, rules(diagnosis), diagnosis.findings[0].frame.line) == ("MTE2", ["bound-line"], 2)
-    assert spelt(diagnosis.verdict) == (
-        "MTE2 bounds this kernel: it holds 96% of the critical path, and the run is 4% above "
-        "that pipe's floor of 10.00 µs. "
+    assert formatted(diagnosis.verdict) == (
+        "MTE2 bounds this kernel: it holds 96% of the critical path. "
+        "The run takes 10.40 µs; MTE2 alone needs 10.00 µs. "
         "The pipeline is healthy: only less work will make it faster."
     )
 
@@ -237,10 +237,16 @@ def test_a_healthy_board_has_no_finding_though_scalar_reads_high(tmp_path):
 def test_a_core_that_waits_for_one_that_is_not_here_gets_no_verdict(tmp_path):
     diagnosis = diagnosis_of(tmp_path, "SCALAR 0 9000 WAIT_FLAG_DEV k.cpp:1 \n MTE2 9000 9900 MOV k.cpp:2")
     assert (diagnosis.bound, rules(diagnosis)) == (None, ["untrustworthy"])
-    assert "waits for others" in spelt(diagnosis.findings[0].evidence)
+    assert "waits for others" in formatted(diagnosis.findings[0].evidence)
 
 
 def test_a_core_whose_trace_is_cut_is_not_called_short(run, tmp_path):
     trace = trace_bytes(merged_events(cores(20, 20)))
     findings = run("diagnose", write(tmp_path / "trace.json", trace[: len(trace) * 6 // 10]), "--json").json["findings"]
     assert [finding["rule"] for finding in findings] == ["untrustworthy", "bound-line"]
+
+
+def test_removing_a_barrier_saves_only_time_in_its_loop(tmp_path):
+    text = scalar_run(0, 400) + tile_loop(start=2000, barrier=True)[0]
+    gain_ps = next(f.gain_ps for f in diagnosis_of(tmp_path, text).findings if f.rule.id == "barrier-all")
+    assert gain_ps == pytest.approx(9 * 401_000, rel=0.01)  # each of nine turns would hide its computation

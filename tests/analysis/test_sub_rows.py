@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from insightlite.analysis.sub_rows import row_numbers
+from insightlite.analysis.drawing.sub_rows import row_numbers
 
 
 @settings(derandomize=True, deadline=None)

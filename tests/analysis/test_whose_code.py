@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from insightlite.model.code import Frame
 from insightlite.support.folders import config_dir
 from tests.helpers.profiles import line_table, write, write_container
 
@@ -36,6 +37,7 @@ def top_line(run, tmp_path):
         "/home/u/k/unseen/include/unseen/tile.h:3",
         "/home/u/unseen/tile.h:3",
         "/opt/unseen/tile.h:3",
+        "/home/u/k/unseen/src/tile.h:3",
         "/home/u/k/.venv/lib/python3.11/site-packages/unseen/tile.h:3",
         "/home/u/k/../unseen/tile.h:3",
         "C:\\Ascend\\cann\\a.h:1",
@@ -130,3 +132,23 @@ def test_the_nearest_stored_choice_wins_and_an_option_wins_over_it(top_line):
     assert top_line("/p/lib/a.h:1 /p/k.cpp:3") == "/p/k.cpp:3"
     assert top_line("/p/x/../lib/own.h:1 /p/k.cpp:3") == "/p/x/../lib/own.h:1"
     assert top_line("/p/lib/own.h:1 /p/k.cpp:3", options=["--library", "own"]) == "/p/k.cpp:3"
+
+
+@pytest.mark.parametrize(
+    ("stacks", "line"),
+    [
+        ([f"{TOOLKIT} /home/u/p/add.cpp:7 /tmp/build1/add_wrapper.cpp:9"], "/home/u/p/add.cpp:7"),
+        (["/root/miniconda3/envs/x/share/foo/copy.h:2 kernel/k.cpp:7"], "kernel/k.cpp:7"),
+        (["/workspace/foolib/src/copy.h:2 /workspace/proj/k.cpp:7"], "/workspace/proj/k.cpp:7"),
+        ([f"/x/tl_templates/a.h:2 /p/auto_gen/k.cpp:{line}" for line in (7, 8)], "/p/auto_gen/k.cpp:7"),
+        ([f"/x/tl_templates/a.h:2 /p/x86_64-linux/k.cpp:{line}" for line in (7, 8)], "/p/x86_64-linux/k.cpp:7"),
+    ],
+    ids=["unknown wrapper", "conda", "sibling project", "generated kernel", "built for a platform"],
+)
+def test_layouts_that_mislead(top_line, stacks, line):
+    assert top_line(*stacks) == line
+
+
+@pytest.mark.parametrize("frame", ["k.cpp:37 (discriminator 2)", "k.cpp:37:12", "k.cpp:37\r"])
+def test_a_frame_as_symbolizers_write_it(frame):
+    assert Frame.parse(frame) == ("k.cpp", 37)

@@ -7,8 +7,8 @@ import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.container import BlockType, read_container
+from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.formats.msprof.container import BlockType, read_container
 from tests.helpers.profiles import block
 
 CORES = 72

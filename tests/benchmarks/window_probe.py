@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from insightlite.gui.application import application
 from insightlite.gui.shell.window import MainWindow
 from insightlite.model.selection import Selection
-from insightlite.readers.columns.cache import ColumnCache
+from insightlite.support import disk_cache
 from insightlite.support.settings import SettingsFile
 
 _FRAME_MS = 16
@@ -106,7 +106,7 @@ def during_load(window, path, other):
     open_profile(window, other)
     view, scroll_bar = window.workspace.timeline.view, window.workspace.pane("source").editor.verticalScrollBar()
     view.zoom(4)
-    ColumnCache().clear()
+    disk_cache.clear()
     ends = [time.perf_counter()]
 
     def frame():
@@ -126,7 +126,7 @@ def during_load(window, path, other):
     cancels = []
     for part in (0.1, 0.5, 0.9):
         open_profile(window, other)
-        ColumnCache().clear()
+        disk_cache.clear()
         window.session.open(Path(path))
         due = time.perf_counter() + part * gaps.sum()
         run_until(lambda due=due: time.perf_counter() > due, tick_ms=10)

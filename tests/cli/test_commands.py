@@ -22,54 +22,30 @@ def path(tmp_path):
     return write_run(tmp_path / "add", KERNEL, sources={"k.cpp": "int a;\nAdd(z, x, y);\n"})
 
 
-def test_summary_has_the_promised_keys(run, path):
+def picked(entry, keys):
+    return tuple(entry[key] for key in keys.split())
+
+
+def test_the_figures_of_a_summary(run, path):
     summary = run("summary", path, "--json").json
-    assert summary.pop("cores")[0] == {
-        "name": "core0.veccore0",
-        "span_us": 4,
-        "stub": False,
-        "utilisation": 1,
-        "pipes": [
-            {"name": "SCALAR", "instructions": 1, "busy_us": 2, "wait_us": 0, "ratio": 0.5},
-            {"name": "VECTOR", "instructions": 2, "busy_us": 2, "wait_us": 2, "ratio": 0.5},
-        ],
-    }
-    assert [pipe["ratio"] for pipe in summary.pop("pipes")] == [0.5, 0.6]
-    assert summary == {
-        "schema": 1,
-        "kind": "simulator",
-        "name": "add",
-        "duration_us": 4,
-        "barrier_cycles": 0,
-        "clock_mhz": None,
-        "instructions": 4,
-        "warnings": [],
-        "launches": [],
-    }
+    core = summary["cores"][0]
+    assert picked(summary, "kind name duration_us clock_mhz instructions") == ("simulator", "add", 4, None, 4)
+    assert picked(core, "name span_us stub utilisation") == ("core0.veccore0", 4, False, 1)
+    assert [picked(pipe, "name instructions busy_us wait_us idle_us ratio") for pipe in core["pipes"]] == [
+        ("SCALAR", 1, 2, 0, 2, 0.5),
+        ("VECTOR", 2, 2, 2, 0, 0.5),
+    ]
+    assert [pipe["ratio"] for pipe in summary["pipes"]] == [0.5, 0.6]
 
 
-def test_lines_have_the_promised_keys(run, path):
-    assert run("lines", path, "--json", "--clock-mhz", 1000).json["lines"][0] == {
-        "file": "k.cpp",
-        "line": 2,
-        "instructions": 3,
-        "cycles": 5000,
-        "time_us": 3,
-        "wait_us": 2,
-        "inferred": False,
-        "barrier_cycles": 0,
-    }
+def test_the_figures_of_a_line(run, path):
+    line = run("lines", path, "--json", "--clock-mhz", 1000).json["lines"][0]
+    assert picked(line, "file line instructions cycles time_us wait_us inferred") == ("k.cpp", 2, 3, 5000, 3, 2, False)
 
 
 def test_lines_as_text_quote_the_source(run, path):
-    assert run("lines", path).out.splitlines()[1].split(None, 5) == [
-        "k.cpp:2",
-        "60.0%",
-        "100.0%",
-        "–",
-        "3",
-        "Add(z, x, y);",
-    ]
+    row = run("lines", path).out.splitlines()[1]
+    assert row.split()[:2] == ["k.cpp:2", "60.0%"] and row.endswith("  3  Add(z, x, y);")
 
 
 def test_a_selection_is_in_the_times_of_the_file(run, path):
@@ -91,7 +67,7 @@ def test_among_several_runs_the_newest_is_taken_aloud_and_another_can_be_chosen(
 def test_without_line_information_the_addresses_are_listed(run, tmp_path):
     outcome = run("lines", write_container(tmp_path, "VECTOR 0 5 VADD"))
     assert "-g" in outcome.err
-    assert outcome.out.splitlines()[1].split() == ["0x1000", "VADD", "100.0%", "1"]
+    assert outcome.out.splitlines()[1].split() == ["0x1000", "VADD", "100.0%", "100.0%", "1"]
 
 
 def test_escape_codes_in_a_profile_do_not_reach_the_terminal(run, tmp_path):

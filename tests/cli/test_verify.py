@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from insightlite.readers import tensor_files
+from insightlite.readers.formats import tensor_files
 from tests.helpers.profiles import write
 
 VALUES = np.arange(1, 101, dtype="<f4")

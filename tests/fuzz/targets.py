@@ -4,13 +4,15 @@ import contextlib
 import json
 import warnings
 
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
-from insightlite.analysis.study import study_of
 from insightlite.analysis.whose_code.choices import CodeChoices
-from insightlite.output.diagnosis_output import diagnosis_text
-from insightlite.output.summaries import Overview
-from insightlite.readers.simulator.instruction_set import AscendInstructions
+from insightlite.output.documents.of_a_run import summary_document
+from insightlite.output.text.diagnosis import diagnosis_text
+from insightlite.output.text.summary import summary_text
+from insightlite.readers.formats.ascend.instruction_set import AscendInstructions
 from insightlite.support.errors import InputError
+from insightlite.tables.overview import Overview
 from tests.helpers import boards, kernels, other_tools, profiles
 
 LAUNCHES = "Op Name,Task Type,Task Start Time(us),Task Duration(us),aiv_vec_ratio\nadd,AI_CORE,1.5,2.5,0.5\n"
@@ -88,6 +90,6 @@ def attempt(name, data, folder):
         else:
             profile = profiles.read(profiles.write(folder / "input", data), use_cache=False)
             overview = Overview(profile, Scope())
-            json.dumps(overview.document(), allow_nan=False)
-            list(overview.text())
-            list(diagnosis_text(profile, study_of(profile, CodeChoices()).diagnosis))
+            json.dumps(summary_document(overview), allow_nan=False)
+            list(summary_text(overview))
+            list(diagnosis_text(profile, Analysis(profile, CodeChoices()).diagnosis()))

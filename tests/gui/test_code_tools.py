@@ -17,7 +17,7 @@ SLOW_THIRD = "".join(f"MTE2 {1000 * i} {1000 * i + (900 if i == 2 else 100)} MOV
 
 
 def picked(user):
-    return user.canvas.timeline.event(*user.state.picked)
+    return user.canvas.timeline.event(*user.state.inspection.picked)
 
 
 def search(user, text, where=0, *options):
@@ -58,7 +58,11 @@ def test_search(user, text, where, options, names):
 
 def test_hits_are_counted_highlighted_and_stepped_through(user):
     pane = search(user, "add")
-    assert (pane.status.text(), picked(user).name, user.state.highlight.instructions) == ("Hit 1 of 2", "ADD", 2)
+    assert (pane.status.text(), picked(user).name, user.state.highlighter.current.instructions) == (
+        "Hit 1 of 2",
+        "ADD",
+        2,
+    )
     user.press(Key.Key_F3)
     assert (picked(user).name, user.source_line[1]) == ("VADD", "Add();")
     user.press(Key.Key_F3, Modifier.ShiftModifier)
@@ -80,7 +84,7 @@ def test_the_table_of_addresses_has_the_files_columns_and_is_linked_both_ways(st
     (row,) = table_of(pane.tree)
     assert (*row[4:6], row[titles.index("Process Bytes")]) == ("16", "add_custom.asc:57", "384 KiB")
     user.click_row(pane.tree, row[0])
-    assert (user.source_line[0], user.state.highlight.instructions) == (57, 16)
+    assert (user.source_line[0], user.state.highlighter.current.instructions) == (57, 16)
     pane.filter.clear()
     user.click(pane.only_line, QPoint(8, pane.only_line.height() // 2))
     assert len(table_of(pane.tree)) == 4

@@ -65,7 +65,7 @@ def test_lines_and_timelines_lead_to_the_diff_and_back(user):
     tree = user.panes.pane("changes").tree
     user.click_row(tree, next(name for name in names_in(tree) if name.startswith("42  DataCopy")))
     before = user.window.session.baseline
-    assert (diff_row(user), before.highlight.title, user.state.highlight.title) == (
+    assert (diff_row(user), before.highlighter.current.title, user.state.highlighter.current.title) == (
         (37, 42),
         "add_custom.asc:37",
         "add_custom.asc:42",
@@ -75,7 +75,7 @@ def test_lines_and_timelines_lead_to_the_diff_and_back(user):
     assert (diff_row(user), tree.currentIndex().row()) == ((28, None), 0)
     view = user.panes.pane("diff").view
     user.click(view.viewport(), QPoint(200, view.top_of(view.current - 1) + 3))
-    assert user.state.highlight.title == "add_custom.asc:33"
+    assert user.state.highlighter.current.title == "add_custom.asc:33"
 
 
 def test_keys_swap_leave_and_return(user):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
-from insightlite.gui.details.pane import PAGES
+from insightlite.gui.panes.details.pane import PAGES
 from insightlite.gui.theme import LIGHT, heat_colours
 from tests.helpers.boards import EVERYTHING, SOURCE, SUMMARY, counter_blocks, write_board, write_csvs
 from tests.helpers.profiles import write

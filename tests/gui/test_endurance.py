@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from insightlite.gui.shell.actions import SPECS
-from insightlite.gui.state import ProfileState
+from insightlite.gui.state.profile_state import ProfileState
 from insightlite.readers.context import LoadContext
 from tests.helpers import other_tools as made
 from tests.helpers.boards import SUMMARY, write_board

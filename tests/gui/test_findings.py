@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 
-from insightlite.gui.audit.pane import LOOP, OVERLAP, VECTORS
+from insightlite.gui.panes.audit.pane import LOOP, OVERLAP, VECTORS
 from insightlite.gui.theme import LIGHT
 from tests.helpers.boards import write_board
 from tests.helpers.kernels import tile_loop
@@ -30,7 +30,7 @@ def test_findings_show_on_opening_and_a_click_selects_the_evidence(start, sample
     user.press(Qt.Key.Key_Escape)
     user.click(pane.list.cards[0])
     assert is_on_top(user, "findings")
-    assert (user.source_line[0], user.state.highlight.title) == (28, "add_custom.asc:28")
+    assert (user.source_line[0], user.state.highlighter.current.title) == (28, "add_custom.asc:28")
     assert {user.canvas.timeline.lanes[lane].name for lane in user.state.selection.lanes} == {"SCALAR", "FLOWCTRL"}
 
 
@@ -65,7 +65,10 @@ def test_a_click_on_a_wait_gives_its_chain_and_keys_step_along_it(serial):
     ]
     for _ in range(2):
         serial.press(Qt.Key.Key_BracketLeft)
-    assert (serial.canvas.timeline.event(*serial.state.picked).name, serial.source_line[0]) == ("MOV_OUT_TO_UB", 2)
+    assert (serial.canvas.timeline.event(*serial.state.inspection.picked).name, serial.source_line[0]) == (
+        "MOV_OUT_TO_UB",
+        2,
+    )
     for _ in range(2):
         serial.press(Qt.Key.Key_BracketRight)
     assert serial.source_line[0] == 3

@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from insightlite.gui.timeline.marks import ruler_text
-from insightlite.output.palette import category_colour, pipe_colour
+from insightlite.gui.panes.timeline.marks import ruler_text
 from insightlite.support.saved_views import LaneOptions, Marker, SavedView, View, saved_view_file, views_dir
+from insightlite.wording.palette import category_colour, pipe_colour
 from tests.helpers.kernels import tile_loop
 from tests.helpers.profiles import NS, merged_events, trace_bytes, write, write_container
 
@@ -55,7 +55,7 @@ def test_a_lane_spreads_over_sub_rows_whose_events_can_be_clicked(start, tmp_pat
     _heading, _first, second = user.canvas.rows.rows
     point = QPoint(user.at("MTE2", 150).x(), round(user.canvas.row_area(second).center().y()))
     user.click(user.viewport, point)
-    assert user.canvas.timeline.event(*user.state.picked).name == "COVERED"
+    assert user.canvas.timeline.event(*user.state.inspection.picked).name == "COVERED"
     user.press(Key.Key_X)
     assert (
         colour_at(user, point)
@@ -164,7 +164,7 @@ def test_keys_alone_select_a_lane_and_walk_its_instructions(user):
     names = []
     for key in (Key.Key_Period, Key.Key_Period, Key.Key_Comma):
         user.press(key)
-        names.append(user.canvas.timeline.event(*user.state.picked).name)
+        names.append(user.canvas.timeline.event(*user.state.inspection.picked).name)
     assert names == ["MOV_IN", "SET_FLAG", "MOV_IN"]
 
 
@@ -254,6 +254,6 @@ def test_arrows_of_a_spread_lane_end_on_their_flags_sub_row(start, tmp_path, mon
     user.press(Key.Key_E)
     monkeypatch.setattr("PySide6.QtGui.QPainter.drawLines", lambda painter, lines: drawn.extend(lines))
     arrows(user)
-    row = user.canvas.rows.row_with(*user.state.picked)
+    row = user.canvas.rows.row_with(*user.state.inspection.picked)
     assert not row.is_first
     assert user.canvas.row_area(row).center().y() in [line.y1() for line in drawn]

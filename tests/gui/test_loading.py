@@ -6,8 +6,9 @@ from PySide6.QtCore import QPoint, Qt, QThread
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from insightlite.readers.columns.cache import ColumnCache
-from insightlite.readers.trace import load
+from insightlite.readers.cache import load
+from insightlite.readers.cache.columns import columns_folder
+from insightlite.support.disk_cache import size_of
 from tests.helpers.profiles import write, write_core_folders
 from tests.helpers.window import CONTROL, LEFT, NO_KEY, names_in
 
@@ -74,15 +75,15 @@ def test_closing_during_a_load_ends_its_thread(start, samples, gate):
     begin(user, samples / "add-printf")
     user.window.close()
     assert gate.threads[0].isFinished()
-    assert ColumnCache().size_bytes() == 0
+    assert size_of(columns_folder()) == 0
 
 
 def test_the_menu_clears_the_cache(start, samples, gate):
     gate.set()
     user = start().open(samples / "add-printf")
-    assert ColumnCache().size_bytes()
+    assert size_of(columns_folder())
     user.choose("clear-cache")
-    assert ColumnCache().size_bytes() == 0
+    assert size_of(columns_folder()) == 0
     user.drag_over("MTE3")
     assert user.source_line[0] == 57
 

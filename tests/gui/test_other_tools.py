@@ -29,7 +29,7 @@ def test_tasks_have_arrows_a_load_and_names_that_follow_the_selection(start, tmp
     user = start().open(write_json(tmp_path / "swim.json", made.merged_swimlane()))
     assert table_of(user.panes.pane("load").tree)[0][:2] == ["AIC_1", "60.0%"]
     user.drag_over("AIC")
-    assert [row[:2] for row in table_of(user.panes.pane("names").tree)] == [["matmul", "1"]]
+    assert [row[:3] for row in table_of(user.panes.pane("names").tree)] == [["matmul", "100.0%", "1"]]
     user.click(user.viewport, user.at("AIC", fraction=0.2))
     for _frame in range(2):
         user.viewport.repaint()

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 
-from insightlite.output.palette import pipe_colour
+from insightlite.wording.palette import pipe_colour
 from tests.helpers.window import CONTROL
 
 

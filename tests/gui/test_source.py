@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from insightlite.output.lexing import lex
-from insightlite.output.palette import pipe_colour
+from insightlite.wording.palette import pipe_colour
 from tests.helpers.profiles import write, write_container
 from tests.helpers.window import table_of
 

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
 from insightlite.gui.widgets.figure_tree import FigureTree
-from insightlite.output.rows import Cell, Column, Rows
+from insightlite.tables.levels import Cell, Heading, TreeLevel
 from tests.helpers.window import names_in, row_index, table_of
 
 CORE = ("Whole kernel, summed", "core0.veccore0")
@@ -58,7 +58,7 @@ def test_the_models_keep_qts_rules(user, qtmodeltester):
 def test_millions_of_rows_cost_only_those_in_view(user):
     asked = set()
 
-    class Many(Rows):
+    class Many(TreeLevel):
         def __len__(self):
             return 3_000_000
 
@@ -69,7 +69,8 @@ def test_millions_of_rows_cost_only_those_in_view(user):
             asked.add(row)
             return Cell(str(row))
 
-    tree = FigureTree(user.window.services, [Column("name", ""), Column("value", "")], 1)
+    tree = FigureTree(user.window.services, 1)
+    tree.set_columns([Heading("name", ""), Heading("value", "")])
     tree.setParent(user.window, Qt.WindowType.Window)
     tree.show_rows(Many())
     tree.grab()

@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from insightlite.model.selection import EVERYTHING
-from insightlite.output.palette import pipe_colour
+from insightlite.wording.palette import pipe_colour
 from tests.helpers.profiles import NS, write_container
 from tests.helpers.window import CONTROL, LEFT, NO_KEY, names_in, table_of
 

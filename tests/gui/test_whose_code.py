@@ -6,7 +6,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
 from insightlite.model.code import Frame
-from insightlite.output.function_names import function_at
+from insightlite.wording.function_names import function_at
 from tests.helpers.profiles import write, write_container
 from tests.helpers.window import names_in, table_of
 
@@ -89,7 +89,7 @@ def test_a_missing_file_shows_its_hot_lines_and_what_runs_there(user):
 def test_a_row_of_a_missing_file_highlights_its_instructions(start, tmp_path):
     user = start().open(write_container(tmp_path, KERNEL))
     user.click_row(user.panes.pane("source").hot_lines.tree, "k.cpp:9")
-    assert user.state.focused_line == Frame("/p/k.cpp", 9) and user.state.highlight.instructions == 1
+    assert user.state.code.line == Frame("/p/k.cpp", 9) and user.state.highlighter.current.instructions == 1
 
 
 def test_one_located_file_finds_the_others(start, tmp_path):

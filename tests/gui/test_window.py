@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from insightlite.gui.crash_report import CrashReporter
 from insightlite.gui.shell.actions import SPECS
+from insightlite.gui.shell.crash_report import CrashReporter
 from insightlite.gui.theme import DARK, LIGHT
 from insightlite.support.folders import log_dir
 from tests.helpers.window import table_of

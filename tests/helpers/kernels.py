@@ -1,7 +1,6 @@
 """Traces of simple kernels, as text for `write_container`. At 1000 MHz a cycle is a nanosecond."""
 
-from insightlite.analysis.attribution import Attribution
-from insightlite.analysis.findings.diagnosis import diagnose
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.whose_code.choices import CodeChoices
 from tests.helpers.profiles import read, write_container
 
@@ -58,4 +57,4 @@ def scalar_run(start, count, name="ADD", stack="k.cpp:9", each=5):
 
 def diagnosis_of(folder, text, sources=None):
     profile = read(write_container(folder, text, sources)).with_clock(1000)
-    return diagnose(profile, Attribution(profile.timeline, CodeChoices()))
+    return Analysis(profile, CodeChoices()).diagnosis()

@@ -12,13 +12,13 @@ import json
 import struct
 from typing import NamedTuple
 
-from insightlite.analysis.attribution import Attribution
-from insightlite.analysis.figures import figures_of
+from insightlite.analysis.timeline.figures import figures_of
+from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.model.selection import EVERYTHING, Selection
-from insightlite.readers.catalog import load
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery import find_runs
+from insightlite.readers.discovery.catalog import load
+from insightlite.readers.discovery.search import find_runs
 
 LIB = "/usr/local/Ascend/ascend-toolkit/latest/"
 NS = 1000  # picoseconds
@@ -166,3 +166,7 @@ def contents(timeline):
         timeline.event(t, index) for tracks in timeline.tracks for t in tracks.values() for index in range(len(t))
     ]
     return timeline.origin_us, timeline.groups, timeline.lanes, events
+
+
+def warnings_of(profile):
+    return tuple(map(str, profile.warnings))

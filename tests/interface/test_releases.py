@@ -1,9 +1,11 @@
 """What a program relied on in a release still holds. Keys, options and trailing columns may be added."""
 
 import json
+import re
 from collections import defaultdict
 from pathlib import Path
 
+import pandas
 import pytest
 
 from tests.interface.inputs import write_every_kind
@@ -15,8 +17,13 @@ for snapshot in Path(__file__).parent.glob("*.json"):
         for kind, name in (place.split("/") for place in places):
             RELEASED[kind].append((name, shape))
 
-# Figures that a release gave although its input did not support them.
-CORRECTED = {}
+# A release wrote ticks where a trace needs microseconds. That is refused now, until the clock is set.
+CORRECTED = {("ticks", "perfetto")}
+
+
+def as_in_any_pandas(columns):
+    """Before pandas 3, text is of the type object."""
+    return columns if pandas.__version__ >= "3" else [re.sub(":str$", ":object", column) for column in columns]
 
 
 @pytest.mark.parametrize("kind", RELEASED)
@@ -27,6 +34,8 @@ def test_the_released_interface(tmp_path, kind):
         shape, columns = shapes[name], released.get("columns", [])
         if released.get("status") == 2 and kind != "program" and name != "gate":
             continue  # what was refused may now be given
+        if (kind, name) in CORRECTED:
+            continue
         assert shape.get("status") == released.get("status"), name
-        assert set(released.get("keys", ())) - set(shape.get("keys", ())) <= CORRECTED.get((kind, name), set()), name
-        assert shape.get("columns", [])[: len(columns)] == columns, name
+        assert set(released.get("keys", ())) <= set(shape.get("keys", ())), name
+        assert as_in_any_pandas(shape.get("columns", [])[: len(columns)]) == as_in_any_pandas(columns), name

@@ -1,8 +1,8 @@
 import pytest
 
 from insightlite.model.profile import Clock, ClockSource
-from insightlite.output import numbers
-from insightlite.output.progress import ProgressText
+from insightlite.wording import numbers
+from insightlite.wording.progress import ProgressText
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from insightlite.support.errors import InputError
 from tests.helpers.boards import SUMMARY, SUMMARY_HEADER
-from tests.helpers.profiles import read, write
+from tests.helpers.profiles import read, warnings_of, write
 
 EXPECTED = [
     ["matmul", 1, 50, 50, 50, 50, 50 / 100.25, "CUBE"],
@@ -37,7 +37,8 @@ def test_slices_are_one_table(run, tmp_path):
 
 
 def test_the_unused_side_is_missing_not_0(tmp_path):
-    ratios = read(write(tmp_path / "op_summary.csv", SUMMARY)).launches.ratios
+    launches = read(write(tmp_path / "op_summary.csv", SUMMARY)).launches
+    ratios = {(side, pipe): values for (side, pipe, _kind), values in launches.ratios.items()}
     assert ratios["cube", "MTE2"].tolist() == pytest.approx(
         [float("nan"), 0.5, float("nan"), float("nan")], nan_ok=True
     )
@@ -60,4 +61,4 @@ def test_a_table_without_rows_says_so(tmp_path):
 
 def test_a_cut_row_is_left_out_with_a_warning(tmp_path):
     profile = read(write(tmp_path / "op_summary.csv", SUMMARY[: SUMMARY.index("0.25")]))
-    assert (len(profile.launches), "cut short" in profile.warnings[0]) == (3, True)
+    assert (len(profile.launches), "cut short" in warnings_of(profile)[0]) == (3, True)

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from insightlite.readers.input import unpacked
+from insightlite.readers.files import unpacked
 from insightlite.readers.trace import chunks, parse
 from insightlite.support.errors import InputError
 from tests.helpers import other_tools as made
@@ -23,6 +23,7 @@ from tests.helpers.profiles import (
     merged_events,
     read,
     trace_bytes,
+    warnings_of,
     write,
     write_container,
     write_core_folders,
@@ -43,7 +44,7 @@ def clean(tmp_path):
 
 def same(path, clean):
     profile = read(path)
-    return profile.warnings == () and contents(profile.timeline) == contents(read(clean).timeline)
+    return warnings_of(profile) == () and contents(profile.timeline) == contents(read(clean).timeline)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_a_cut_archive_gives_what_it_has(tmp_path):
     ):
         profile = read(write(tmp_path / "cut", packed[: len(packed) // 2]))
         assert 1000 < profile.timeline.instructions < 18000 and any(
-            "cut short" in warning for warning in profile.warnings
+            "cut short" in warning for warning in warnings_of(profile)
         )
 
 
@@ -161,7 +162,7 @@ def test_json_however_it_is_spelt(clean, tmp_path, spelling):
 def test_a_stray_event_at_time_0_is_left_out_and_counted(tmp_path):
     events = [{**event, "ts": event["ts"] + 5000} for event in merged_events(TEXT)]
     profile = read(write(tmp_path / "t.json", trace_bytes([{**events[0], "ts": 0}, *events])))
-    assert profile.duration_us == pytest.approx(tile_loop(6)[1] / 1000) and "1 stray event" in profile.warnings[0]
+    assert profile.duration_us == pytest.approx(tile_loop(6)[1] / 1000) and "1 stray event" in warnings_of(profile)[0]
 
 
 def test_csvs_alone_open_and_those_of_untraced_cores_are_shown(run, tmp_path):
@@ -229,7 +230,7 @@ def test_any_chunk_size_and_worker_count_give_the_same_columns(tmp_path, trace, 
         patch.setattr(chunks, "CHUNK_BYTES", chunk)
         patch.setattr(parse, "SEGMENT_BYTES", segment)
         cut_up = read(path, workers=workers, use_cache=False)
-    assert (contents(cut_up.timeline), cut_up.warnings) == (contents(whole.timeline), whole.warnings)
+    assert (contents(cut_up.timeline), warnings_of(cut_up)) == (contents(whole.timeline), warnings_of(whole))
 
 
 @settings(SEEDED, max_examples=150)
@@ -249,5 +250,5 @@ def test_any_truncation_of_a_container_gives_a_warned_prefix_or_a_message(clean,
     except InputError:
         assert kept.count(b'"ts"') <= 1
     else:
-        assert profile.warnings or is_padded
+        assert warnings_of(profile) or is_padded
         assert events(profile) <= events(read(clean)) and profile.timeline.instructions >= kept.count(b'"ph":"X"') - 1

@@ -3,10 +3,10 @@ import os
 
 import pytest
 
-from insightlite.analysis.board import flows_of
-from insightlite.analysis.roofline import Bound, roofline_verdict
-from insightlite.readers.board import kernel_blocks
-from insightlite.readers.discovery import find_runs
+from insightlite.analysis.board.counters import flows_of
+from insightlite.analysis.board.roofline import Bound, roofline_verdict
+from insightlite.readers.discovery.search import find_runs
+from insightlite.readers.formats.msprof.board import kernel_blocks
 from insightlite.support.errors import InputError
 from tests.helpers.boards import (
     EVERYTHING,
@@ -21,7 +21,7 @@ from tests.helpers.boards import (
     write_csv,
     write_csvs,
 )
-from tests.helpers.profiles import read, write
+from tests.helpers.profiles import read, warnings_of, write
 
 
 def ratios(profile, pipe):
@@ -44,7 +44,7 @@ def mix(request, tmp_path):
 def test_a_mix_kernels_ratios_are_over_each_sub_blocks_own_time(mix):
     profile = read(mix)
     assert ratios(profile, "MTE2") == pytest.approx([0.002, 0.8, 0.002, 0.4])
-    assert (profile.run.name, profile.board.facts.duration_us, profile.clock.mhz, profile.warnings) == (
+    assert (profile.run.name, profile.board.facts.duration_us, profile.clock.mhz, warnings_of(profile)) == (
         "kernel",
         120.5,
         1000,
@@ -172,7 +172,9 @@ def test_a_vector_kernels_load_is_by_physical_core(run, tmp_path):
     }
     loads = {"op_type": "vector", "op_detail": [{"core_id": 0, "core_detail": [core]}]}
     details = run("details", write_board(tmp_path, {**counter_blocks(VECTOR), 0xC: loads}), "--json").json
-    assert details["loads"] == [{"name": "core0.vector0", "time_us": 160, "bytes": 512, "l2_hit_rate": None}]
+    assert details["loads"] == [
+        {"name": "core0.vector0", "time_us": 160, "bytes": 512, "l2_hit_rate": None, "block_l2_hit_rate": None}
+    ]
 
 
 @pytest.mark.parametrize(
@@ -195,7 +197,7 @@ def test_the_roofline_verdict_is_recomputed(tmp_path, point, busiest, bound):
 def test_an_all_zero_heat_map_is_never_decoded(tmp_path):
     spelt = json.dumps(cache_map({}), separators=(",", ":")).encode()
     profile = read(write_board(tmp_path, {**counter_blocks(), 0xE: spelt[:-5]}))  # decoding this would warn
-    assert (profile.board.cache_map, profile.warnings) == (None, ())
+    assert (profile.board.cache_map, warnings_of(profile)) == (None, ())
     assert not kernel_blocks.is_blank_cache_map(
         json.dumps(cache_map({5: (0, 1, "0x1")}), separators=(",", ":")).encode()
     )
@@ -235,7 +237,9 @@ def test_counters_that_contradict_the_duration_are_flagged_and_in_no_mean(run, t
 
 @pytest.mark.parametrize(("current", "warnings"), [("950", 1), ("960", 0)])
 def test_a_throttled_clock_is_a_warning(tmp_path, current, warnings):
-    assert len(read(write_board(tmp_path, counter_blocks(cur_freq=current, rated_freq="1000"))).warnings) == warnings
+    assert (
+        len(warnings_of(read(write_board(tmp_path, counter_blocks(cur_freq=current, rated_freq="1000"))))) == warnings
+    )
 
 
 @pytest.mark.parametrize("damaged", EVERYTHING)
@@ -244,7 +248,7 @@ def test_one_damaged_block_costs_that_part_only(tmp_path, damaged, content):
     profile = read(write_csvs(write_board(tmp_path, {**EVERYTHING, damaged: content})))
     assert ratios(profile, "MTE2")[1] == pytest.approx(0.8)
     assert bool(profile.board.rooflines) == (damaged != 0xD)
-    assert len(profile.warnings) == 1
+    assert len(warnings_of(profile)) == 1
 
 
 @pytest.mark.parametrize("kept_bytes", [0, 40, -9])
@@ -253,8 +257,8 @@ def test_one_damaged_csv_costs_that_part_only(tmp_path, kept_bytes):
     file.write_bytes(file.read_bytes()[:kept_bytes])
     profile = read(tmp_path)
     assert ratios(profile, "MTE2")[3] == pytest.approx(0.4)
-    assert len(profile.warnings) == 1
-    assert profile.warnings[0].startswith("PipeUtilization.csv " + ("is cut" if kept_bytes < 0 else "was left out"))
+    assert len(warnings_of(profile)) == 1
+    assert warnings_of(profile)[0].startswith("PipeUtilization.csv " + ("is cut" if kept_bytes < 0 else "was left out"))
 
 
 def test_a_cut_container_keeps_its_whole_blocks(tmp_path):
@@ -262,12 +266,12 @@ def test_a_cut_container_keeps_its_whole_blocks(tmp_path):
     os.truncate(file, file.stat().st_size - 50)
     profile = read(tmp_path)
     assert list(profile.board.sub_blocks.pipes) == ["CUBE", "VECTOR"]
-    assert "cut short" in profile.warnings[0]
+    assert "cut short" in warnings_of(profile)[0]
 
 
 def test_csvs_of_another_launch_are_not_mixed_in(tmp_path):
     profile = read(write_csvs(write_board(tmp_path), VECTOR, duration_us=300))
-    assert (len(profile.board.sub_blocks), "another launch" in profile.warnings[0]) == (len(MIX), True)
+    assert (len(profile.board.sub_blocks), "another launch" in warnings_of(profile)[0]) == (len(MIX), True)
 
 
 def test_a_tree_of_devices_kernels_and_launches(run, tmp_path):

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from insightlite.readers.columns import cache
-from insightlite.readers.columns.cache import ColumnCache
-from insightlite.readers.trace import load
+from insightlite.readers.cache import columns, load
+from insightlite.support import disk_cache
 from tests.helpers.profiles import contents, read, write, write_container
 
 KERNEL = "SCALAR 0 10 ADD k.cpp:3 | X1 \n VECTOR 10 30 VADD k.cpp:4 | X2"
@@ -33,7 +32,7 @@ def opened(path, **context):
 
 
 def entries():
-    return sorted(ColumnCache().folder.glob("*"))
+    return sorted(columns.columns_folder().glob("*"))
 
 
 def test_the_second_open_parses_nothing(file, parses):
@@ -43,7 +42,7 @@ def test_the_second_open_parses_nothing(file, parses):
 
 def test_no_cache_neither_reads_nor_writes(file, parses, own_folders):
     opened(file, use_cache=False)
-    assert entries() == list((own_folders / "tmp").iterdir()) == []
+    assert entries() == list((own_folders / "tmp").glob("*/*/*")) == []
     opened(file)
     opened(file, use_cache=False)
     assert len(parses) == 3
@@ -80,7 +79,7 @@ def test_damage_to_any_file_is_rebuilt_without_a_word(file, parses, damage, capf
 
 def test_an_entry_of_another_format_is_replaced(file, parses, monkeypatch):
     opened(file)
-    monkeypatch.setattr(cache, "FORMAT_VERSION", cache.FORMAT_VERSION + 1)
+    monkeypatch.setattr(columns, "FORMAT_VERSION", columns.FORMAT_VERSION + 1)
     opened(file)
     assert (len(parses), len(entries())) == (2, 1)
 
@@ -108,7 +107,7 @@ def test_a_disk_that_fills_up_changes_no_result(file, monkeypatch, files_that_fi
 
 
 def test_two_processes_on_one_file_agree(samples):
-    script = "import sys; from insightlite.readers.trace import load; load.MIN_BYTES_ON_DISK = 0; "
+    script = "import sys; from insightlite.readers.cache import load; load.MIN_BYTES_ON_DISK = 0; "
     script += "from insightlite.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", script, "lines", samples / "add-printf", "--json"]
     together = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(3)]
@@ -122,10 +121,10 @@ def test_two_processes_on_one_file_agree(samples):
 def test_the_least_recently_used_entry_goes_first(tmp_path, parses, monkeypatch):
     a, b, c = (write_container(tmp_path / name, KERNEL) for name in "abc")
     opened(a)
-    room_for_two = ColumnCache().size_bytes() * 2.5
-    monkeypatch.setattr(cache, "cache_limit_bytes", lambda: room_for_two)
+    room_for_two = disk_cache.size_of(entries()[0]) * 2.5
+    monkeypatch.setattr(disk_cache, "cache_limit_bytes", lambda: room_for_two)
     opened(b)
-    for path in ColumnCache().folder.glob("*/*"):
+    for path in entries():
         os.utime(path, (1, 1))
     for path in (a, c, a):
         opened(path)
@@ -134,7 +133,7 @@ def test_the_least_recently_used_entry_goes_first(tmp_path, parses, monkeypatch)
 
 def test_clearing_spares_an_open_profile_and_foreign_files(file):
     profile, expected = read(file), opened(file)
-    foreign = write(ColumnCache().folder / "mine" / "notes.txt", "keep")
-    assert ColumnCache().clear() > 0
+    foreign = write(columns.columns_folder() / "mine" / "notes.txt", "keep")
+    assert disk_cache.clear() > 0
     assert entries() == [foreign.parent]
     assert contents(profile.timeline) == expected

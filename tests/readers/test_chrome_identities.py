@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.helpers.other_tools import named, span, write_json
-from tests.helpers.profiles import read, write
+from tests.helpers.profiles import read, warnings_of, write
 
 WORK = span("work", 1, 1, 0, 100)
 
@@ -55,7 +55,7 @@ def test_an_asynchronous_event_may_be_of_the_old_kind_and_end_in_another_process
 
 def test_a_local_id_stays_in_its_process(tmp_path):
     events = [WORK, event("b", "A", 0, id2={"local": 7}), event("e", "A", 20, 2, id2={"local": 7})]
-    assert "2 events were left out" in read(write_json(tmp_path / "t.json", events)).warnings[0]
+    assert "2 events were left out" in warnings_of(read(write_json(tmp_path / "t.json", events)))[0]
 
 
 @pytest.mark.parametrize(
@@ -124,10 +124,10 @@ def test_damaged_events_are_counted_and_not_called_a_cut(tmp_path, at):
     events = [span("good", 1, 1, i, 1) for i in range(5)]
     events[at:at] = [span("BAD", 1, 1, 9, 1)] * 3
     text = json.dumps({"traceEvents": events}).replace('"BAD"', "oops")
-    (warning,) = read(write(tmp_path / "t.json", text)).warnings
+    (warning,) = warnings_of(read(write(tmp_path / "t.json", text)))
     assert warning.startswith("3 events were left out")
 
 
 def test_events_of_kinds_that_are_not_drawn_are_counted(tmp_path):
     profile = read(write_json(tmp_path / "t.json", [WORK, event("P", "sample", 1), event("O", "snapshot", 2, id=1)]))
-    assert "2 events" in profile.warnings[0] and "O, P" in profile.warnings[0]
+    assert "2 events" in warnings_of(profile)[0] and "O, P" in warnings_of(profile)[0]

@@ -1,7 +1,7 @@
 import pytest
 
 from insightlite.model.instruction_set import Copy, Flag, VectorUse
-from insightlite.readers.simulator.instruction_set import AscendInstructions
+from insightlite.readers.formats.ascend.instruction_set import AscendInstructions
 
 ASCEND = AscendInstructions()
 ADD = "XD:X0=0,XN:X1=0x6000,XM:X3=0x12000,XT:X8=0x400080808010101,Dtype:F16,Id:1"

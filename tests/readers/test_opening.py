@@ -5,10 +5,19 @@ import shutil
 
 import pytest
 
-from insightlite.readers import discovery
-from insightlite.readers.discovery import find_runs
+from insightlite.readers.discovery import search
+from insightlite.readers.discovery.search import find_runs
 from insightlite.support.errors import InputError
-from tests.helpers.profiles import block, read, trace_bytes, write, write_container, write_core_folders, write_run
+from tests.helpers.profiles import (
+    block,
+    read,
+    trace_bytes,
+    warnings_of,
+    write,
+    write_container,
+    write_core_folders,
+    write_run,
+)
 
 KERNEL = """
 core0.veccore0
@@ -31,7 +40,7 @@ def folder(tmp_path):
 def test_every_level_opens_and_counts_nothing_twice(folder, level):
     profile = read(folder / level)
     assert len(find_runs(folder / level).runs) == 1
-    assert (profile.timeline.instructions, profile.warnings, profile.code.sources) == (3, (), {"k.cpp": "text"})
+    assert (profile.timeline.instructions, warnings_of(profile), profile.code.sources) == (3, (), {"k.cpp": "text"})
 
 
 @pytest.mark.parametrize("inside", ["", "trace.json", "core0.veccore0_instr_exe.csv"])
@@ -39,7 +48,7 @@ def test_one_core_opens_and_says_that_it_is_one(folder, inside):
     profile = read(folder / "core0.veccore0" / inside)
     assert ([group.name for group in profile.timeline.groups], profile.timeline.instructions) == (["core0.veccore0"], 2)
     assert profile.is_partial
-    assert "one core of a larger run" in profile.warnings[0]
+    assert "one core of a larger run" in warnings_of(profile)[0]
 
 
 def test_per_core_traces_alone_give_the_lanes_of_the_merged_one(tmp_path, folder):
@@ -70,20 +79,20 @@ def test_launches_are_named_after_their_kernel_and_sorted_as_numbers(tmp_path):
 def test_cores_without_a_trace_are_reported(tmp_path):
     profile = read(write_core_folders(tmp_path, KERNEL, traced=lambda core: core.startswith("core1")))
     assert profile.is_partial
-    assert "1 core has no trace (core0.veccore0). Their CSVs count 2 instructions, against 1" in profile.warnings[0]
+    assert "1 core has no trace (core0.veccore0). Their CSVs count 2 instructions, against 1" in warnings_of(profile)[0]
 
 
 def test_a_cut_container_gives_way_to_the_trace_beside_it(folder):
     os.truncate(folder / "visualize_data.bin", 300)
     profile = read(folder)
     assert profile.timeline.instructions == 3
-    assert "cut short" in profile.warnings[0]
+    assert "cut short" in warnings_of(profile)[0]
 
 
 def test_a_damaged_line_table_costs_only_the_table(tmp_path):
     profile = read(write_container(tmp_path, KERNEL, table=b'{"Cores": 1}'))
     assert (profile.timeline.instructions, profile.code.line_table) == (3, None)
-    assert "line table" in profile.warnings[0]
+    assert "line table" in warnings_of(profile)[0]
 
 
 def test_sources_keep_their_line_numbers_in_any_encoding(tmp_path):
@@ -97,7 +106,7 @@ def test_a_link_loop_ends(folder):
 
 
 def test_a_long_search_gives_up_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(discovery, "MAX_FOLDERS", 3)
+    monkeypatch.setattr(search, "MAX_FOLDERS", 3)
     write_run(tmp_path / "a/b/c/d", KERNEL)
     with pytest.raises(InputError, match="nearest 3 folders"):
         find_runs(tmp_path)

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from insightlite.readers.columns.cache import ColumnCache
+from insightlite.readers.cache.columns import columns_folder
+from insightlite.support.disk_cache import size_of
 from tests.helpers import other_tools as made
 from tests.helpers.other_tools import write_json
-from tests.helpers.profiles import contents, read, write
+from tests.helpers.profiles import contents, read, warnings_of, write
 
 RUN = "cannsim_20260101120000_add"
 
@@ -72,7 +73,7 @@ def test_new_cannsim_merges_cores_and_parts_and_counts_only_instructions(run, su
 
 def test_cannsim_goes_through_workers_and_the_cache(report):
     assert contents(read(report, workers=2).timeline) == contents(read(report).timeline)
-    assert ColumnCache().size_bytes() > 0
+    assert size_of(columns_folder()) > 0
 
 
 def test_a_merged_cannsim_file_names_its_cores(summary, tmp_path):
@@ -202,7 +203,7 @@ def test_only_precise_starts_make_a_timeline(tmp_path):
     coarse = read(
         write(tmp_path / "b.log", made.TOPSPROF_TRACE.replace("5000000.25", "5.00s").replace("5000600.00", "5.00s"))
     )
-    assert coarse.timeline is None and len(coarse.launches) == 2 and "too coarse" in coarse.warnings[0]
+    assert coarse.timeline is None and len(coarse.launches) == 2 and "too coarse" in warnings_of(coarse)[0]
 
 
 def test_a_tcu_csv_and_a_binary_file(run, summary, tmp_path):

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import insightlite
-from insightlite.readers.input.folder import Folder
+from insightlite.readers.files.folder import Folder
 from tests.helpers.boards import HOT_SPOTS, SUMMARY, counter_blocks, write_board, write_csvs
 from tests.helpers.kernels import tile_loop
 from tests.helpers.profiles import trace_bytes, write, write_container, write_core_folders

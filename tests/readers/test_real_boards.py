@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from insightlite.analysis.board import flows_of
+from insightlite.analysis.board.counters import flows_of
 from tests.helpers.profiles import read
 
 WITH_BOTH = ["cummin-board", "gemv-column-board", "gemv-row-board"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers.profiles import read
+from tests.helpers.profiles import read, warnings_of
 from tests.readers.test_chrome_identities import spans_in
 from tests.readers.test_spellings import diagnosis, pipes, problems
 
@@ -113,4 +113,4 @@ def test_other_chrome_traces(run, cases):
     assert (lengths["outer"], lengths["mid"], lengths.get("lost")) == (100, 20, None)
     summary = run("summary", cases / "epoch-string-times", "--json").json
     assert (summary["pipes"][0]["busy_us"], summary["duration_us"]) == (22, 22.38)
-    assert not any(read(path).warnings for path in (cases / "windows-backslashes").iterdir())
+    assert not any(warnings_of(read(path)) for path in (cases / "windows-backslashes").iterdir())

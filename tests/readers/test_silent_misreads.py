@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from insightlite.readers import discovery
+from insightlite.readers.discovery import search
 from tests.helpers import boards
 from tests.helpers.kernels import tile_loop
 from tests.helpers.other_tools import TOPSPROF_TRACE, chrome_trace, merged_swimlane, torch_trace, write_json
@@ -16,6 +16,7 @@ from tests.helpers.profiles import (
     merged_events,
     read,
     trace_bytes,
+    warnings_of,
     write,
     write_container,
     write_core_folders,
@@ -106,19 +107,19 @@ def test_grouping_dots_and_percent_signs(tmp_path, rows, durations):
 def test_a_table_of_counters_that_lacks_blocks(tmp_path):
     whole = (boards.write_csvs(tmp_path, boards.VECTOR) / "PipeUtilization.csv").read_text()
     write(tmp_path / "Memory.csv", "".join(whole.splitlines(keepends=True)[:2]))
-    assert read(tmp_path).warnings == ("Some of the 2 blocks are missing from Memory.csv.",)
+    assert warnings_of(read(tmp_path)) == ("Some of the 2 blocks are missing from Memory.csv.",)
 
 
 def test_a_cut_table_of_instructions(tmp_path):
     file = next(write_core_folders(tmp_path, TEXT, traced=lambda core: False).rglob("*.csv"))
     file.write_text(file.read_text() + "ADD,0x10,SCA")
-    assert f"Rows are missing from {file.name}: cut short." in read(tmp_path).warnings
+    assert f"Rows are missing from {file.name}: cut short." in warnings_of(read(tmp_path))
 
 
 @pytest.mark.parametrize(("name", "is_cut"), [("ad", True), ("add", False), ("relu", False)])
 def test_a_log_that_ends_inside_a_name(tmp_path, name, is_cut):
     profile = read(write(tmp_path / "run.log", TOPSPROF_TRACE + f"==77==   5001300.00   600.00 {name}"))
-    assert ("cut short" in "".join(profile.warnings), len(profile.launches.kernel)) == (is_cut, 3 - is_cut)
+    assert ("cut short" in "".join(warnings_of(profile)), len(profile.launches.kernel)) == (is_cut, 3 - is_cut)
 
 
 def test_a_copied_core_folder_does_not_win_over_its_run(run, tmp_path):
@@ -131,7 +132,7 @@ def test_whole_traces_of_the_cores_stand_in_for_a_cut_one_under_any_name(tmp_pat
     write(write_core_folders(tmp_path, TEXT) / "trace.json", TRACE[:5000])
     (tmp_path / "core1.veccore0/trace.json").rename(tmp_path / "core1.veccore0/trace (1).json")
     profile = read(tmp_path)
-    assert profile.timeline.instructions == INSTRUCTIONS and len(profile.warnings) == 1
+    assert profile.timeline.instructions == INSTRUCTIONS and len(warnings_of(profile)) == 1
 
 
 def test_a_damaged_member_of_a_zip_costs_that_file_only(summary, tmp_path):
@@ -148,19 +149,19 @@ def test_what_is_packed_twice_is_not_called_damaged(run, tmp_path):
 
 
 def test_runs_do_not_count_against_the_limits_of_a_search(tmp_path, monkeypatch):
-    monkeypatch.setattr(discovery, "MAX_FOLDERS", 3)
-    monkeypatch.setattr(discovery, "MAX_FILES", 3)
+    monkeypatch.setattr(search, "MAX_FOLDERS", 3)
+    monkeypatch.setattr(search, "MAX_FILES", 3)
     for index in range(6):
         write_container(tmp_path / f"run{index}", tile_loop(1)[0])
         write(tmp_path / f"{index}.json", TRACE)
-    assert len(discovery.find_runs(tmp_path).runs) == 12
+    assert len(search.find_runs(tmp_path).runs) == 12
 
 
 @pytest.mark.parametrize("make", [merged_swimlane, torch_trace])
 def test_a_known_tools_trace_wins_over_a_newer_plain_one(tmp_path, make):
     os.utime(known := write_json(tmp_path / "known.json", make()), (1e9, 1e9))
     write_json(tmp_path / "plain.json", chrome_trace())
-    assert discovery.find_runs(tmp_path).newest.path == known
+    assert search.find_runs(tmp_path).newest.path == known
 
 
 @pytest.mark.parametrize("between", [[], EVENTS[:1]], ids=["side by side", "apart"])
@@ -172,4 +173,4 @@ def test_an_absurd_flag_is_left_out_wherever_its_end_stands(summary, between):
 
 def test_an_on_board_kernel_may_be_called_sum(tmp_path):
     profile = read(boards.write_csvs(tmp_path, name="sum"))
-    assert (profile.board.facts.name, profile.duration_us, profile.warnings) == ("sum", 120.5, ())
+    assert (profile.board.facts.name, profile.duration_us, warnings_of(profile)) == ("sum", 120.5, ())

@@ -180,8 +180,8 @@ def test_a_950s_hand_over_is_paired_as_stated_and_not_by_time(run, tmp_path, sta
 
 
 def test_flags_that_differ_only_far_into_their_operands_are_told_apart(tmp_path):
-    from insightlite.analysis.critical.flags import flag_pairs
-    from insightlite.analysis.critical.program import Program
+    from insightlite.analysis.dependencies.flags import flag_pairs
+    from insightlite.analysis.dependencies.program import Program
     from tests.helpers.profiles import read
 
     first, second = (
@@ -194,3 +194,17 @@ def test_flags_that_differ_only_far_into_their_operands_are_told_apart(tmp_path)
     ends = profile.timeline.columns.end_ps // 1000
     sets, waits = flag_pairs(Program(profile), 0)
     assert sorted(zip(ends[sets], ends[waits], strict=True)) == [(10, 40), (20, 30)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(" BAR ", " BARRIER "), (" BAR ", " PIPE_BARRIER "), (" BAR ", " bar "), ("VECTOR ", "PIPE_V ")]
+)
+def test_other_names_of_barriers_and_pipes(run, tmp_path, old, new):
+    text = tile_loop(barrier=True)[0].replace(old, new)
+    assert problems(diagnosis(run, write_container(tmp_path, text))) == ["barrier-all"]
+
+
+@pytest.mark.parametrize(("old", "new"), [(" BAR ", " FENCE "), ("VECTOR ", "SIMD9 ")])
+def test_a_barrier_or_a_pipe_that_is_not_known_gives_no_finding(run, tmp_path, old, new):
+    document = diagnosis(run, write_container(tmp_path, tile_loop(barrier=True)[0].replace(old, new)))
+    assert problems(document) == [] and "not known" in notes(document)

@@ -7,7 +7,16 @@ import pytest
 
 from insightlite.readers.trace import chunks, parse, workers
 from insightlite.support.errors import Cancelled, InputError
-from tests.helpers.profiles import NS, contents, merged_events, read, trace_bytes, write, write_core_folders
+from tests.helpers.profiles import (
+    NS,
+    contents,
+    merged_events,
+    read,
+    trace_bytes,
+    warnings_of,
+    write,
+    write_core_folders,
+)
 
 TRICKY = """
 core0.veccore0
@@ -22,7 +31,7 @@ core1.veccore0
 
 def events_of(tmp_path, content, **context):
     profile = read(write(tmp_path / "trace.json", content), **context)
-    return contents(profile.timeline)[-1], profile.warnings
+    return contents(profile.timeline)[-1], warnings_of(profile)
 
 
 def test_operands_and_stacks_come_back_as_written(tmp_path):

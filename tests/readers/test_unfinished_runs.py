@@ -90,3 +90,18 @@ def test_a_series_marks_no_regression_after_an_unfinished_run(run, tmp_path):
     paths = [write_container(tmp_path / str(i), text) for i, text in enumerate((WHOLE, SHORTER + JUMP, WHOLE))]
     series = run("compare", *paths, "--json").json["series"]
     assert [(step["speedup"], step["regression"]) for step in series] == [(1, False), (None, False), (1, False)]
+
+
+def test_a_trace_that_its_csvs_show_to_be_cut(run, tmp_path):
+    whole, cut = (write_core_folders(tmp_path / name, WHOLE) for name in ("whole", "cut"))
+    shorter = write_core_folders(tmp_path / "shorter", SHORTER)
+    (next(cut.rglob("trace.json"))).write_bytes(next(shorter.rglob("trace.json")).read_bytes())
+    assert "lost its end" in run("summary", cut).err
+    assert_is_no_result(run, whole, cut)
+
+
+@pytest.mark.parametrize("cell", ["N/A", "1,300"])
+def test_a_table_that_lost_the_durations_of_many_rows(run, tmp_path, cell):
+    header = "Name,Type,Start Time(us),Duration(us),Block Dim\n"
+    whole = write(tmp_path / "whole.csv", f"{header}a,A,0,1300,8\nb,B,1300,10,8\n")
+    assert_is_no_result(run, whole, write(tmp_path / "lost.csv", f"{header}a,A,0,{cell},8\nb,B,1300,10,8\n"))

@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from insightlite.analysis.compare import figures
-from insightlite.analysis.compare.doubts import Coverage, doubts_about, incomplete_run, measure_alike, mismatches
+from insightlite.analysis.compare.comparability import (
+    Coverage,
+    comparison_warnings,
+    incomplete_run,
+    measure_alike,
+    mismatches,
+)
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
 from insightlite.analysis.compare.source_diff import FileDiff
-from insightlite.analysis.study import Study
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
-from insightlite.model.shortfall import Shortfall
+from insightlite.model.warnings import ProfileWarning
 from insightlite.support.errors import never_cancel
 
 REGRESSION_FROM = 0.02
@@ -22,9 +28,9 @@ REGRESSION_FROM = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    before: Study
-    after: Study
-    warnings: list[str]
+    before: Analysis
+    after: Analysis
+    warnings: list[ProfileWarning]
     critical_path: list[Change]
     pipes: list[Change]
     waits: list[Change]
@@ -34,6 +40,10 @@ class Comparison:
     diffs: list[FileDiff]
     lines: list[LineChange]
     findings: list[FindingChange]
+
+    @property
+    def profiles(self) -> tuple[Profile, Profile]:
+        return self.before.profile, self.after.profile
 
     @property
     def before_us(self) -> float | None:
@@ -49,12 +59,12 @@ class Comparison:
 
     @property
     def speedup(self) -> float | None:
-        is_of_one_unit = measure_alike(self.before.profile, self.after.profile)
+        is_of_one_unit = measure_alike(*self.profiles)
         return speedup_of(self.before_us, self.after_us) if is_of_one_unit and not self.incomplete else None
 
     @property
     def incomplete(self) -> Profile | None:
-        return incomplete_run(self.before.profile, self.after.profile)
+        return incomplete_run(*self.profiles)
 
     def line_at(self, frame: Frame, is_after: bool) -> LineChange | None:
         places = (
@@ -73,17 +83,18 @@ def is_slower(before_us: float | None, after_us: float | None, by_more_than: flo
     return bool(before_us and after_us and after_us > before_us * (1 + by_more_than) * (1 + 1e-12))
 
 
-def compare(before: Study, after: Study, checkpoint: Callable[[], None] = never_cancel) -> Comparison:
+def compare(before: Analysis, after: Analysis, checkpoint: Callable[[], None] = never_cancel) -> Comparison:
+    before, after = before.completed(checkpoint), after.completed(checkpoint)
     diffs, lines = line_changes(before, after, checkpoint)
 
-    def of_both(figures_of: Callable[[Study], figures.Figures]) -> list[Change]:
+    def of_both(figures_of: Callable[[Analysis], figures.NamedTimes]) -> list[Change]:
         changes = changes_of(figures_of, before, after)
         return changes if figures_of(before) != figures.NONE != figures_of(after) else []
 
     return Comparison(
         before=before,
         after=after,
-        warnings=list(doubts_about(before, after, diffs)),
+        warnings=list(comparison_warnings(before, after, diffs)),
         critical_path=of_both(figures.critical_path),
         pipes=of_both(figures.pipes),
         waits=of_both(figures.waits),
@@ -107,7 +118,7 @@ class Step(NamedTuple):
     first_us: float | None
     bound: str | None
     problems: list[str]
-    doubts: list[str]
+    warnings: list[ProfileWarning]
     failure: str = ""  # why it could not be read
     coverage: Coverage | None = None
 
@@ -119,23 +130,23 @@ def failed_step(run: Run, cause: str) -> Step:
     return Step(run, None, None, None, None, [], [], cause)
 
 
-def step_after(steps: Sequence[Step], previous: Profile | None, study: Study) -> Step:
-    profile, diagnosis = study.profile, study.diagnosis
+def step_after(steps: Sequence[Step], previous: Profile | None, analysis: Analysis) -> Step:
+    profile, diagnosis = analysis.profile, analysis.diagnosis()
     coverage = Coverage.of(profile)
     results = [
-        (s.duration_us, s.coverage) for s in steps if s.duration_us and s.coverage and not s.coverage.falls_short
+        (s.duration_us, s.coverage) for s in steps if s.duration_us and s.coverage and not s.coverage.is_incomplete
     ]
     durations = [duration_us for duration_us, other in results if coverage.compares_with(other)]
-    is_first = not results and not coverage.falls_short
+    is_first = not results and not coverage.is_incomplete
     return Step(
         run=profile.run,
         duration_us=profile.duration_us,
         previous_us=durations[-1] if durations else None,
         first_us=durations[0] if durations else profile.duration_us if is_first else None,
         bound=diagnosis.bound,
-        problems=list(dict.fromkeys(f.rule.value for f in diagnosis.findings if diagnosis.is_problem(f))),
-        doubts=[
-            *(warning for warning in profile.warnings if isinstance(warning, Shortfall)),
+        problems=list(dict.fromkeys(f.rule.id for f in diagnosis.findings if diagnosis.is_problem(f))),
+        warnings=[
+            *(warning for warning in profile.warnings if warning.voids_duration),
             *(mismatches(previous, profile) if previous else ()),
         ],
         coverage=coverage,

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from insightlite.analysis.balance import balances
-from insightlite.analysis.board import mean_of, pipe_spreads, working_blocks
-from insightlite.analysis.kernels import by_kernel
-from insightlite.analysis.names import by_name
-from insightlite.analysis.study import Study
+from insightlite.analysis.board.counters import mean_of, pipe_spreads, working_blocks
+from insightlite.analysis.launches.by_name import by_name
+from insightlite.analysis.launches.totals import by_kernel
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.timeline.balance import balances
 from insightlite.model.fields import Unit, known
 from insightlite.model.profile import Events
 from insightlite.model.selection import EVERYTHING
@@ -24,12 +24,12 @@ class Figure(NamedTuple):
     beside: float | None = None  # a ratio or a count
 
 
-class Figures(NamedTuple):
+class NamedTimes(NamedTuple):
     named: Mapping[str, Figure]
     absent: Figure = Figure(None)  # what holds for a name that is not there
 
 
-NONE = Figures({})
+NONE = NamedTimes({})
 _NEVER_RAN = Figure(0, 0)
 
 
@@ -61,7 +61,7 @@ def time_difference(before_us: float | None, after_us: float | None) -> float | 
     return 0.0 if change_us and abs(change_us) < _ROUNDING_US else change_us
 
 
-def changes_of(figures_of: Callable[[Study], Figures], before: Study, after: Study) -> list[Change]:
+def changes_of(figures_of: Callable[[Analysis], NamedTimes], before: Analysis, after: Analysis) -> list[Change]:
     """Largest first."""
     old, new = figures_of(before), figures_of(after)
     changes = [
@@ -71,17 +71,17 @@ def changes_of(figures_of: Callable[[Study], Figures], before: Study, after: Stu
     return sorted(changes, key=lambda change: -abs(change.change_us or 0))
 
 
-def pipes(study: Study) -> Figures:
+def pipes(analysis: Analysis) -> NamedTimes:
     """Mean busy time on a working core, and the ratio."""
-    return _by_pipe(study, waiting=False)
+    return _by_pipe(analysis, waiting=False)
 
 
-def waits(study: Study) -> Figures:
-    return NONE if study.profile.lacks_waits else _by_pipe(study, waiting=True)
+def waits(analysis: Analysis) -> NamedTimes:
+    return _by_pipe(analysis, waiting=True)
 
 
-def _by_pipe(study: Study, waiting: bool) -> Figures:
-    if board := study.profile.board:
+def _by_pipe(analysis: Analysis, waiting: bool) -> NamedTimes:
+    if board := analysis.profile.board:
         sides, named = board.sub_blocks.working_sides(), {}
         for side, chosen in sides.items():
             for pipe in pipe_spreads(board.sub_blocks, chosen):
@@ -93,68 +93,80 @@ def _by_pipe(study: Study, waiting: bool) -> Figures:
                 if ratio is not None:
                     name = f"{side}.{pipe.pipe}" if len(sides) > 1 else pipe.pipe
                     named[name] = Figure(pipe.wait_us if waiting else pipe.busy_us, ratio)
-        return Figures(named)
-    if study.figures is None:
+        return NamedTimes(named)
+    if analysis.profile.timeline is None:
         return NONE
-    if study.profile.events is Events.TASKS:
-        summary = study.figures.summary
+    if analysis.profile.events is Events.TASKS:
+        summary = analysis.figures().summary
         means = {
             b.kind: Figure(b.utilisation * summary.duration_ps / PS_PER_US, b.utilisation) for b in balances(summary)
         }
-        return NONE if waiting else Figures(means)
-    times = ((pipe, pipe.wait_ps if waiting else pipe.busy_ps) for pipe in study.figures.summary.pipes)
-    return Figures(
-        {p.name: Figure(time / len(p.lanes) / PS_PER_US, time / p.span_ps) for p, time in times if time}, _NEVER_RAN
+        return NONE if waiting else NamedTimes(means)
+    times = [(pipe, pipe.wait_ps if waiting else pipe.busy_ps) for pipe in analysis.figures().summary.pipes]
+    if any(time is None for _pipe, time in times):
+        return NONE
+    return NamedTimes(
+        {p.name: Figure(time / len(p.lanes) / PS_PER_US, time / p.span_ps) for p, time in times if time},
+        _absent(analysis),
     )
 
 
-def working_cores(study: Study) -> int:
-    if board := study.profile.board:
+def _absent(analysis: Analysis) -> Figure:
+    """What is not in a whole trace never ran. What is not in one that lost a part may have."""
+    timeline = analysis.profile.timeline
+    return _NEVER_RAN if timeline and timeline.has_waits and not analysis.profile.is_incomplete else Figure(None)
+
+
+def working_cores(analysis: Analysis) -> int:
+    if board := analysis.profile.board:
         return int((~board.sub_blocks.is_idle).sum())
-    return len(study.figures.summary.working_cores) if study.figures and study.profile.events is not Events.OTHER else 0
+    return (
+        len(analysis.figures().summary.working_cores)
+        if analysis.profile.timeline and analysis.profile.events is not Events.OTHER
+        else 0
+    )
 
 
-def cores(study: Study) -> Figures:
-    if board := study.profile.board:
+def cores(analysis: Analysis) -> NamedTimes:
+    if board := analysis.profile.board:
         parts = board.sub_blocks
-        return Figures(
+        return NamedTimes(
             {parts.name(i): Figure(known(parts.time_us[i])) for i in np.flatnonzero(~parts.is_doubtful).tolist()}
         )
-    summary = study.figures.summary.cores if study.figures else ()
-    return Figures({core.name: Figure(core.span_ps / PS_PER_US, core.instructions) for core in summary})
+    summary = analysis.figures().summary.cores if analysis.profile.timeline else ()
+    return NamedTimes({core.name: Figure(core.span_ps / PS_PER_US, core.instructions) for core in summary})
 
 
-def instructions(study: Study) -> Figures:
+def instructions(analysis: Analysis) -> NamedTimes:
     """Own time of work and waits, summed over cores, and the count."""
-    if study.figures is None or study.profile.events is not Events.INSTRUCTIONS:
+    if analysis.profile.timeline is None or analysis.profile.events is not Events.INSTRUCTIONS:
         return NONE
-    totals, names = study.figures.by_name, study.figures.attribution.timeline.sites.names
-    rows = zip(
-        totals.key.tolist(), (totals.time_ps + totals.wait_ps).tolist(), totals.instructions.tolist(), strict=True
-    )
-    return Figures({names[key]: Figure(time / PS_PER_US, count) for key, time, count in rows}, _NEVER_RAN)
+    totals, names = analysis.figures().by_name, analysis.figures().attribution.timeline.sites.names
+    time_us = np.where(totals.time_ps > 0, totals.time_ps, totals.wait_ps) / PS_PER_US  # a name works or waits
+    rows = zip(totals.key.tolist(), map(known, time_us.tolist()), totals.instructions.tolist(), strict=True)
+    return NamedTimes({names[key]: Figure(time, count) for key, time, count in rows}, _absent(analysis))
 
 
-def critical_path(study: Study) -> Figures:
+def critical_path(analysis: Analysis) -> NamedTimes:
     """These add up to the duration, and so do their changes."""
-    facts = study.diagnosis.facts
+    facts = analysis.diagnosis().facts
     if facts is None or not facts.span_ps:
         return NONE
     times = {**facts.pipe_ps, UNEXPLAINED: facts.time_of(~facts.is_explained)}
-    return Figures(
+    return NamedTimes(
         {name: Figure(time / PS_PER_US, facts.share(time)) for name, time in times.items() if time}, _NEVER_RAN
     )
 
 
-def kernels(study: Study) -> Figures:
+def kernels(analysis: Analysis) -> NamedTimes:
     """Mean time of a launch, and the count."""
-    profile, launches = study.profile, study.profile.launches
+    profile, launches = analysis.profile, analysis.profile.launches
     if launches is None and profile.timeline and profile.events is not Events.INSTRUCTIONS:
         launches = by_name(profile.timeline, EVERYTHING)
     if launches is None:
         return NONE
     totals = by_kernel(launches)
-    return Figures(
+    return NamedTimes(
         {
             name: Figure(known(totals.mean_us[i]), None if np.isnan(totals.count[i]) else int(totals.count[i]))
             for i, name in enumerate(launches.kernels)
@@ -162,11 +174,11 @@ def kernels(study: Study) -> Figures:
     )
 
 
-def counter_changes(before: Study, after: Study) -> list[CounterChange]:
+def counter_changes(before: Analysis, after: Analysis) -> list[CounterChange]:
     """Means over the working blocks."""
     rows: dict[tuple[str, str, Unit], CounterChange] = {}
-    for side, study in (("before", before), ("after", after)):
-        if board := study.profile.board:
+    for side, analysis in (("before", before), ("after", after)):
+        if board := analysis.profile.board:
             chosen = working_blocks(board)
             for table in board.tables:
                 for field in (field for field in table.fields if field.unit is not Unit.TEXT):

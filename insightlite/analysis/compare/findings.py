@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from insightlite.analysis.compare.doubts import incomplete_run
+from insightlite.analysis.compare.comparability import incomplete_run
 from insightlite.analysis.compare.source_diff import FileDiff
-from insightlite.analysis.findings.diagnosis import SILENCES, Diagnosis
-from insightlite.analysis.findings.finding import Finding, Rule
-from insightlite.analysis.study import Study
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.rules import bound_line
+from insightlite.analysis.rules.diagnosis import Diagnosis
+from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding
 from insightlite.model.code import Frame
 
 
@@ -31,11 +32,11 @@ class FindingChange(NamedTuple):
         return finding
 
 
-def finding_changes(before: Study, after: Study, diffs: Sequence[FileDiff]) -> list[FindingChange]:
-    """Doubts are warnings of the comparison, and the line that sets the pace is no fault to fix."""
+def finding_changes(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]) -> list[FindingChange]:
+    """The profiles' warnings are shown apart, and the line that sets the pace is no fault to fix."""
     old, new = (
-        [f for f in study.diagnosis.findings if f.rule not in (Rule.UNTRUSTWORTHY, Rule.BOUND_LINE)]
-        for study in (before, after)
+        [f for f in analysis.diagnosis().findings if f.rule not in (UNTRUSTWORTHY, bound_line.RULE)]
+        for analysis in (before, after)
     )
     changes = []
     for must_share_line in (True, False):
@@ -50,11 +51,11 @@ def finding_changes(before: Study, after: Study, diffs: Sequence[FileDiff]) -> l
         before.profile, after.profile
     )
     changes += [
-        FindingChange(Status.FIXED if is_like and _would_show(after.diagnosis, f) else Status.UNKNOWN, f, None)
+        FindingChange(Status.FIXED if is_like and _would_show(after.diagnosis(), f) else Status.UNKNOWN, f, None)
         for f in old
     ]
     changes += [
-        FindingChange(Status.NEW if is_like and _would_show(before.diagnosis, f) else Status.UNKNOWN, None, f)
+        FindingChange(Status.NEW if is_like and _would_show(before.diagnosis(), f) else Status.UNKNOWN, None, f)
         for f in new
     ]
     return sorted(changes, key=lambda change: (list(Status).index(change.status), -(change.finding.gain_ps or 0)))
@@ -62,8 +63,7 @@ def finding_changes(before: Study, after: Study, diffs: Sequence[FileDiff]) -> l
 
 def _would_show(diagnosis: Diagnosis, finding: Finding) -> bool:
     problems = (other.rule for other in diagnosis.findings if diagnosis.is_problem(other))
-    is_checked = diagnosis.is_complete and finding.rule not in diagnosis.unchecked
-    return is_checked and not any(finding.rule in SILENCES.get(rule, ()) for rule in problems)
+    return finding.rule in diagnosis.checked and not any(finding.rule.id in rule.explains for rule in problems)
 
 
 def _place_after(frame: Frame | None, diffs: Sequence[FileDiff]) -> Frame | None:

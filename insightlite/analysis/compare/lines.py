@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from insightlite.analysis.compare.figures import time_difference
 from insightlite.analysis.compare.source_diff import DiffRow, FileDiff, diff_files
-from insightlite.analysis.lines import LineCost, LineCosts
-from insightlite.analysis.study import Study
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.timeline.lines import LineCost, LineCosts
 from insightlite.model.code import Frame
 from insightlite.model.timeline import PS_PER_US
 
@@ -48,16 +48,16 @@ class LineChange:
 
 
 def line_changes(
-    before: Study, after: Study, checkpoint: Callable[[], None]
+    before: Analysis, after: Analysis, checkpoint: Callable[[], None]
 ) -> tuple[list[FileDiff], list[LineChange]]:
     """Both come largest change first. There are none unless both runs have lines."""
     if not (before.lines.user_lines and after.lines.user_lines):
         return [], []
     diffs = diff_files(*_texts(before, after), checkpoint)
     costs: dict[tuple[FileDiff, DiffRow], list[LineCost | None]] = {}
-    for is_after, study in ((False, before), (True, after)):
+    for is_after, analysis in ((False, before), (True, after)):
         by_file = {diff.after_file if is_after else diff.before_file: diff for diff in diffs}
-        for cost in study.lines.user_lines:
+        for cost in analysis.lines.user_lines:
             diff = by_file[cost.frame.file]
             costs.setdefault((diff, diff.pair_of(cost.frame.line, is_after)), [None, None])[is_after] = cost
     changes = [
@@ -67,11 +67,14 @@ def line_changes(
     return list(dict.fromkeys(change.diff for change in changes)), changes
 
 
-def _texts(before: Study, after: Study) -> tuple[dict[str, str], dict[str, str]]:
+def _texts(before: Analysis, after: Analysis) -> tuple[dict[str, str], dict[str, str]]:
     """Only embedded text will do: a file on this machine may be of either build, or of neither."""
 
-    def of(study: Study) -> dict[str, str]:
-        return {line.frame.file: study.profile.code.sources.get(line.frame.file, "") for line in study.lines.user_lines}
+    def of(analysis: Analysis) -> dict[str, str]:
+        return {
+            line.frame.file: analysis.profile.code.sources.get(line.frame.file, "")
+            for line in analysis.lines.user_lines
+        }
 
     old, new = of(before), of(after)
     # A file of which nothing ran any longer is still there.
@@ -81,8 +84,8 @@ def _texts(before: Study, after: Study) -> tuple[dict[str, str], dict[str, str]]
     )
 
 
-def _side(study: Study, cost: LineCost | None) -> LineSide:
-    costs: LineCosts = study.lines
+def _side(analysis: Analysis, cost: LineCost | None) -> LineSide:
+    costs: LineCosts = analysis.lines
     is_timed = costs.table is None
 
     def in_us(time_ps: int | None, is_known: bool) -> float | None:
@@ -90,7 +93,7 @@ def _side(study: Study, cost: LineCost | None) -> LineSide:
 
     return LineSide(
         in_us(cost.time_ps if cost else 0, is_timed),
-        in_us(cost.wait_ps if cost else 0, is_timed and not study.profile.lacks_waits),
+        in_us(cost.wait_ps if cost else 0, is_timed and costs.wait_ps is not None),
         in_us(cost.critical_ps if cost else 0, is_timed and costs.path_ps is not None),
         cost.instructions if cost else 0,
     )

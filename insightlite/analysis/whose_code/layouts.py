@@ -21,7 +21,7 @@ _TOOLCHAIN_ROOTS = (
 )
 _KNOWN_HEADER_LIBRARY = re.compile(r"(^|/)(include/(catlass|tla|act|pto)|tl_templates)/")
 _LOWEST_LAYERS = re.compile(r"/(tile|arch|layout|tla)/")
-_PUBLIC_HEADERS = re.compile(r"((?:.*/)?([^/]+)/)include/[^/]+/")  # the holder's path, and its name
+_PUBLIC_HEADERS = re.compile(r"((?:.*/)?([^/]+)/)(?:include/[^/]+|src)/")  # the holder's path, and its name
 _PARTS_OF_A_PROJECT = {"common", "shared", "utils", "src", "csrc", "kernel", "kernels", "op_kernel"}
 _DEPENDENCIES = re.compile(
     r"(^|/)(3rd_?party|third[-_]?party|external|extern|vendor|_?deps|submodules|(site|dist)-packages)/", re.IGNORECASE
@@ -30,7 +30,7 @@ _DEPENDENCIES = re.compile(
 _SHARED_FOLDER = re.compile(
     r"([A-Za-z]:)?/((home|Users)/([^/]+/)?|(root|opt|usr|usr/local|tmp|var|srv|mnt|data)/)?|.*/(site|dist)-packages/"
 )
-_INSTALLED = re.compile(r"/(opt|usr)/")
+_INSTALLED = re.compile(r"/(opt|usr)/|.*/(\w*conda\d?|miniforge\d?|\.?venv|\.local|\.cache)/")
 _TRANSLATION_UNITS = (".asc", ".c", ".cc", ".cce", ".cpp", ".cu", ".cxx", ".py")
 
 
@@ -62,8 +62,13 @@ def is_translation_unit(path: str) -> bool:
     return path.lower().endswith(_TRANSLATION_UNITS)
 
 
+def is_included_source(path: str) -> bool:
+    """No library is a C++ source file, so one that is inlined into another is the kernel inside its wrapper."""
+    return is_translation_unit(path) and not path.endswith(".py") and not _DEPENDENCIES.search(path)
+
+
 def is_dependency_of(entry: str, path: str) -> bool:
-    """Whether it lies where a project keeps other people's code, or is another project's public header."""
+    """Whether it lies where a project keeps other people's code, or is another project's header."""
     if _DEPENDENCIES.search(path.removeprefix(_common_folder(entry, path))):
         return True
     headers = _PUBLIC_HEADERS.match(path)

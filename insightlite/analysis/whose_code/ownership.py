@@ -4,7 +4,7 @@ The user's code is the file that holds the kernel's entry, and that file's proje
 frame that is neither generated nor a library's. Everything else is a library, and the user's own choice wins.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
@@ -34,10 +34,13 @@ class Ownership:
     def __init__(self, stacks: Iterable[Stack], choices: CodeChoices) -> None:
         self.choices = choices
         self._owners: dict[str, Owner] = {}
+        stacks = list(stacks)
         chains = Counter(tuple(frame.file for frame in stack) for stack in stacks if stack)
         paths = {file: normal_path(file) for chain in chains for file in chain}
         self._toolchain_roots = {root for path in paths.values() for root in layouts.toolchain_roots(path)}
-        self._entries = self._entries_among(self._outermost(chains, paths))
+        self._entries = self._entries_among(self._outermost(chains, paths)) or _misleadingly_placed(stacks, paths)
+        inlined = {file for chain in chains for file in chain[:-1] if layouts.is_included_source(paths[file])}
+        self._entries += [paths[file] for file in sorted(inlined) if self._may_be_entry(file, paths[file])]
         # With no file of its own, the kernel was written in the header library that holds its entry.
         self._edited_libraries = set() if self._entries else _libraries_at_the_top(chains, paths)
 
@@ -108,6 +111,19 @@ class Ownership:
         """A root that also holds the entry is a home folder, or a folder of samples or installed operators."""
         roots = (root for root in (*self._toolchain_roots, *layouts.toolchain_roots(path)) if path.startswith(root))
         return any(not any(entry.startswith(root) for entry in self._entries) for root in roots)
+
+
+def _misleadingly_placed(stacks: list[Stack], paths: dict[str, str]) -> list[str]:
+    """For want of any other entry: a kernel whose path looks generated, or like a toolchain's.
+
+    A wrapper calls a header library from one line at most, and a kernel from several.
+    """
+    lines: dict[str, set[int]] = defaultdict(set)
+    for *inner, outermost in (stack for stack in stacks if len(stack) > 1):
+        path = paths[outermost.file]
+        if layouts.is_translation_unit(path) and layouts.known_header_library(paths[inner[-1].file]):
+            lines[path].add(outermost.line)
+    return [path for path, calling in lines.items() if len(calling) > 1]
 
 
 def _libraries_at_the_top(chains: Iterable[tuple[str, ...]], paths: dict[str, str]) -> set[str]:

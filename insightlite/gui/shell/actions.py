@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtWidgets import QMenu
 
 from insightlite.gui.shell import commands, dialogs, export_dialog, sharing
+from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.support.i18n import LANGUAGES, N_, SYSTEM
 
 if TYPE_CHECKING:
-    from insightlite.gui.shell.window import MainWindow
-    from insightlite.gui.source.pane import SourcePane
-    from insightlite.gui.timeline.pane import TimelinePane
+    from insightlite.gui.panes.source.pane import SourcePane
+    from insightlite.gui.panes.timeline.pane import TimelinePane
 
 
 class Needs(Enum):
@@ -31,19 +31,19 @@ class Needs(Enum):
 class Spec(NamedTuple):
     name: str
     title: str
-    run: Callable[["MainWindow"], Any]
+    run: Callable[[WindowParts], Any]
     keys: tuple[str, ...] = ()
     needs: Needs = Needs.NOTHING
     icon: str = ""
     tool_text: str = ""  # puts it on the tool bar
-    is_checked: Callable[["MainWindow"], bool] | None = None
+    is_checked: Callable[[WindowParts], bool] | None = None
 
 
 class Submenu(NamedTuple):
     """Its items depend on the profile."""
 
     title: str
-    fill: Callable[["MainWindow", QMenu], None]
+    fill: Callable[[WindowParts, QMenu], None]
 
 
 SEPARATOR, RECENT, PANES = "separator", "recent", "panes"
@@ -93,7 +93,7 @@ def _on_timeline(name: str, title: str, key: str, run: Callable[["TimelinePane"]
 
 
 def _on_source(name: str, title: str, key: str, run: Callable[["SourcePane"], Any]) -> Spec:
-    return Spec(name, title, lambda w: run(w.workspace.pane("source")), (key,), Needs.CODE)
+    return Spec(name, title, lambda w: run(w.workspace.source), (key,), Needs.CODE)
 
 
 # fmt: off
@@ -151,8 +151,9 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         SEPARATOR,
         Spec("path", N_("Show the critical path"), lambda w: w.services.toggle_path(), ("P",), Needs.TIMELINE,
              is_checked=lambda w: w.services.shows_path),
-        Spec("to-cause", N_("Step to the cause"), lambda w: w.state.step_along(1), ("[",), Needs.TIMELINE),
-        Spec("to-effect", N_("Step back to the effect"), lambda w: w.state.step_along(-1), ("]",), Needs.TIMELINE),
+        Spec("to-cause", N_("Step to the cause"), lambda w: w.state.inspection.step_along(1), ("[",), Needs.TIMELINE),
+        Spec("to-effect", N_("Step back to the effect"), lambda w: w.state.inspection.step_along(-1), ("]",),
+             Needs.TIMELINE),
         SEPARATOR,
         Spec("cycles", N_("Axis in cycles"), lambda w: w.services.choose_cycles(not w.services.prefers_cycles),
              ("C",), Needs.CLOCK, is_checked=lambda w: w.services.prefers_cycles),
@@ -184,8 +185,8 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         _on_source("previous-hot", N_("Previous hot line"), "Shift+N", lambda s: s.step_to_hot_line(-1)),
         _on_source("to-caller", N_("Out to the caller"), "Alt+Up", lambda s: s.chain.step(-1)),
         _on_source("to-callee", N_("In to what it calls"), "Alt+Down", lambda s: s.chain.step(1)),
-        Spec("line-back", N_("Back"), lambda w: w.state.step_in_history(-1), ("Alt+Left",), Needs.CODE),
-        Spec("line-forward", N_("Forward"), lambda w: w.state.step_in_history(1), ("Alt+Right",), Needs.CODE),
+        Spec("line-back", N_("Back"), lambda w: w.state.code.step_in_history(-1), ("Alt+Left",), Needs.CODE),
+        Spec("line-forward", N_("Forward"), lambda w: w.state.code.step_in_history(1), ("Alt+Right",), Needs.CODE),
         _on_source("find-source", N_("Find in the source…"), "Ctrl+Shift+F", lambda s: s.find_bar.begin()),
         SEPARATOR,
         Spec("instructions", N_("Table of instruction addresses"), lambda w: w.workspace.bring_up("instructions"),
@@ -233,7 +234,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         Spec("desktop-uninstall", N_("Remove from the desktop's menus"), lambda w: commands.change_desktop(w, False)),
     ],
     N_("&Help"): [
-        Spec("keys", N_("Commands and keys…"), lambda w: w.list_commands(), ("F1", "Ctrl+Shift+P")),
+        Spec("keys", N_("Commands and keys…"), lambda w: w.commands_requested.emit(), ("F1", "Ctrl+Shift+P")),
         Spec("about", N_("About insightlite"), dialogs.show_about),
     ],
 }

@@ -8,47 +8,47 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from insightlite.gui.pictures import window_picture
+from insightlite.gui.shell.pictures import window_picture
+from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.widgets.prompts import choose_file, choose_folder, show_problem
-from insightlite.output import numbers
-from insightlite.readers.columns.cache import ColumnCache
 from insightlite.readers.samples import DEMO, unpack_samples
+from insightlite.support import disk_cache
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
+from insightlite.wording import numbers
 
 if TYPE_CHECKING:
-    from insightlite.gui.shell.window import MainWindow
     from insightlite.gui.widgets.figure_tree import FigureTree
 
 
-def open_folder(window: "MainWindow") -> None:
+def open_folder(window: WindowParts) -> None:
     choose_folder(window, _("Open a profile folder"), window.session.open, _last_folder(window))
 
 
-def open_file(window: "MainWindow") -> None:
+def open_file(window: WindowParts) -> None:
     filters = [_("Profiles (*.bin *.json *.csv *.log *.txt *.gz *.zip *.tar *.tgz)"), _("All files (*)")]
     choose_file(window, _("Open a profile"), window.session.open, _last_folder(window), filters)
 
 
-def open_pasted(window: "MainWindow") -> None:
+def open_pasted(window: WindowParts) -> None:
     if data := QGuiApplication.clipboard().mimeData():
         window.open_data(data)
 
 
-def _last_folder(window: "MainWindow") -> str:
+def _last_folder(window: WindowParts) -> str:
     return next((str(Path(path).parent) for path in window.services.settings.read().recent), "")
 
 
-def ask_for_baseline(window: "MainWindow") -> None:
+def ask_for_baseline(window: WindowParts) -> None:
     choose_folder(window, _("Choose the earlier run"), window.session.choose_baseline, _last_folder(window))
 
 
-def use_as_baseline(window: "MainWindow") -> None:
+def use_as_baseline(window: WindowParts) -> None:
     window.session.set_baseline(window.session.opened)
     window.say(_("This is the baseline. Open another run to see what changed."))
 
 
-def open_sample(window: "MainWindow") -> None:
+def open_sample(window: WindowParts) -> None:
     try:
         samples = unpack_samples()
     except InputError as error:
@@ -57,7 +57,7 @@ def open_sample(window: "MainWindow") -> None:
         window.open_paths([samples / DEMO, samples])
 
 
-def clear(window: "MainWindow") -> None:
+def clear(window: WindowParts) -> None:
     """Esc undoes the most passing thing first: a drag, then a load, then the selection."""
     if window.workspace.timeline.gestures.abandon():
         return
@@ -68,43 +68,44 @@ def clear(window: "MainWindow") -> None:
             state.clear()
 
 
-def copy_window(window: "MainWindow") -> None:
+def copy_window(window: WindowParts) -> None:
     window.workspace.timeline.gestures.end_hover()
     window.say("")
     QGuiApplication.clipboard().setImage(window_picture(window, max(1, round(window.devicePixelRatioF()))))
     window.say(_("Copied to the clipboard"))
 
 
-def clear_cache(window: "MainWindow") -> None:
+def clear_cache(window: WindowParts) -> None:
     window.services.jobs.start(
         "clear cache",
-        lambda checkpoint: ColumnCache().clear(),
+        lambda checkpoint: disk_cache.clear(),
         lambda freed: window.say(_("Cleared the cache: {size} freed").format(size=numbers.size(freed))),
     )
 
 
-def _is_in_source(window: "MainWindow") -> bool:
-    return "source" in window.workspace.active and window.workspace.pane("source").isAncestorOf(window.focusWidget())
+def _is_in_source(window: WindowParts) -> bool:
+    return "source" in window.workspace.active and window.workspace.source.isAncestorOf(window.focusWidget())
 
 
-def find(window: "MainWindow") -> None:
+def find(window: WindowParts) -> None:
     """In the source if it has the keyboard, else among the instructions."""
     if _is_in_source(window):
-        window.workspace.pane("source").find_bar.begin()
+        window.workspace.source.find_bar.begin()
     elif "search" in window.workspace.active:
-        window.workspace.bring_up("search").text.selectAll()
+        window.workspace.bring_up("search")
+        window.workspace.search.text.selectAll()
     elif "launches" in window.workspace.active:
         window.workspace.bring_up("launches")
 
 
-def find_next(window: "MainWindow", direction: int) -> None:
-    if _is_in_source(window) and (bar := window.workspace.pane("source").find_bar).isVisible():
+def find_next(window: WindowParts, direction: int) -> None:
+    if _is_in_source(window) and (bar := window.workspace.source.find_bar).isVisible():
         bar.step(direction)
     elif "search" in window.workspace.active:
-        window.workspace.pane("search").step(direction)
+        window.workspace.search.step(direction)
 
 
-def next_pane(window: "MainWindow") -> None:
+def next_pane(window: WindowParts) -> None:
     workspace = window.workspace
     names = [name for name in workspace.active if not workspace.docks[name].isHidden()]
     at = next(
@@ -116,29 +117,32 @@ def next_pane(window: "MainWindow") -> None:
         next((widget for widget in inside if widget.focusPolicy() & Qt.FocusPolicy.TabFocus), pane).setFocus()
 
 
-def ask_editor(window: "MainWindow") -> None:
-    from insightlite.gui.source import commands
+def ask_editor(window: WindowParts) -> None:
+    from insightlite.gui.panes.source import commands
 
     commands.ask_editor(window, window.services)
 
 
-def forget_path_maps(window: "MainWindow") -> None:
+def forget_path_maps(window: WindowParts) -> None:
     window.services.settings.update(path_maps={})
+    for state in window.session.states:
+        state.local_sources.clear()
+        state.figures_changed.emit()
     window.say(_("The located source folders are forgotten"))
 
 
-def show_executions(window: "MainWindow") -> None:
-    if window.state.highlight is None:
-        window.state.highlight_line(window.state.focused_line)
+def show_executions(window: WindowParts) -> None:
+    if window.state.highlighter.current is None:
+        window.state.highlighter.show_line(window.state.code.line)
     window.workspace.bring_up("executions")
 
 
-def go_to_slowest(window: "MainWindow") -> None:
+def go_to_slowest(window: WindowParts) -> None:
     show_executions(window)
-    window.workspace.pane("executions").go_to_slowest()
+    window.workspace.executions.go_to_slowest()
 
 
-def on_table(window: "MainWindow", act: Callable[["FigureTree"], None]) -> None:
+def on_table(window: WindowParts, act: Callable[["FigureTree"], None]) -> None:
     """The table that has the keyboard; else the first one in view."""
     from insightlite.gui.widgets.figure_tree import FigureTree
 
@@ -147,7 +151,7 @@ def on_table(window: "MainWindow", act: Callable[["FigureTree"], None]) -> None:
         act(tree)
 
 
-def change_desktop(window: "MainWindow", installs: bool) -> None:
+def change_desktop(window: WindowParts, installs: bool) -> None:
     from insightlite import desktop
 
     def work(checkpoint: object) -> str:

@@ -1,7 +1,5 @@
 """The small dialogs: clock, whose code, keys, about."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
@@ -17,15 +15,13 @@ from PySide6.QtWidgets import (
 
 from insightlite import __version__
 from insightlite.analysis.whose_code.choices import MINE
+from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.widgets.labels import plain_label
 from insightlite.gui.widgets.prompts import open_dialog
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import PS_PER_US
-from insightlite.output import numbers
 from insightlite.support.i18n import _, titled
-
-if TYPE_CHECKING:
-    from insightlite.gui.shell.window import MainWindow
+from insightlite.wording import numbers
 
 _Button = QDialogButtonBox.StandardButton
 _CHOICE = _Button.Ok | _Button.Cancel | _Button.RestoreDefaults
@@ -48,7 +44,7 @@ class SimpleDialog(QDialog):
             body.setFocus()  # older Qt would give it to OK
 
 
-def ask_clock(window: "MainWindow") -> None:
+def ask_clock(window: WindowParts) -> None:
     state = window.session.shown
     if state is None:
         return
@@ -72,7 +68,7 @@ def ask_clock(window: "MainWindow") -> None:
     field.selectAll()
 
 
-def ask_whose_code(window: "MainWindow") -> None:
+def ask_whose_code(window: WindowParts) -> None:
     services, body = window.services, QWidget()
     patterns, places = QPlainTextEdit("\n".join(services.code_choices.library_patterns)), QListWidget()
     patterns.setTabChangesFocus(True)
@@ -112,7 +108,7 @@ def show_about(window: QWidget) -> None:
     open_dialog(SimpleDialog(window, _("About insightlite"), text.format(version=__version__), None, _Button.Close))
 
 
-def ask_range(window: "MainWindow") -> None:
+def ask_range(window: WindowParts) -> None:
     """A box-select for the keyboard. It keeps the selected lanes, and starts from the range in view."""
     state, body = window.state, QWidget()
     timeline, form = state.profile.timeline, QFormLayout(body)
@@ -128,7 +124,7 @@ def ask_range(window: "MainWindow") -> None:
     def select() -> None:
         from_ps, to_ps = sorted(round((field.value() - timeline.axis_origin_us) * PS_PER_US) for field in fields)
         state.select(Selection(state.selection.lanes, from_ps, max(to_ps, from_ps + 1)))
-        state.range_revealed.emit(from_ps, to_ps)
+        state.camera.range_revealed.emit(from_ps, to_ps)
 
     dialog = SimpleDialog(window, _("Select a time range"), "", body, _Button.Ok | _Button.Cancel)
     dialog.accepted.connect(select)

@@ -1,33 +1,30 @@
 """Choosing what to make a picture of, and where it goes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QWidget
 
-from insightlite.gui.pane import Pane
-from insightlite.gui.pictures import pane_picture, png_of, svg_of, window_picture
+from insightlite.gui.panes.pane import Pane
 from insightlite.gui.shell.dialogs import SimpleDialog
+from insightlite.gui.shell.pictures import pane_picture, png_of, svg_of, window_picture
+from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.widgets.prompts import choose_target, open_dialog, show_problem
 from insightlite.gui.widgets.saving import file_name
-from insightlite.output.phrases import run_title
-from insightlite.readers.run_files import save_output
+from insightlite.readers.discovery.run_files import save_output
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
-
-if TYPE_CHECKING:
-    from insightlite.gui.shell.window import MainWindow
+from insightlite.wording.phrases import run_title
 
 _SVG = 0  # in place of a scale
 
 
-def ask(window: "MainWindow") -> None:
+def ask(window: WindowParts) -> None:
     open_dialog(ExportDialog(window))
 
 
 class ExportDialog(SimpleDialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: WindowParts) -> None:
         body = QWidget()
         super().__init__(window, _("Export a screenshot"), "", body, QDialogButtonBox.StandardButton.Cancel)
         self._window = window

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from insightlite.gui.widgets.labels import plain_label
-from insightlite.output.progress import ProgressText
 from insightlite.support.i18n import _
+from insightlite.wording.progress import ProgressText
 
 _STEPS = 1000
 

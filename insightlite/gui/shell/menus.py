@@ -2,25 +2,22 @@
 
 import re
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from insightlite.gui.shell.actions import MENUS, PANES, RECENT, SPECS, Needs, Spec, Submenu
 from insightlite.gui.shell.command_list import CommandList, Entry, spelt_keys
+from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import tooltip
 from insightlite.gui.widgets.prompts import open_dialog
 from insightlite.support.i18n import _, titled
 
-if TYPE_CHECKING:
-    from insightlite.gui.shell.window import MainWindow
-
 _SHOWN_WHEN_USABLE = "comparison"  # the first screen stays calm
 
 
-def list_commands(window: "MainWindow") -> None:
+def list_commands(window: WindowParts) -> None:
     entries = [
         Entry(titled(re.sub(r"\(&.\)|&", "", _(title)), _(spec.title).rstrip("…")), spelt_keys(action), action)
         for title, specs in MENUS.items()
@@ -30,14 +27,14 @@ def list_commands(window: "MainWindow") -> None:
     open_dialog(CommandList(window, entries))
 
 
-def _fill(window: "MainWindow", menu: QMenu, submenu: Submenu) -> None:
+def _fill(window: WindowParts, menu: QMenu, submenu: Submenu) -> None:
     menu.clear()
     submenu.fill(window, menu)
     if not menu.actions():
         menu.addAction(_("None yet")).setEnabled(False)
 
 
-def build_actions(window: "MainWindow", tool_bar: QToolBar, recent_menu: QMenu) -> dict[str, QAction]:
+def build_actions(window: WindowParts, tool_bar: QToolBar, recent_menu: QMenu) -> dict[str, QAction]:
     actions: dict[str, QAction] = {}
     for title, entries in MENUS.items():
         menu = window.menuBar().addMenu(_(title))
@@ -62,7 +59,7 @@ def build_actions(window: "MainWindow", tool_bar: QToolBar, recent_menu: QMenu) 
     return actions
 
 
-def _action(window: "MainWindow", spec: Spec) -> QAction:
+def _action(window: WindowParts, spec: Spec) -> QAction:
     action = QAction(_(spec.title), window, checkable=spec.is_checked is not None)
     action.setObjectName(spec.name)
     action.setShortcuts([QKeySequence(key) for key in spec.keys])
@@ -74,7 +71,7 @@ def _action(window: "MainWindow", spec: Spec) -> QAction:
     return action
 
 
-def update_actions(window: "MainWindow") -> None:
+def update_actions(window: WindowParts) -> None:
     session, panes = window.session, window.workspace.active
     profile = session.shown.profile if session.shown else None
     has_timeline = bool(profile and profile.timeline)

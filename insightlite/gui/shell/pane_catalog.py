@@ -5,14 +5,13 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from insightlite.analysis.findings.diagnosis import can_diagnose
-from insightlite.gui.pane import Pane
-from insightlite.gui.services import Services
+from insightlite.gui.panes.pane import Pane
+from insightlite.gui.state.services import Services
 from insightlite.model.profile import Events, Profile
 from insightlite.support.i18n import N_
 
 
-class Place(Enum):
+class DockArea(Enum):
     """
     LEFT | MAIN | SIDE
     --- BELOW --| SIDE_BELOW
@@ -30,13 +29,13 @@ class Place(Enum):
 class PaneSpec(NamedTuple):
     title: str
     maker: str  # imported on first use: pyqtgraph alone would hold the first window back by a quarter
-    place: Place
+    place: DockArea
     applies: Callable[[Profile], object]
     is_optional: bool = False  # closed until it is asked for
 
     def make(self, services: Services) -> Pane:
         module, _dot, name = self.maker.rpartition(".")
-        pane: Pane = getattr(importlib.import_module(f"insightlite.gui.{module}"), name)(services)
+        pane: Pane = getattr(importlib.import_module(f"insightlite.gui.panes.{module}"), name)(services)
         return pane
 
 
@@ -49,7 +48,7 @@ def _has_instructions(profile: Profile) -> bool:
 
 
 def _is_diagnosed(profile: Profile) -> bool:
-    return can_diagnose(profile) or profile.is_preview
+    return profile.can_be_diagnosed or profile.is_preview
 
 
 def _has_code(profile: Profile) -> bool:
@@ -71,45 +70,47 @@ def _has_lines(profile: Profile) -> bool:
 # Panes of one place share it as tabs, the first on top.
 # fmt: off
 _OF_ONE = {
-    "profiles": PaneSpec(N_("Profiles"), "profiles.pane.ProfilesPane", Place.LEFT, lambda p: True),
-    "details": PaneSpec(N_("Details"), "details.pane.DetailsPane", Place.MAIN, lambda p: p.board),
-    "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.MAIN,
+    "profiles": PaneSpec(N_("Profiles"), "profiles.pane.ProfilesPane", DockArea.LEFT, lambda p: True),
+    "details": PaneSpec(N_("Details"), "details.pane.DetailsPane", DockArea.MAIN, lambda p: p.board),
+    "launches": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", DockArea.MAIN,
                          lambda p: _lists_kernels(p) and not p.timeline),
-    "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", Place.MAIN, lambda p: p.benchmarks),
-    "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", Place.MAIN, _is_traced),
-    "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", Place.MAIN, lambda p: p.untraced),
-    "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", Place.SIDE,
+    "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", DockArea.MAIN, lambda p: p.benchmarks),
+    "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", DockArea.MAIN, _is_traced),
+    "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", DockArea.MAIN, lambda p: p.untraced),
+    "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", DockArea.SIDE,
                         lambda p: (_is_traced(p) and p.events is not Events.TASKS) or p.board or _lists_kernels(p)),
-    "load": PaneSpec(N_("Load"), "tables.panes.LoadPane", Place.SIDE, lambda p: p.events is Events.TASKS),
-    "search": PaneSpec(N_("Search"), "search.pane.SearchPane", Place.SIDE, _is_traced, True),
-    "instructions": PaneSpec(N_("Addresses"), "code_tables.instructions_pane.InstructionsPane", Place.SIDE,
+    "load": PaneSpec(N_("Load"), "tables.panes.LoadPane", DockArea.SIDE, lambda p: p.events is Events.TASKS),
+    "search": PaneSpec(N_("Search"), "search.pane.SearchPane", DockArea.SIDE, _is_traced, True),
+    "instructions": PaneSpec(N_("Addresses"), "code_tables.instructions_pane.InstructionsPane", DockArea.SIDE,
                              _has_code, True),
-    "executions": PaneSpec(N_("Executions"), "code_tables.executions_pane.ExecutionsPane", Place.SIDE,
+    "executions": PaneSpec(N_("Executions"), "code_tables.executions_pane.ExecutionsPane", DockArea.SIDE,
                            _is_traced, True),
-    "calls": PaneSpec(N_("Calls"), "code_tables.calls_pane.CallsPane", Place.SIDE, _has_instructions, True),
-    "source": PaneSpec(N_("Source"), "source.pane.SourcePane", Place.BELOW, _has_code),
-    "names": PaneSpec(N_("By name"), "hotspots.names_pane.NamesPane", Place.BELOW,
+    "calls": PaneSpec(N_("Calls"), "code_tables.calls_pane.CallsPane", DockArea.SIDE, _has_instructions, True),
+    "source": PaneSpec(N_("Source"), "source.pane.SourcePane", DockArea.BELOW, _has_code),
+    "names": PaneSpec(N_("By name"), "hotspots.names_pane.NamesPane", DockArea.BELOW,
                       lambda p: p.timeline and not _has_instructions(p)),
-    "kernels": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", Place.BELOW,
+    "kernels": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", DockArea.BELOW,
                         lambda p: p.launches and p.launches.metrics and p.timeline),
-    "host": PaneSpec(N_("Host"), "launches.pane.HostPane", Place.BELOW, lambda p: p.host),
-    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", Place.SIDE_BELOW, _is_diagnosed),
-    "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", Place.SIDE_BELOW, _has_instructions),
-    "instruction": PaneSpec(N_("Event"), "instruction.pane.InstructionPane", Place.SIDE_BELOW, _is_traced),
-    "audit": PaneSpec(N_("Audit"), "audit.pane.AuditPane", Place.SIDE_BELOW,
+    "host": PaneSpec(N_("Host"), "launches.pane.HostPane", DockArea.BELOW, lambda p: p.host),
+    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE_BELOW, _is_diagnosed),
+    "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", DockArea.SIDE_BELOW, _has_instructions),
+    "instruction": PaneSpec(N_("Event"), "instruction.pane.InstructionPane", DockArea.SIDE_BELOW, _is_traced),
+    "audit": PaneSpec(N_("Audit"), "audit.pane.AuditPane", DockArea.SIDE_BELOW,
                       lambda p: _is_diagnosed(p) and not p.board),
-    "launch": PaneSpec(N_("Launch"), "launches.record_pane.RecordPane", Place.SIDE_BELOW,
+    "launch": PaneSpec(N_("Launch"), "launches.record_pane.RecordPane", DockArea.SIDE_BELOW,
                        lambda p: p.launches and p.launches.fields),
 }
 # While a run is compared with the baseline. Each must apply to both.
 _OF_TWO = {
-    "figure-changes": PaneSpec(N_("Figures"), "compare.board_panes.FigureChangesPane", Place.MAIN,
+    "figure-changes": PaneSpec(N_("Figures"), "compare.board_panes.FigureChangesPane", DockArea.MAIN,
                                lambda p: p.board or p.benchmarks),
-    "timelines": PaneSpec(N_("Timelines"), "compare.timelines_pane.TimelinesPane", Place.MAIN, lambda p: p.timeline),
-    "changes": PaneSpec(N_("Changes"), "compare.changes_pane.ChangesPane", Place.SIDE, lambda p: True),
-    "rooflines": PaneSpec(N_("Roofline"), "compare.board_panes.RooflinesPane", Place.BELOW, lambda p: p.board),
-    "diff": PaneSpec(N_("Source"), "compare.diff_pane.DiffPane", Place.BOTTOM, _has_lines),
-    "finding-changes": PaneSpec(N_("Findings"), "compare.findings_pane.FindingChangesPane", Place.SIDE, can_diagnose),
+    "timelines": PaneSpec(N_("Timelines"), "compare.timelines_pane.TimelinesPane", DockArea.MAIN,
+                          lambda p: p.timeline),
+    "changes": PaneSpec(N_("Changes"), "compare.changes_pane.ChangesPane", DockArea.SIDE, lambda p: True),
+    "rooflines": PaneSpec(N_("Roofline"), "compare.board_panes.RooflinesPane", DockArea.BELOW, lambda p: p.board),
+    "diff": PaneSpec(N_("Source"), "compare.diff_pane.DiffPane", DockArea.BOTTOM, _has_lines),
+    "finding-changes": PaneSpec(N_("Findings"), "compare.findings_pane.FindingChangesPane", DockArea.SIDE,
+                                lambda p: p.can_be_diagnosed),
 }
 # fmt: on
 PANES = {**_OF_ONE, **_OF_TWO}

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from insightlite.gui.shell.session import Session
 from insightlite.gui.widgets.labels import menu_text, tooltip
-from insightlite.output.phrases import titles_of
 from insightlite.support.i18n import _
+from insightlite.wording.phrases import titles_of
 
 _MAX_TITLE_PX = 200
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from insightlite.gui.loader import Loader
-from insightlite.gui.services import Services
-from insightlite.gui.state import ProfileState
+from insightlite.gui.state.loader import Loader
+from insightlite.gui.state.profile_state import ProfileState
+from insightlite.gui.state.services import Services
 from insightlite.model.profile import ClockSource, Profile
 from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING
-from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery import Found
+from insightlite.readers.discovery.search import Found
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
+from insightlite.wording.phrases import run_title
 
 _MAX_RECENT = 10
 _MAX_OPEN = 8  # beyond that, the one that was looked at longest ago is closed
@@ -166,7 +166,7 @@ class Session(QObject):
             replaced.viewpoint.save()  # so that the new one starts from it
         state = ProfileState(profile, self._services)
         state.clock_changed.connect(self.clock_changed)
-        state.focused_line = self._preview.focused_line if self._preview else None
+        state.code.line = self._preview.code.line if self._preview else None
         self._preview = None
         self.states.insert(self.states.index(replaced) if replaced else len(self.states), state)
         if dropped := replaced or (
@@ -191,7 +191,7 @@ class Session(QObject):
             ended.close()
             self.opened.comparing = None
         if state and self.baseline and (self.baseline is not state or even_with_itself) and self.shows_comparison:
-            from insightlite.gui.compare.comparing import Comparing  # the window starts sooner without it
+            from insightlite.gui.state.comparing import Comparing  # the window starts sooner without it
 
             state.comparing = Comparing(self.baseline, state, self._services)
             state.comparing.compared.connect(self.compared)

@@ -2,36 +2,31 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from insightlite.gui.jobs import Checkpoint
+from insightlite.gui.shell.window_parts import WindowParts
+from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.widgets.saving import ask_and_save
-from insightlite.output.phrases import run_title
 from insightlite.support.i18n import _
-
-if TYPE_CHECKING:
-    from insightlite.gui.shell.window import MainWindow
+from insightlite.wording.phrases import run_title
 
 
-def export_report(window: "MainWindow") -> None:
+def export_report(window: WindowParts) -> None:
     """Of the comparison, if that is shown."""
-    shown, choices = window.session.shown, window.services.code_choices
+    shown = window.session.shown
     assert shown
     states = [shown.comparing.before, shown] if shown.comparing else [shown]
-    sides = [(state.profile, state.diagnosis) for state in states]
+    first, *others = (state.analysis for state in states)
 
     def content(checkpoint: Checkpoint) -> Iterable[bytes]:
         from insightlite.analysis.compare.comparison import compare
-        from insightlite.analysis.study import study_of
         from insightlite.output.report import pages
 
-        studies = [study_of(profile, choices, checkpoint, diagnosis) for profile, diagnosis in sides]
         page = (
-            pages.comparison_page(compare(studies[0], studies[1], checkpoint))
-            if studies[1:]
-            else pages.run_page(studies[0])
+            pages.comparison_page(compare(first, others[0], checkpoint))
+            if others
+            else pages.run_page(first.completed(checkpoint))
         )
         return [page.encode(errors="replace")]
 
@@ -39,22 +34,25 @@ def export_report(window: "MainWindow") -> None:
     ask_and_save(window.services, window, _("Export a report"), f"{name}.html", content)
 
 
-def export_trace(window: "MainWindow") -> None:
-    profile, selection, choices = window.state.profile, window.state.selection, window.services.code_choices
+def export_trace(window: WindowParts) -> None:
+    analysis, selection = window.state.analysis, window.state.selection
 
     def content(checkpoint: Checkpoint) -> Iterable[bytes]:
         from insightlite.output.export.perfetto import trace_pieces
-        from insightlite.output.export.tables import Tables
 
-        return trace_pieces(profile, Tables(profile, choices).traced(), selection, checkpoint)
+        return trace_pieces(analysis, selection, checkpoint)
 
     ask_and_save(
-        window.services, window, _("Export a trace for Perfetto"), f"{run_title(profile.run)}.perfetto.json", content
+        window.services,
+        window,
+        _("Export a trace for Perfetto"),
+        f"{run_title(analysis.profile.run)}.perfetto.json",
+        content,
     )
 
 
-def show_series(window: "MainWindow", paths: Sequence[Path]) -> None:
-    from insightlite.gui.compare.series_dialog import SeriesDialog
+def show_series(window: WindowParts, paths: Sequence[Path]) -> None:
+    from insightlite.gui.panes.compare.series_dialog import SeriesDialog
 
     dialog = SeriesDialog(window, window.services, window.session.loader.context, paths)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -62,8 +60,8 @@ def show_series(window: "MainWindow", paths: Sequence[Path]) -> None:
     dialog.show()
 
 
-def show_verify(window: "MainWindow") -> None:
-    from insightlite.gui.tables.verify_dialog import VerifyDialog
+def show_verify(window: WindowParts) -> None:
+    from insightlite.gui.panes.tables.verify_dialog import VerifyDialog
 
     dialog = VerifyDialog(window, window.services)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from insightlite.gui.services import Services
+from insightlite.gui.state.services import Services
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import plain_label, resized
 from insightlite.support.i18n import _

@@ -1,46 +1,34 @@
 """The main window. It puts the parts together and holds no logic of its own."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Slot
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
-from insightlite.gui.services import Services
 from insightlite.gui.shell import sharing
 from insightlite.gui.shell.load_bar import LoadBar
 from insightlite.gui.shell.menus import build_actions, list_commands, update_actions
 from insightlite.gui.shell.profile_tabs import ProfileTabs
-from insightlite.gui.shell.session import Session
-from insightlite.gui.shell.start_page import StartPage
+from insightlite.gui.shell.window_parts import WindowParts, dropped_paths
 from insightlite.gui.shell.work_bar import WorkBar
-from insightlite.gui.shell.workspace import Workspace
-from insightlite.gui.state import ProfileState
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.banner import Banner
 from insightlite.gui.widgets.labels import ElidedLabel, menu_text
 from insightlite.gui.widgets.prompts import show_problem
-from insightlite.output.phrases import run_title
 from insightlite.readers.context import LoadContext
-from insightlite.readers.pasted import keep_pasted
-from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
+from insightlite.wording.phrases import run_title
 
 _DEFAULT_SIZE = QSize(1600, 960)
-_MESSAGE_MS = 8000
 _FIRST_FRAME_MS = 20
 
 
-class MainWindow(QMainWindow):
+class MainWindow(WindowParts):
     def __init__(self, settings: SettingsFile, context: LoadContext | None = None) -> None:
-        super().__init__()
-        self.services: Services = Services(settings, self)
-        self.session: Session = Session(self.services, context or LoadContext(), self)
-        self.start_page = StartPage(self.services)
-        self.workspace: Workspace = Workspace(self.services, self.start_page)
+        super().__init__(settings, context or LoadContext())
         self.banner, self.load_bar, self.location = Banner(), LoadBar(), ElidedLabel()
         self.recent_menu = QMenu(_("Open recent"), self)
         self.tabs = ProfileTabs(self.session)
@@ -95,6 +83,7 @@ class MainWindow(QMainWindow):
         self.services.series_requested.connect(partial(sharing.show_series, self))
         session.load_started.connect(self._begin_load)
         session.load_ended.connect(self._end_load)
+        self.commands_requested.connect(partial(list_commands, self))
         session.refused.connect(self._refuse)
         session.loader.progressed.connect(self.load_bar.advance)
         session.loader.found.connect(profiles.list_found)
@@ -107,33 +96,13 @@ class MainWindow(QMainWindow):
         self.recent_menu.triggered.connect(self._open_recent)
         self.recent_menu.aboutToShow.connect(self._list_recent)
 
-    @property
-    def state(self) -> ProfileState:
-        """For actions, which are enabled only while a profile is shown. Of two, the one that was last worked in."""
-        shown = self.session.shown
-        assert shown
-        return shown.comparing.side if shown.comparing else shown
-
-    def open_paths(self, paths: Sequence[Path], clock_mhz: float | None = None) -> None:
-        """Opens the first, and lists them all in Profiles."""
-        for path in paths[1:]:
-            self.workspace.profiles.search(path.absolute())
-        if paths:
-            self.session.open(paths[0].absolute(), clock_mhz)
-
-    def list_commands(self) -> None:
-        list_commands(self)
-
-    def say(self, message: str) -> None:
-        self.statusBar().showMessage(message, _MESSAGE_MS)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if "timeline" not in self.workspace.panes:  # make it now, while the user reads the first screen
             QTimer.singleShot(_FIRST_FRAME_MS, self, lambda: self.workspace.pane("timeline"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_paths(event.mimeData()) or event.mimeData().hasText():
+        if dropped_paths(event.mimeData()) or event.mimeData().hasText():
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the profile
             event.accept()
 
@@ -141,20 +110,6 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.open_data(event.mimeData())
-
-    def open_data(self, data: QMimeData) -> None:
-        """Dropped or pasted: files and folders, or the text of a log."""
-        try:
-            paths = _dropped_paths(data) or ([keep_pasted(data.text())] if data.text().strip() else [])
-        except InputError as error:
-            self._refuse(str(error))
-            return
-        if len(paths) == 2:  # a drop has no order of its own
-            self.session.compare(paths[0], paths[1], by_age=True)
-            return
-        self.open_paths(paths)
-        if len(paths) > 2:
-            sharing.show_series(self, paths)
 
     def remember_layout(self) -> None:
         self.services.settings.update(
@@ -217,7 +172,3 @@ class MainWindow(QMainWindow):
             self.recent_menu.addAction(menu_text(path)).setData(path)
         if not recent:
             self.recent_menu.addAction(_("None yet")).setEnabled(False)
-
-
-def _dropped_paths(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

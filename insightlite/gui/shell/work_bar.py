@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from insightlite.gui.services import Services
+from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.labels import plain_label, tool_button
 from insightlite.support.i18n import _
 

@@ -1,21 +1,26 @@
 """The docks: their default arrangement, and remembering the user's for each set of panes."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Slot
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from insightlite.gui.pane import Pane
-from insightlite.gui.services import Services
-from insightlite.gui.shell.pane_catalog import PANES, Place, panes_for
-from insightlite.gui.state import ProfileState
+from insightlite.gui.panes.pane import Pane
+from insightlite.gui.shell.pane_catalog import PANES, DockArea, panes_for
+from insightlite.gui.state.profile_state import ProfileState
+from insightlite.gui.state.services import Services
 from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _
 
 if TYPE_CHECKING:
-    from insightlite.gui.profiles.pane import ProfilesPane
-    from insightlite.gui.timeline.pane import TimelinePane
+    from insightlite.gui.panes.code_tables.executions_pane import ExecutionsPane
+    from insightlite.gui.panes.compare.timelines_pane import TimelinesPane
+    from insightlite.gui.panes.details.pane import DetailsPane
+    from insightlite.gui.panes.profiles.pane import ProfilesPane
+    from insightlite.gui.panes.search.pane import SearchPane
+    from insightlite.gui.panes.source.pane import SourcePane
+    from insightlite.gui.panes.timeline.pane import TimelinePane
 
 # Qt ignores a stored layout of another version. A new dock needs no new version.
 _LAYOUT_VERSION = 1
@@ -46,7 +51,7 @@ class Workspace(QMainWindow):
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._mark_keyboard)
 
-    def pane(self, name: str) -> Any:
+    def pane(self, name: str) -> Pane:
         if name not in self.panes:
             self.panes[name] = PANES[name].make(self._services)
             self.docks[name].setWidget(self.panes[name])
@@ -56,18 +61,34 @@ class Workspace(QMainWindow):
 
     @property
     def profiles(self) -> "ProfilesPane":
-        pane: ProfilesPane = self.pane("profiles")
-        return pane
+        return cast("ProfilesPane", self.pane("profiles"))
+
+    @property
+    def source(self) -> "SourcePane":
+        return cast("SourcePane", self.pane("source"))
+
+    @property
+    def search(self) -> "SearchPane":
+        return cast("SearchPane", self.pane("search"))
+
+    @property
+    def executions(self) -> "ExecutionsPane":
+        return cast("ExecutionsPane", self.pane("executions"))
+
+    @property
+    def details(self) -> "DetailsPane":
+        return cast("DetailsPane", self.pane("details"))
 
     @property
     def timeline(self) -> "TimelinePane":
         """Of two, the one that last had the keyboard."""
-        pane: TimelinePane = self.pane("timelines").current if "timelines" in self.active else self.pane("timeline")
-        return pane
+        if "timelines" in self.active:
+            return cast("TimelinesPane", self.pane("timelines")).current
+        return cast("TimelinePane", self.pane("timeline"))
 
     def bind(self, state: ProfileState | None) -> None:
         if before := self._state:
-            before.event_inspected.disconnect(self._raise_instruction)
+            before.inspection.event_inspected.disconnect(self._raise_instruction)
             before.selected_by_hand.disconnect(self._raise_hot_spots)
         wanted = panes_for(
             state.profile if state else None, state.comparing.before.profile if state and state.comparing else None
@@ -76,7 +97,7 @@ class Workspace(QMainWindow):
             self._note_layout()
         self._state = state
         if state:
-            state.event_inspected.connect(self._raise_instruction)
+            state.inspection.event_inspected.connect(self._raise_instruction)
             state.selected_by_hand.connect(self._raise_hot_spots)
         for name in dict.fromkeys([*self.active, *wanted]):
             if name in self.panes or not PANES[name].is_optional:
@@ -97,7 +118,7 @@ class Workspace(QMainWindow):
         for other, dock in self.docks.items():
             dock.setVisible(other == name)
 
-    def bring_up(self, name: str) -> Any:
+    def bring_up(self, name: str) -> Pane:
         """Returns the pane, which gets the keyboard."""
         pane, dock = self.pane(name), self.docks[name]
         dock.show()
@@ -126,7 +147,7 @@ class Workspace(QMainWindow):
     @property
     def _layout_key(self) -> str:
         """By the main panes only, so that a later release may add others."""
-        return "+".join(n for n in self.active if PANES[n].place in (Place.MAIN, Place.BELOW, Place.BOTTOM))
+        return "+".join(n for n in self.active if PANES[n].place in (DockArea.MAIN, DockArea.BELOW, DockArea.BOTTOM))
 
     def _note_layout(self) -> None:
         if self._state:
@@ -146,7 +167,7 @@ class Workspace(QMainWindow):
             elif not dock.isHidden():
                 self.pane(name)
 
-    def _leaders(self) -> dict[Place, QDockWidget]:
+    def _leaders(self) -> dict[DockArea, QDockWidget]:
         """The first dock of each place that has any."""
         return {PANES[name].place: self.docks[name] for name in reversed(self.active)}
 
@@ -155,13 +176,13 @@ class Workspace(QMainWindow):
             dock.setFloating(False)
             self.removeDockWidget(dock)
         leaders = self._leaders()
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, leaders[Place.LEFT])
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, leaders[DockArea.LEFT])
         for beside, place, orientation in (
-            (Place.LEFT, Place.BOTTOM, _DOWN),
-            (Place.LEFT, Place.SIDE, _ACROSS),
-            (Place.LEFT, Place.BELOW, _DOWN),
-            (Place.LEFT, Place.MAIN, _ACROSS),
-            (Place.SIDE, Place.SIDE_BELOW, _DOWN),
+            (DockArea.LEFT, DockArea.BOTTOM, _DOWN),
+            (DockArea.LEFT, DockArea.SIDE, _ACROSS),
+            (DockArea.LEFT, DockArea.BELOW, _DOWN),
+            (DockArea.LEFT, DockArea.MAIN, _ACROSS),
+            (DockArea.SIDE, DockArea.SIDE_BELOW, _DOWN),
         ):
             if place in leaders:
                 self.splitDockWidget(leaders[beside], leaders[place], orientation)
@@ -186,13 +207,13 @@ class Workspace(QMainWindow):
             top = height * 62 // 100
         side_top = top if "names" in self.active else height * 44 // 100
         leaders = self._leaders()
-        side = side if Place.SIDE in leaders else 0
+        side = side if DockArea.SIDE in leaders else 0
         for orientation, sizes in (
-            (_ACROSS, {Place.BELOW: width - side, Place.SIDE: side}),
-            (_ACROSS, {Place.LEFT: left, Place.MAIN: width - side - left, Place.SIDE: side}),
-            (_DOWN, {Place.MAIN: top, Place.BELOW: height - top}),
-            (_DOWN, {Place.SIDE: side_top, Place.SIDE_BELOW: height - side_top}),
-            (_DOWN, {Place.SIDE: top, Place.BOTTOM: height - top} if Place.BOTTOM in leaders else {}),
+            (_ACROSS, {DockArea.BELOW: width - side, DockArea.SIDE: side}),
+            (_ACROSS, {DockArea.LEFT: left, DockArea.MAIN: width - side - left, DockArea.SIDE: side}),
+            (_DOWN, {DockArea.MAIN: top, DockArea.BELOW: height - top}),
+            (_DOWN, {DockArea.SIDE: side_top, DockArea.SIDE_BELOW: height - side_top}),
+            (_DOWN, {DockArea.SIDE: top, DockArea.BOTTOM: height - top} if DockArea.BOTTOM in leaders else {}),
         ):
             present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
             if present:
@@ -201,7 +222,7 @@ class Workspace(QMainWindow):
     def _raise_instruction(self) -> None:
         if "instruction" not in self.active:
             return
-        if self._state and (self._state.picked or self._state.idleness):
+        if self._state and (self._state.inspection.picked or self._state.inspection.idleness):
             self.docks["instruction"].raise_()
         elif not self.docks["instruction"].visibleRegion().isEmpty():
             self._raise_hot_spots()

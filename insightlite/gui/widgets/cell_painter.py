@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
-from insightlite.gui.services import Services
+from insightlite.gui.state.services import Services
 from insightlite.gui.theme import faded
 from insightlite.gui.widgets.tree_model import Index, TreeModel
-from insightlite.output.rows import Cell
+from insightlite.tables.levels import Cell
 
 PADDING_PX = 4
 _MIN_BAR_PX = 58

@@ -1,20 +1,20 @@
 """A sortable tree of numbers, with bars behind the shares."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
-from insightlite.gui.services import Services
+from insightlite.gui.state.pane_memory import TreeMemory
+from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.cell_painter import PADDING_PX, CellPainter
 from insightlite.gui.widgets.table_export import copy_rows, export_rows
 from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
-from insightlite.output.rows import Column, ListedRows, NoRows, Rows, Table
 from insightlite.support.i18n import _
+from insightlite.tables.levels import Heading, NoRows, Sections, TreeLevel
+from insightlite.tables.table import Table
 
 _REFIT_MS = 60
 _MAX_REVEALED = 20_000  # the view walks every row above the one it shows
@@ -22,27 +22,18 @@ _MIN_NAME_PX, _MAX_SLACK_PX, _MAX_COLUMN_PX = 140, 120, 420
 _ROWS_MEASURED = 24
 
 
-@dataclass
-class _Viewpoint:
-    """What a tree keeps while its rows change, and while another profile is shown."""
-
-    sort: tuple[int, Qt.SortOrder]
-    opened: dict[tuple[Hashable, ...], bool] = field(default_factory=dict)  # by the user, by path of keys
-    top_row: int = 0
-
-
 class FigureTree(QTreeView):
-    row_chosen = Signal(object, int)  # the level's Rows and the row, by mouse or keyboard
+    row_chosen = Signal(object, int)  # the level and its row, by mouse or keyboard
     row_opened = Signal(QModelIndex)  # by a double-click or Enter
-    menu_opening = Signal(QMenu, object, int)  # the context menu, and the Rows and row under it
+    menu_opening = Signal(QMenu, object, int)  # the context menu, and the level and row under it
 
-    def __init__(self, services: Services, columns: Sequence[Column], sort_column: int | None) -> None:
+    def __init__(self, services: Services, sort_column: int | None = None) -> None:
         super().__init__()
         self._services = services
-        self.tree_model = TreeModel(columns, self)
+        self.tree_model = TreeModel([], self)
         self._painter = CellPainter(services, self, self.tree_model)
         self._default_sort = (-1 if sort_column is None else sort_column, Qt.SortOrder.DescendingOrder)
-        self._viewpoint = _Viewpoint(self._default_sort)
+        self._memory = TreeMemory(self._default_sort)
         self._is_restoring = False
         self._name_px = self.min_name_px = _MIN_NAME_PX
         self._scroll_to: int | None = None
@@ -67,22 +58,23 @@ class FigureTree(QTreeView):
         self._refit = QTimer(self, singleShot=True, interval=_REFIT_MS)
         self._refit.timeout.connect(lambda: self._fit_columns(grow_only=True))
 
-    def set_columns(self, columns: Sequence[Column]) -> None:
+    def set_columns(self, columns: Sequence[Heading]) -> None:
         if columns != self.tree_model.columns:
             self.tree_model.set_rows(NoRows(), columns)
+            self.sortByColumn(*self._memory.sort)
 
-    def remember_in(self, views: dict[str, Any], key: str, sort_column: int | None = None) -> None:
-        """Keeps the sorting, the opened rows and the scroll position in a profile's `views`."""
+    def remember_in(self, trees: dict[str, TreeMemory], key: str, sort_column: int | None = None) -> None:
+        """Keeps the sorting, the opened rows and the scroll position in a profile's memory."""
         default = self._default_sort if sort_column is None else (sort_column, Qt.SortOrder.DescendingOrder)
-        if (viewpoint := views.setdefault(key, _Viewpoint(default))) is not self._viewpoint:
-            self._viewpoint, self._scroll_to = viewpoint, viewpoint.top_row
+        if (memory := trees.setdefault(key, TreeMemory(default))) is not self._memory:
+            self._memory, self._scroll_to = memory, memory.top_row
             self.tree_model.set_rows(NoRows())
-            self.sortByColumn(*viewpoint.sort)
+            self.sortByColumn(*memory.sort)
 
-    def show_rows(self, rows: Rows, open_by_default: Sequence[tuple[Hashable, ...]] = ()) -> None:
+    def show_rows(self, rows: TreeLevel, open_by_default: Sequence[tuple[Hashable, ...]] = ()) -> None:
         self._is_restoring = True
         self.tree_model.set_rows(rows)
-        opened = {**dict.fromkeys(open_by_default, True), **self._viewpoint.opened}
+        opened = {**dict.fromkeys(open_by_default, True), **self._memory.opened}
         wanted = {path for path, is_open in opened.items() if is_open}
         for index in self._find(wanted, ROOT, ()) if wanted else ():
             self.expand(index)
@@ -92,13 +84,22 @@ class FigureTree(QTreeView):
             if self._scroll_to:
                 self.doItemsLayout()
                 self.verticalScrollBar().setValue(self._scroll_to)
-            self._viewpoint.top_row, self._scroll_to = self._scroll_to or 0, None
+            self._memory.top_row, self._scroll_to = self._scroll_to or 0, None
         self._is_restoring = False
 
-    def show_table(self, table: Table | None) -> None:
-        self.setRootIsDecorated(False)
-        self.set_columns(table.columns if table else [])
-        self.show_rows(ListedRows(table.rows) if table else NoRows())
+    def show_table(self, table: Table | None, open_by_default: Sequence[tuple[Hashable, ...]] = ()) -> None:
+        if table is None:
+            self.show_rows(NoRows())
+            return
+        self.setRootIsDecorated(table.below is not None)
+        self.set_columns(table.headings)
+        self.show_rows(table, open_by_default)
+
+    def show_sections(self, tables: Sequence[Table], opened: int) -> None:
+        """Tables with the same columns, each under its title. The first few are open."""
+        if tables:
+            self.set_columns(tables[0].headings)
+        self.show_rows(Sections([table.title for table in tables], tables), [(t.title,) for t in tables[:opened]])
 
     def reveal_row(self, row: int) -> None:
         """Makes a top-level row current, which is no choice of the user's."""
@@ -107,12 +108,12 @@ class FigureTree(QTreeView):
         self.scrollTo(index, QTreeView.ScrollHint.PositionAtCenter)
 
     def forget_opened(self) -> None:
-        self._viewpoint.opened.clear()
+        self._memory.opened.clear()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         if self.tree_model.rowCount() and not self._is_restoring:
-            self._viewpoint.top_row = self.verticalScrollBar().value()
+            self._memory.top_row = self.verticalScrollBar().value()
             if dy:
                 self._refit.start()
 
@@ -190,7 +191,7 @@ class FigureTree(QTreeView):
 
     @Slot(int, Qt.SortOrder)
     def _sort_largest_first(self, column: int, order: Qt.SortOrder) -> None:
-        is_new, self._viewpoint.sort = column != self._viewpoint.sort[0], (column, order)
+        is_new, self._memory.sort = column != self._memory.sort[0], (column, order)
         is_number = 0 <= column < self.tree_model.columnCount() and not self.tree_model.is_left(column)
         if is_new and is_number and order == Qt.SortOrder.AscendingOrder:
             self.sortByColumn(column, Qt.SortOrder.DescendingOrder)
@@ -217,5 +218,5 @@ class FigureTree(QTreeView):
         while step.isValid():
             rows, row = self.tree_model.locate(step)
             path, step = (rows.key(row), *path), step.parent()
-        self._viewpoint.opened[path] = self.isExpanded(index)
+        self._memory.opened[path] = self.isExpanded(index)
         self._fit_columns(grow_only=True)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from insightlite.gui.services import Services
+from insightlite.gui.state.services import Services
 from insightlite.gui.theme import heat_colours, text_colour_on
 from insightlite.gui.widgets.labels import resized, tooltip
 from insightlite.model.fields import Values

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from insightlite.gui.services import Services
+from insightlite.gui.state.services import Services
 from insightlite.gui.theme import heat_colours
 
 _BAR_PX, _GAP_PX = 64, 5

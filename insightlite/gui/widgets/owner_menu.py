@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QMenu
 from insightlite.analysis.whose_code.choices import LIBRARY, MINE
 from insightlite.analysis.whose_code.layouts import folder_of
 from insightlite.analysis.whose_code.ownership import Ownership
-from insightlite.gui.services import Services
+from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.labels import menu_text
 from insightlite.model.code import base_name, normal_path
-from insightlite.output.owner_phrases import reason_text
 from insightlite.support.i18n import _
+from insightlite.wording.owner_phrases import reason_text
 
 _FOLDERS_OFFERED = 8
 

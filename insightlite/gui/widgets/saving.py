@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from insightlite.gui.jobs import Checkpoint
-from insightlite.gui.services import Services
+from insightlite.gui.state.jobs import Checkpoint
+from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.prompts import choose_target, show_problem
-from insightlite.readers.run_files import save_output
+from insightlite.readers.discovery.run_files import save_output
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 

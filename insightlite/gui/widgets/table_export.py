@@ -7,19 +7,19 @@ from itertools import islice
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from insightlite.gui.jobs import Checkpoint
-from insightlite.gui.services import Services
+from insightlite.gui.state.jobs import Checkpoint
+from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.saving import ask_and_save
 from insightlite.gui.widgets.tree_model import Snapshot
-from insightlite.output.numbers import MISSING
-from insightlite.output.rows import Column
-from insightlite.output.spreadsheet import Value, delimited
+from insightlite.output.export.spreadsheet import Value, delimited
 from insightlite.support.i18n import _, in_english
+from insightlite.tables.levels import Heading
+from insightlite.wording.numbers import MISSING
 
 _MAX_COPIED = 20_000  # rows; more take long, and belong in a file
 
 
-def copy_rows(services: Services, columns: Sequence[Column], parts: list[Snapshot]) -> None:
+def copy_rows(services: Services, columns: Sequence[Heading], parts: list[Snapshot]) -> None:
     def work(checkpoint: Checkpoint) -> tuple[str, int]:
         rows = list(islice(_table(columns, parts, checkpoint), _MAX_COPIED + 2))
         return delimited(rows[: _MAX_COPIED + 1], "\t"), len(rows) - 1
@@ -33,7 +33,7 @@ def copy_rows(services: Services, columns: Sequence[Column], parts: list[Snapsho
     services.jobs.start("copy", work, done)
 
 
-def export_rows(services: Services, parent: QWidget, columns: Sequence[Column], parts: list[Snapshot]) -> None:
+def export_rows(services: Services, parent: QWidget, columns: Sequence[Heading], parts: list[Snapshot]) -> None:
     def pieces(checkpoint: Checkpoint) -> Iterator[bytes]:
         yield codecs.BOM_UTF8  # Excel reads UTF-8 only after it
         rows = _table(columns, parts, checkpoint)
@@ -43,7 +43,7 @@ def export_rows(services: Services, parent: QWidget, columns: Sequence[Column], 
     ask_and_save(services, parent, _("Export the table"), "table.csv", pieces)
 
 
-def _table(columns: Sequence[Column], parts: list[Snapshot], checkpoint: Checkpoint) -> Iterator[list[Value]]:
+def _table(columns: Sequence[Heading], parts: list[Snapshot], checkpoint: Checkpoint) -> Iterator[list[Value]]:
     def walk(part: Snapshot, above: str) -> Iterator[list[Value]]:
         for row in part.order.tolist():
             checkpoint()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from insightlite.gui.widgets.labels import tooltip
-from insightlite.output.rows import Cell, Column, NoRows, Rows
+from insightlite.tables.levels import Cell, Heading, NoRows, TreeLevel
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -27,7 +27,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 @dataclass
 class _Level:
     id: int
-    rows: Rows
+    rows: TreeLevel
     parent: "_Level | None"
     parent_row: int
     order: NDArray[np.intp]  # the row at each position
@@ -39,20 +39,20 @@ class _Level:
 class Snapshot(NamedTuple):
     """Some rows in their order, safe to read on another thread."""
 
-    rows: Rows
+    rows: TreeLevel
     order: NDArray[np.intp]
     children: dict[int, "Snapshot"]  # by row
 
 
 class TreeModel(QAbstractItemModel):
-    def __init__(self, columns: Sequence[Column], parent: QObject) -> None:
+    def __init__(self, columns: Sequence[Heading], parent: QObject) -> None:
         super().__init__(parent)
         self.columns = columns
         self._sort: tuple[int, bool] | None = None  # column, descending
         self._levels: list[_Level] = []
         self.set_rows(NoRows())
 
-    def set_rows(self, rows: Rows, columns: Sequence[Column] | None = None) -> None:
+    def set_rows(self, rows: TreeLevel, columns: Sequence[Heading] | None = None) -> None:
         self.beginResetModel()
         self.columns = columns or self.columns
         if self._sort and self._sort[0] >= len(self.columns):
@@ -80,7 +80,7 @@ class TreeModel(QAbstractItemModel):
             self._show_up_to(ROOT, level, position + PAGE_ROWS // 2)
         return self.index(position, 0)
 
-    def locate(self, index: Index) -> tuple[Rows, int]:
+    def locate(self, index: Index) -> tuple[TreeLevel, int]:
         level = self._levels[index.internalId()]
         return level.rows, int(level.order[index.row()])
 
@@ -195,12 +195,12 @@ class TreeModel(QAbstractItemModel):
         level.children[row].position = parent.row()
         return level.children[row]
 
-    def _add_level(self, rows: Rows, parent: _Level | None, parent_row: int) -> _Level:
+    def _add_level(self, rows: TreeLevel, parent: _Level | None, parent_row: int) -> _Level:
         level = _Level(len(self._levels), rows, parent, parent_row, self._order_of(rows), min(len(rows), PAGE_ROWS))
         self._levels.append(level)
         return level
 
-    def _order_of(self, rows: Rows) -> NDArray[np.intp]:
+    def _order_of(self, rows: TreeLevel) -> NDArray[np.intp]:
         order = np.arange(len(rows))
         if self._sort and len(rows):
             column, descending = self._sort

@@ -11,18 +11,20 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.analysis.attribution import Attribution
-from insightlite.analysis.critical.arrows import Arrows, arrows_of, arrows_of_links
-from insightlite.analysis.critical.program import Program
-from insightlite.analysis.critical.walk import Causes
-from insightlite.analysis.selected import rows_of
-from insightlite.analysis.sub_rows import row_numbers
+from insightlite.analysis.dependencies.arrows import Arrows, arrows_of, arrows_of_links
+from insightlite.analysis.dependencies.program import Program
+from insightlite.analysis.dependencies.walk import Causes
+from insightlite.analysis.drawing.sub_rows import row_numbers
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.timeline.selected import rows_of
+from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.model.intervals import Times
 from insightlite.model.profile import Profile
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import EventClass, Track
-from insightlite.output.export.events import CHUNK_ROWS, EventTable
-from insightlite.support.errors import never_cancel
+from insightlite.support.errors import file_error, never_cancel
+from insightlite.support.i18n import _
+from insightlite.tables.events import CHUNK_ROWS, EventTable
 
 Events = list[dict[str, Any]]
 
@@ -31,10 +33,18 @@ _SUFFIXES = {EventClass.WORK: "", EventClass.WAIT: " wait", EventClass.SYNC: " s
 
 
 def trace_pieces(
-    profile: Profile, attribution: Attribution, selection: Selection, checkpoint: Callable[[], None] = never_cancel
+    analysis: Analysis, selection: Selection, checkpoint: Callable[[], None] = never_cancel
 ) -> Iterator[bytes]:
+    attribution = analysis.attribution
+    if analysis.profile.lacks_clock:
+        cause = _("it counts ticks, and a trace needs real times. Set the clock (--clock-mhz)")
+        raise file_error(analysis.profile.run.shown(), cause)
+    return _pieces(_Writer(analysis.profile, attribution, selection, checkpoint), checkpoint)
+
+
+def _pieces(writer: "_Writer", checkpoint: Callable[[], None]) -> Iterator[bytes]:
     yield b'{"displayTimeUnit":"ns","traceEvents":['
-    for index, events in enumerate(filter(None, _Writer(profile, attribution, selection, checkpoint).events())):
+    for index, events in enumerate(filter(None, writer.events())):
         checkpoint()
         yield (b",\n" if index else b"\n") + msgspec.json.encode(events)[1:-1]
     yield b"\n]}\n"
@@ -92,7 +102,7 @@ class _Writer:
             yield self._chunk(process, track, rows[part], start[part], end[part])
 
     def _chunk(self, process: int, track: Track, rows: NDArray[np.intp], start: Times, end: Times) -> Events:
-        chunk, category = self._table.chunk(track.lane, rows), track.event_class.name.lower()
+        chunk, category = self._table.chunk(track.lane, rows).data(), track.event_class.name.lower()
         told = (chunk[key].tolist() for key in ("name", "duration_us", "address", "file", "line", "operands"))
         columns = zip(self._thread[rows].tolist(), self._us(start), ((end - start) / 1000).tolist(), *told, strict=True)
         events = []

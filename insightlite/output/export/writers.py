@@ -1,23 +1,27 @@
 """A table as CSV or JSON, a chunk at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
 
-from insightlite.output.documents import SCHEMA
-from insightlite.output.export.tables import Data
-from insightlite.output.spreadsheet import Value, delimited, inert
+from insightlite.model.warnings import ProfileWarning
+from insightlite.output.documents.common import document
+from insightlite.output.export.spreadsheet import Value, delimited, inert
+from insightlite.tables.table import Table
 
 _encode = msgspec.json.Encoder(enc_hook=lambda text: "".join(text)).encode  # a translated text is a subclass of str
 _NEEDS_QUOTES = frozenset(',"\r\n')
 
 
-def csv_pieces(data: Data) -> Iterator[bytes]:
-    yield delimited([data.keys]).encode()
-    for chunk in data.chunks:
-        columns = [map(_field if values.dtype == object else repr, values.tolist()) for values in chunk.values()]
-        yield ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode(errors="replace")
+def csv_pieces(chunks: Iterable[Table]) -> Iterator[bytes]:
+    for index, chunk in enumerate(chunks):
+        data = chunk.flat_data()
+        if not index:
+            yield delimited([list(data)]).encode(errors="replace")
+        columns = [map(_field if values.dtype == object else repr, values.tolist()) for values in data.values()]
+        if chunk:
+            yield ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode(errors="replace")
 
 
 @lru_cache(maxsize=1 << 16, typed=True)
@@ -27,9 +31,9 @@ def _field(value: Value) -> str:
     return text if _NEEDS_QUOTES.isdisjoint(text) else '"' + text.replace('"', '""') + '"'
 
 
-def json_pieces(name: str, data: Data, warnings: Sequence[str]) -> Iterator[bytes]:
-    yield _encode({"schema": SCHEMA, "table": name, "warnings": warnings})[:-1] + b',"rows":['
-    for index, chunk in enumerate(data.chunks):
-        rows = zip(*(values.tolist() for values in chunk.values()), strict=True)
-        yield (b",\n" if index else b"\n") + _encode([dict(zip(data.keys, row, strict=True)) for row in rows])[1:-1]
+def json_pieces(name: str, chunks: Iterable[Table], warnings: Sequence[ProfileWarning]) -> Iterator[bytes]:
+    yield _encode(document(warnings, table=name))[:-1] + b',"rows":['
+    for index, data in enumerate(chunk.flat_data() for chunk in chunks if chunk):
+        rows = zip(*(values.tolist() for values in data.values()), strict=True)
+        yield (b",\n" if index else b"\n") + _encode([dict(zip(data, row, strict=True)) for row in rows])[1:-1]
     yield b"\n]}\n"

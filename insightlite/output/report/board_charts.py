@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from insightlite.analysis.board import flows_of, is_doubtful
+from insightlite.analysis.board.counters import flows_of, is_doubtful
 from insightlite.model.benchmark import Benchmark
 from insightlite.model.board import Board, RoofPoint
-from insightlite.output import board_phrases as words
-from insightlite.output import numbers, roofline_layout
-from insightlite.output.memory_layout import memory_diagram
-from insightlite.output.other_tables import latency
-from insightlite.output.palette import part_colour, series_colour
-from insightlite.output.roofline_layout import Move
+from insightlite.output.charts import roofline_layout
+from insightlite.output.charts.memory_layout import memory_diagram
+from insightlite.output.charts.roofline_layout import Move
 from insightlite.support.i18n import _
+from insightlite.tables.benchmarks import latency
+from insightlite.wording import board_phrases as words
+from insightlite.wording import numbers
+from insightlite.wording.palette import part_colour, series_colour
 
 Chart = dict[str, Any]
 

@@ -7,19 +7,23 @@ from typing import Any
 import jinja2
 
 from insightlite import __version__
+from insightlite.analysis.board.roofline import roofline_verdict
 from insightlite.analysis.compare.comparison import Comparison
-from insightlite.analysis.roofline import roofline_verdict
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
-from insightlite.analysis.study import Study
-from insightlite.output import board_phrases, finding_phrases, numbers, phrases
-from insightlite.output.compare import phrases as compare_phrases
-from insightlite.output.compare.gutters import Gutters
-from insightlite.output.compare.tables import board_tables, figure_changes, tables_of
+from insightlite.model.selection import EVERYTHING
+from insightlite.model.warnings import ProfileWarning, sentences_of
+from insightlite.output.diff_gutters import Gutters
 from insightlite.output.report import board_charts, run_tables, source_excerpts
 from insightlite.output.report.timeline_picture import TimelinePicture, timeline_picture
-from insightlite.output.summaries import Overview
 from insightlite.support.folders import resources_dir
 from insightlite.support.i18n import _, language, ngettext
+from insightlite.tables.board import counter_means_table
+from insightlite.tables.changes import change_tables
+from insightlite.tables.figure_changes import figure_changes, figure_tables
+from insightlite.tables.overview import Overview
+from insightlite.wording import board_phrases, finding_phrases, numbers, phrases
+from insightlite.wording import compare_phrases as compare_phrases
 
 _MAX_TEXT = 2000  # characters of any one text: with the caps on rows, that bounds the page's size
 
@@ -38,7 +42,7 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def _render(template: str, is_brief: bool, title: str, warnings: Sequence[str], **parts: Any) -> str:
+def _render(template: str, is_brief: bool, title: str, warnings: Sequence[ProfileWarning], **parts: Any) -> str:
     frame = "notebook.html" if is_brief else "page.html"
     return (
         _templates()
@@ -48,22 +52,22 @@ def _render(template: str, is_brief: bool, title: str, warnings: Sequence[str], 
             language=language().replace("_", "-"),
             is_brief=is_brief,
             title=title,
-            warnings=warnings,
+            warnings=sentences_of(warnings),
             **parts,
         )
     )
 
 
-def run_page(study: Study, is_brief: bool = False) -> str:
+def run_page(analysis: Analysis, is_brief: bool = False) -> str:
     """A whole page; or, brief, a part of a notebook."""
-    profile, diagnosis, board = study.profile, study.diagnosis, study.profile.board
+    profile, diagnosis, board = analysis.profile, analysis.diagnosis(), analysis.profile.board
     return _render(
         "run.html",
         is_brief,
         phrases.run_title(profile.run),
         profile.warnings,
-        facts=_facts(study),
-        verdict=finding_phrases.spelt(diagnosis.verdict) if diagnosis.duration_ps else "",
+        facts=_facts(analysis),
+        verdict=finding_phrases.formatted(diagnosis.verdict) if diagnosis.duration_ps else "",
         findings=[
             {
                 "kind": finding_phrases.severity_of(diagnosis, finding),
@@ -71,33 +75,34 @@ def run_page(study: Study, is_brief: bool = False) -> str:
                 "title": finding_phrases.title_of(finding),
                 "gain": finding_phrases.gain_text(diagnosis, finding),
                 "place": finding_phrases.place_text(profile, finding),
-                "text": finding_phrases.spelt(finding.evidence),
+                "text": finding_phrases.formatted(finding.evidence),
                 "fix": finding_phrases.fix_of(finding),
             }
             for finding in diagnosis.findings
         ],
-        timeline=_picture(study, None, is_brief),
-        path=finding_phrases.closing_text(study.profile, diagnosis),
-        pipes=run_tables.pipe_tables(study),
+        timeline=_picture(analysis, None, is_brief),
+        path=finding_phrases.closing_text(analysis.profile, diagnosis),
+        pipes=run_tables.pipe_tables(analysis),
         pipes_note=board_phrases.scalar_caveat() if board else "",
-        hot=run_tables.hot_table(study),
-        excerpts=[] if is_brief else source_excerpts.hot_excerpts(study),
-        gutters=[_("Instructions")] if study.lines.table else [_("Time"), _("Critical"), _("Cycles")],
-        tables=Overview(profile, Scope()).tables(),
+        hot=run_tables.hot_table(analysis),
+        excerpts=[] if is_brief else source_excerpts.hot_excerpts(analysis),
+        gutters=[_("Instructions")] if analysis.lines.table else [_("Time"), _("Critical"), _("Cycles")],
+        tables=Overview(profile, Scope()).other_tables(),
         latencies=board_charts.latency_bars(profile.benchmarks),
         loads=board_charts.load_charts(board) if board else [],
         memory=board_charts.memory_chart(board) if board else None,
         rooflines=board_charts.roofline_charts(None, board) if board else [],
         roofline_verdict=board_phrases.verdict_text(roofline_verdict(board)) if board else "",
-        counters=run_tables.counter_tables(board) if board else [],
+        counters=[counter_means_table(board, [table]) for table in board.tables] if board else [],
+        further=[] if is_brief else run_tables.further_tables(analysis),
     )
 
 
 def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
-    studies, titles = (comparison.before, comparison.after), compare_phrases.both_titles(comparison)
-    spans = [study.profile.timeline.span_ps for study in studies if study.profile.timeline]
+    analyses, titles = (comparison.before, comparison.after), compare_phrases.both_titles(comparison)
+    spans = [analysis.profile.timeline.span_ps for analysis in analyses if analysis.profile.timeline]
     shared_ps = max((last - first for first, last in spans), default=0)
-    before, after = (study.profile.board for study in studies)
+    before, after = (analysis.profile.board for analysis in analyses)
     return _render(
         "comparison.html",
         is_brief,
@@ -108,12 +113,14 @@ def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
             {
                 "label": label,
                 "title": title,
-                "facts": _facts(study),
-                "verdict": finding_phrases.spelt(study.diagnosis.verdict) if study.diagnosis.duration_ps else "",
-                "timeline": _picture(study, shared_ps, is_brief),
-                "loads": board_charts.load_charts(study.profile.board)[:2] if study.profile.board else [],
+                "facts": _facts(analysis),
+                "verdict": finding_phrases.formatted(analysis.diagnosis().verdict)
+                if analysis.diagnosis().duration_ps
+                else "",
+                "timeline": _picture(analysis, shared_ps, is_brief),
+                "loads": board_charts.load_charts(analysis.profile.board)[:2] if analysis.profile.board else [],
             }
-            for label, title, study in zip((_("Before"), _("After")), titles, studies, strict=True)
+            for label, title, analysis in zip((_("Before"), _("After")), titles, analyses, strict=True)
         ],
         findings=[
             {
@@ -127,24 +134,24 @@ def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
             }
             for change in comparison.findings
         ],
-        tables=tables_of(comparison),
+        tables=[table for table in change_tables(comparison).values() if table],
         excerpts=[] if is_brief else source_excerpts.diff_excerpts(comparison),
         gutters=[Gutters(comparison).title],
         rooflines=board_charts.roofline_charts(before, after) if before and after else [],
         roofline_note=compare_phrases.roofline_note(before, after) if before and after else "",
-        counters=board_tables(figure_changes(comparison)),
+        counters=figure_tables(figure_changes(comparison)),
     )
 
 
-def _picture(study: Study, shared_ps: int | None, is_brief: bool) -> TimelinePicture | None:
-    timeline = study.profile.timeline
-    return timeline_picture(timeline, study.diagnosis.path, shared_ps, is_brief) if timeline else None
+def _picture(analysis: Analysis, shared_ps: int | None, is_brief: bool) -> TimelinePicture | None:
+    timeline = analysis.profile.timeline
+    return timeline_picture(timeline, analysis.critical_path(), shared_ps, is_brief) if timeline else None
 
 
-def _facts(study: Study) -> str:
-    profile = study.profile
+def _facts(analysis: Analysis) -> str:
+    profile = analysis.profile
     if profile.board:
         return board_phrases.facts_text(profile.board.facts)
-    if study.figures:
-        return phrases.totals_text(profile, study.figures.selection, study.figures.summary)
+    if profile.timeline:
+        return phrases.totals_text(profile, EVERYTHING, analysis.figures().summary)
     return numbers.microseconds(profile.duration_us) if profile.duration_us else ""

@@ -1,113 +1,51 @@
-"""The tables of one run's report."""
+"""Which tables one run's report has."""
 
-from insightlite.analysis.board import pipe_spreads, spread_of, working_blocks
-from insightlite.analysis.study import Study
-from insightlite.model.board import Board
-from insightlite.model.fields import Unit
+import contextlib
+from dataclasses import replace
+
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.scope import Scope
 from insightlite.model.profile import Events
-from insightlite.output import board_phrases, cells, numbers, phrases
-from insightlite.output.palette import pipe_colour
-from insightlite.output.rows import Cell, Column, Table
+from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, sentences
+from insightlite.tables import pipes
+from insightlite.tables.catalog import Catalog
+from insightlite.tables.names import TABLE_NAMES
+from insightlite.tables.table import Table
+from insightlite.wording import phrases
 
 _HOT_SPOTS = 12
+# The page has these in its own way, and events are too many.
+_NOT_AT_THE_END = ("events", "findings", "launches", "host", "untraced", "counters", "counter-means")
 
 
-def _table(title: str, note: str, titles: list[str], rows: list[list[Cell]], texts: int = 0) -> Table:
-    """The last `texts` columns hold words."""
-    return Table(
-        "", title, note, [Column(name, "", is_text=i >= len(titles) - texts) for i, name in enumerate(titles)], rows
-    )
+def pipe_tables(analysis: Analysis) -> list[Table]:
+    profile = analysis.profile
+    if profile.board:
+        return list(pipes.tables_by_side(profile.board.sub_blocks).values())
+    has_pipes = profile.timeline and profile.events is Events.INSTRUCTIONS
+    return list(filter(None, [pipes.kernel_pipes_table(analysis.figures().summary)])) if has_pipes else []
 
 
-def pipe_tables(study: Study) -> list[Table]:
-    profile = study.profile
-    if board := profile.board:
-        return [
-            _table(
-                board_phrases.side_text(side, int(chosen.sum())),
-                "",
-                [_("Pipe"), _("Ratio"), _("Range"), _("Busy"), _("Wait")],
-                [
-                    [
-                        Cell(p.pipe),
-                        cells.share(p.ratio.mean, pipe_colour(p.pipe)),
-                        Cell(board_phrases.range_text(p.ratio)),
-                        *map(cells.microseconds, (p.busy_us, p.wait_us)),
-                    ]
-                    for p in sorted(pipe_spreads(board.sub_blocks, chosen), key=lambda p: -p.ratio.mean)
-                ],
-            )
-            for side, chosen in board.sub_blocks.working_sides().items()
-        ]
-    if not (study.figures and study.figures.summary.pipes) or profile.events is not Events.INSTRUCTIONS:
-        return []
-    rows = [
-        [
-            Cell(pipe.name),
-            cells.share(pipe.ratio, pipe_colour(pipe.name)),
-            cells.duration(pipe.busy_ps),
-            cells.duration(None if profile.lacks_waits else pipe.wait_ps),
-            cells.count(pipe.instructions),
-        ]
-        for pipe in sorted(study.figures.summary.pipes, key=lambda pipe: -(pipe.ratio or 0))
-    ]
-    note = _("Sum of {count} working cores").format(count=len(study.figures.summary.working_cores))
-    return [
-        _table(
-            "",
-            note if len(study.figures.summary.working_cores) > 1 else "",
-            [_("Pipe"), _("Ratio"), _("Busy"), _("Wait"), _("Instructions")],
-            rows,
-        )
-    ]
-
-
-def hot_table(study: Study) -> Table | None:
-    costs, figures = study.lines, study.figures
-    if costs.user_lines:
-        rows = [
-            [
-                Cell(line.frame.short, tip=str(line.frame)),
-                Cell(phrases.line_share(costs, line), costs.share(line)),
-                Cell(phrases.line_cycles(line)),
-                cells.count(line.instructions),
-                Cell(study.profile.code.line(line.frame)[:100]),
-            ]
-            for line in costs.user_lines[:_HOT_SPOTS]
-        ]
-        note = _("Time is a share of all work. Cycles and instructions include inlined calls.")
-        if any(line.inferred_ps for line in costs.user_lines):
+def hot_table(analysis: Analysis) -> Table | None:
+    catalog, profile = Catalog(analysis, Scope()), analysis.profile
+    if lines := analysis.lines.user_lines:
+        note = _("Cycles and Instructions include inlined calls.")
+        if any(line.inferred_ps for line in lines):
             note = sentences(note, phrases.inferred_explanation())
-        return _table("", note, [_("Line"), _("Time"), _("Cycles"), _("Instructions"), _("Code")], rows, texts=1)
-    if figures is None or study.profile.events is not Events.INSTRUCTIONS:
+        return replace(catalog.lines(), title="", note=note).first(_HOT_SPOTS)
+    if profile.timeline is None or profile.events is not Events.INSTRUCTIONS:
         return None
-    totals, names = figures.by_name, figures.attribution.timeline.sites.names
-    rows = [
-        [
-            Cell(names[key]),
-            cells.share(totals.time_ps[i] / costs.work_ps if costs.work_ps else None),
-            cells.count(totals.instructions[i]),
-        ]
-        for i, key in enumerate(totals.key[:_HOT_SPOTS].tolist())
-    ]
-    return _table(
-        "",
-        phrases.why_no_lines(figures.attribution) if study.profile.instruction_set else "",
-        [_("Name"), _("Time"), _("Count")],
-        rows,
-    )
+    note = phrases.why_no_lines(analysis.attribution) if profile.instruction_set else ""
+    return replace(catalog.instructions(), title="", note=note).first(_HOT_SPOTS)
 
 
-def counter_tables(board: Board) -> list[Table]:
-    chosen, tables = working_blocks(board), []
-    for table in board.tables:
-        rows = [
-            [Cell(field.name, tip=field.meaning), *(Cell(numbers.quantity(value, field.unit)) for value in spread)]
-            for field in table.fields
-            if field.unit is not Unit.TEXT and (spread := spread_of(field.values[chosen]))
-        ]
-        tables += [
-            _table(board_phrases.table_title(table.title), "", [_("Figure"), _("Mean"), _("Min"), _("Max")], rows)
-        ] * bool(rows)
-    return tables
+def further_tables(analysis: Analysis) -> list[Table]:
+    """Every other table that the profile has, to be opened by a click."""
+    catalog, tables = Catalog(analysis, Scope()), {}
+    for name in (name for name in TABLE_NAMES if name not in _NOT_AT_THE_END):
+        with contextlib.suppress(InputError):
+            tables[name] = catalog.table(name)
+    if analysis.profile.events is not Events.INSTRUCTIONS:
+        return [tables[name] for name in ("pipes", "single-launches") if tables.get(name)]
+    return [table for table in tables.values() if table]

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from insightlite.analysis.compare.comparison import Comparison
 from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.compare.source_diff import Edit
-from insightlite.analysis.lines import LineCost
-from insightlite.analysis.study import Study
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.timeline.lines import LineCost
 from insightlite.model.code import Frame
-from insightlite.output import numbers, phrases
-from insightlite.output.compare.gutters import Gutters
+from insightlite.output.diff_gutters import Gutters
 from insightlite.output.lexing import lex
-from insightlite.output.rows import Cell
 from insightlite.support.errors import never_cancel
+from insightlite.tables.levels import Cell
+from insightlite.wording import numbers, phrases
 
 _HOT_LINES, _CONTEXT, _MAX_FILES, _MAX_DIFF_ROWS = 12, 3, 6, 300
 _MAX_CHARACTERS = 240
@@ -54,9 +54,9 @@ def _with_context(wanted: Iterable[int], count: int) -> Iterator[int | None]:
         yield from [None, index] if 0 <= previous < index - 1 else [index]
 
 
-def hot_excerpts(study: Study) -> list[Excerpt]:
-    costs, sources = study.lines, study.profile.code.sources
-    hot: list[Frame] = [f.frame for f in study.diagnosis.findings if f.frame] + [
+def hot_excerpts(analysis: Analysis) -> list[Excerpt]:
+    costs, sources = analysis.lines, analysis.profile.code.sources
+    hot: list[Frame] = [f.frame for f in analysis.diagnosis().findings if f.frame] + [
         x.frame for x in costs.user_lines[:_HOT_LINES]
     ]
     most = max((_weight(line) for line in costs.user_lines), default=0) or 1

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.analysis.critical.path import CriticalPath
-from insightlite.analysis.pixels import Scale, occupancy
+from insightlite.analysis.dependencies.path import CriticalPath
+from insightlite.analysis.drawing.pixels import Scale, occupancy
 from insightlite.model.intervals import Intervals
 from insightlite.model.timeline import PS_PER_US, EventClass, Timeline
-from insightlite.output import numbers
-from insightlite.output.palette import pipe_colour
+from insightlite.wording import numbers
+from insightlite.wording.palette import pipe_colour
 
 _WIDTH_PX, _HEIGHT_PX, _PATH_PX = 1100, 16, 2
 _LEVELS, _FAINTEST = 16, 0.2

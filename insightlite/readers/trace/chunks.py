@@ -13,8 +13,8 @@ from typing import Any
 
 import msgspec
 
-from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.text import decode_text
+from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.files.text import decode_text
 from insightlite.readers.trace.backslashes import escaped, masked
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _

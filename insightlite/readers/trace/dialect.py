@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from insightlite.model.timeline import EventClass, Role
-from insightlite.readers.input.byte_range import ByteRange
-from insightlite.readers.input.folder import natural_key
+from insightlite.model.timeline import EventClass, PipeKind
+from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.files.folder import natural_key
 
 PASSED_OVER = "passed over"  # the phase of a sound event that a dialect has no use for
 
@@ -24,7 +24,7 @@ class Shape(NamedTuple):
     code: str = ""  # the text of its innermost line
 
 
-class Place(NamedTuple):
+class LaneName(NamedTuple):
     group: str
     lane: str
     is_note: bool = False  # all its events are drawn, and in no total
@@ -80,7 +80,7 @@ class Dialect:
         """The name, unit and value of each series that a counter event sets."""
         raise NotImplementedError
 
-    def place(self, group_key: Any, lane_key: Any, names: Names) -> Place | None:
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> LaneName | None:
         """None leaves the lane out."""
         raise NotImplementedError
 
@@ -91,8 +91,11 @@ class Dialect:
     def event_class(self, name: str) -> EventClass:
         return EventClass.WORK
 
-    def role(self, lane: str) -> Role | None:
-        return None
+    def kind(self, lane: str) -> PipeKind:
+        return PipeKind.OTHER
+
+    def side_and_family(self, group: str) -> tuple[str, str]:
+        return "", group
 
     def lane_order(self, lane: str) -> Any:
         return natural_key(lane)

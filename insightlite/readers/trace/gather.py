@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.timeline import EventClass
-from insightlite.readers.columns.layout import Extent, Losses
-from insightlite.readers.trace.dialect import Place, TraceInput
+from insightlite.readers.trace.dialect import LaneName, TraceInput
+from insightlite.readers.trace.layout import Extent, ParseDamage
 from insightlite.readers.trace.pairing import pair_up
 from insightlite.readers.trace.parse import Parsed
 from insightlite.readers.trace.segments import MAX_LANES, MAX_STRAYS, ROW, is_sound, too_many_lanes
@@ -45,10 +45,10 @@ class Gathered:
     ) -> None:
         self._inputs, self._parsed, self._site_of_shape = inputs, parsed, site_of_shape
         segments = parsed.segments
-        self.losses = Losses(sum(segment.malformed for segment in segments), 0, parsed.cut_inputs)
-        self.losses.holes = [(s.job.input_index, *hole) for s in segments for hole in s.holes]
-        self.losses.restarts = [(s.job.input_index, offset) for s in segments for offset in s.restarts]
-        self.losses.undrawn = dict(sum((segment.undrawn for segment in segments), Counter[str]()))
+        self.damage = ParseDamage(sum(segment.malformed for segment in segments), 0, parsed.cut_inputs)
+        self.damage.holes = [(s.job.input_index, *hole) for s in segments for hole in s.holes]
+        self.damage.restarts = [(s.job.input_index, offset) for s in segments for offset in s.restarts]
+        self.damage.undrawn = dict(sum((segment.undrawn for segment in segments), Counter[str]()))
         self.pieces: dict[str, dict[str, LanePieces]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
         self.earliest_us = min((segment.earliest_us for segment in segments), default=math.inf)
         self._latest_us = max((segment.latest_us for segment in segments), default=-math.inf)
@@ -71,7 +71,7 @@ class Gathered:
                 inputs[0].source.shown, _("its events lie over a month apart, so they are not of one clock")
             )
 
-    def place(self, input_index: int, group_key: Hashable, lane_key: Hashable) -> Place | None:
+    def place(self, input_index: int, group_key: Hashable, lane_key: Hashable) -> LaneName | None:
         return self._inputs[input_index].dialect.place(group_key, lane_key, self._names[input_index])
 
     def group_title(self, input_index: int, group_key: Hashable) -> str:
@@ -81,7 +81,7 @@ class Gathered:
         segment = self._parsed.segments[index]
         piece = Piece(rows, self._site_of_shape[segment.parser], self.operand_bases[index])
         if not segment.job.input.dialect.has_place(group_key, lane_key):
-            self.losses.malformed += piece.count
+            self.damage.malformed += piece.count
         elif place := self.place(segment.job.input_index, group_key, lane_key):
             self.pieces[place.group][place.lane][EventClass.NOTE if place.is_note else event_class].append(piece)
             self._count += piece.count
@@ -91,7 +91,7 @@ class Gathered:
         begin_names = {shape.name for known in self._parsed.shapes.values() for shape in known if shape.phase == "B"}
         halves = (half._replace(segment=i) for i, s in enumerate(segments) for half in s.loose)
         pairs, unpaired = pair_up(halves, begin_names)
-        self.losses.unpaired = len(unpaired)
+        self.damage.unpaired = len(unpaired)
         for half, end_us in pairs:
             segment = segments[half.segment]
             shape, row = (
@@ -109,7 +109,7 @@ class Gathered:
                     )
                 )
             else:
-                self.losses.malformed += 1
+                self.damage.malformed += 1
         return rows
 
     def _add_late(self, late: list[_LateRow]) -> None:
@@ -127,8 +127,8 @@ class Gathered:
         gap_us = self.earliest_us - max((row[-1][0] + row[-1][1] for row in at_zero), default=0)
         is_few = len(at_zero) <= min(MAX_STRAYS, self._count // 2)
         if at_zero and is_few and gap_us > _STRAY_FROM * (self._latest_us - self.earliest_us):
-            self.losses.strays = len(at_zero)
+            self.damage.strays = len(at_zero)
         else:
             if len(at_zero) * MAX_STRAYS <= self._count and gap_us > _EARLY_FROM * (self._latest_us - self.earliest_us):
-                self.losses.early = len(at_zero)
+                self.damage.early = len(at_zero)
             self._add_late(at_zero)

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from insightlite.model.intervals import Intervals, Times, union_length
 from insightlite.model.timeline import NO_ADDRESS, PS_PER_US, EventClass, Group, Lane
-from insightlite.readers.columns.layout import Extent, Layout
-from insightlite.readers.columns.store import Store
-from insightlite.readers.input.folder import natural_key
+from insightlite.readers.files.folder import natural_key
 from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
 from insightlite.readers.trace.gather import Gathered, LanePieces, Piece
+from insightlite.readers.trace.layout import Extent, Layout
 from insightlite.readers.trace.links import LINK, UNBOUND, flow_steps
 from insightlite.readers.trace.parse import Parsed
 from insightlite.readers.trace.segments import ROW, spool_name
+from insightlite.readers.trace.store import Store
 
 _NOISY_FROM_US, _FAR_US = 1e9, 4e12
 
@@ -43,7 +43,7 @@ def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, chec
         names=sites.names,
         stack_texts=sites.stack_texts,
         operand_parts=[segment.operands for segment in parsed.segments if segment.operands],
-        losses=gathered.losses,
+        damage=gathered.damage,
         line_texts={
             s.stack.partition("\n")[0]: s.code for known in parsed.shapes.values() for s in known if s.code and s.stack
         },
@@ -158,12 +158,12 @@ class _GroupWriter:
                     del intervals, site
                 bounds.append(self.rows_written)
             lane = Lane(
-                len(self.layout.groups), lane_name, self.dialect.role(lane_name), tuple(bounds), tuple(longest_ps)
+                len(self.layout.groups), lane_name, self.dialect.kind(lane_name), tuple(bounds), tuple(longest_ps)
             )
             self.layout.lanes.append(lane)
             instructions += lane.instructions
         is_stub = self.dialect.is_stub(instructions, ((lane, self._names(used)) for lane, used in work.items()))
-        self.layout.groups.append(Group(name, union_length(stretches), is_stub))
+        self.layout.groups.append(Group(name, union_length(stretches), is_stub, *self.dialect.side_and_family(name)))
 
     def _names(self, used_sites: NDArray[np.bool_]) -> Iterator[str]:
         for name in set(self.sites.name[used_sites].tolist()):

@@ -3,7 +3,7 @@
 from collections.abc import Container, Hashable, Iterable
 from typing import NamedTuple
 
-_DEEPEST_SEARCH = 1000  # open begins; it keeps a file of nothing but losses from taking quadratic time
+_DEEPEST_SEARCH = 1000  # open begins; it keeps a file of nothing but lost ends from taking quadratic time
 
 
 class Half(NamedTuple):

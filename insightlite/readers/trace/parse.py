@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from insightlite.readers.columns.store import FolderStore, Store
 from insightlite.readers.context import LoadContext
 from insightlite.readers.trace.chunks import array_start, is_open_array, likely_event_start
 from insightlite.readers.trace.dialect import Shape, TraceInput
 from insightlite.readers.trace.segments import Job, Segment, SegmentParser
+from insightlite.readers.trace.store import FolderStore, Store
 from insightlite.readers.trace.workers import parse_in_workers
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.timeline import EventClass
-from insightlite.readers.columns.layout import Extent
-from insightlite.readers.columns.store import Store
 from insightlite.readers.trace.chunks import EventStream, later_trace
 from insightlite.readers.trace.dialect import PASSED_OVER, Dialect, Shape, TraceInput
+from insightlite.readers.trace.layout import Extent
 from insightlite.readers.trace.links import UNBOUND, FlowEnd
 from insightlite.readers.trace.pairing import Half
+from insightlite.readers.trace.store import Store
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
@@ -85,7 +85,7 @@ class _Interner(dict[Key, int], Generic[Key]):
         return index
 
 
-class _Shapes:
+class Shapes:
     """The shapes met so far, and what each implies, as arrays to index with shape ids."""
 
     def __init__(self) -> None:
@@ -96,11 +96,11 @@ class _Shapes:
         self._stacks: dict[str, str] = {}
         self.phase = self.track = self.label = np.empty(0, np.int32)
 
-    def ids(self, dialect: Dialect, events: Sequence[Any]) -> NDArray[np.intp]:
-        ids = np.fromiter(dialect.shape_ids(events, self.table), np.intp, len(events))
+    def as_column(self, dialect: Dialect, ids: list[int]) -> NDArray[np.intp]:
+        """`ids` have just been looked up in the table, which may have grown."""
         if len(self.table) > len(self.known):
             self._learn(dialect)
-        return ids
+        return np.fromiter(ids, np.intp, len(ids))
 
     def _learn(self, dialect: Dialect) -> None:
         first = len(self.known)
@@ -115,10 +115,10 @@ class _Shapes:
             self.label[index] = self._labels[lane_key, name]
 
 
-class _Collector:
+class Collector:
     """The columns of one segment, a batch at a time."""
 
-    def __init__(self, segment: Segment, shapes: _Shapes) -> None:
+    def __init__(self, segment: Segment, shapes: Shapes) -> None:
         self._segment, self._shapes = segment, shapes
         self._groups: _Interner[Hashable] = _Interner()
         self._batches: list[tuple[NDArray[Any], ...]] = []
@@ -127,7 +127,7 @@ class _Collector:
 
     def add(self, events: list[Any]) -> None:
         dialect, count = self._segment.job.input.dialect, len(events)
-        shape = self._shapes.ids(dialect, events)
+        shape = self._shapes.as_column(dialect, dialect.shape_ids(events, self._shapes.table))
         phase = self._shapes.phase[shape]
         group = self._group_ids(dialect.group_keys(events), count)
         start = np.fromiter(dialect.starts(events), np.float64, count)
@@ -164,6 +164,20 @@ class _Collector:
             raise too_many_lanes(self._segment.job.input)
         self._batches.append((start, duration, shape, group, keep))
         self._count += count
+
+    def add_columns(
+        self,
+        groups: list[str],
+        shapes: list[Shape],
+        start_us: list[float],
+        duration_us: list[float],
+        operands: list[bytes],
+    ) -> None:
+        """Whole events that come from no trace."""
+        shape = self._shapes.as_column(self._segment.job.input.dialect, [self._shapes.table[each] for each in shapes])
+        group, keep = self._group_ids(groups, len(groups)), np.ones(len(groups), np.bool_)
+        self._batches.append((np.array(start_us, float), np.array(duration_us, float), shape, group, keep))
+        self._operands += operands
 
     def _group_ids(self, keys: list[Any] | None, count: int) -> NDArray[np.intp]:
         if keys is None or keys.count(keys[0]) == count:
@@ -260,13 +274,13 @@ def spool_name(parser: str) -> str:
 class SegmentParser:
     def __init__(self, name: str, store: Store) -> None:
         self._name, self._store = name, store
-        self._shapes = _Shapes()
+        self._shapes = Shapes()
 
     def parse(self, job: Job, checkpoint: Callable[[], None] = never_cancel) -> Segment:
         segment = Segment(job, self._name)
         known = len(self._shapes.known)
         stream = EventStream(job.input.source, job.start, job.input.dialect.decoded_as())
-        collector = _Collector(segment, self._shapes)
+        collector = Collector(segment, self._shapes)
         try:
             for events in stream.batches(job.stop):
                 with np.errstate(all="ignore"):  # absurd times are counted later

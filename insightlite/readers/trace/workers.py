@@ -15,8 +15,8 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 
-from insightlite.readers.columns.store import FolderStore
 from insightlite.readers.trace.segments import Job, Segment, SegmentParser
+from insightlite.readers.trace.store import FolderStore
 from insightlite.support.i18n import language
 
 # The path is replaced, not extended: `-c` puts the current folder first, and that may be anybody's.

@@ -1,0 +1,68 @@
+"""The roofline's verdict. The collector carries its best point over from launch to launch, so it is recomputed."""
+
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from insightlite.model.board import Board, RoofPoint
+from insightlite.model.timeline import PipeKind
+
+BOUND_FROM = 0.8  # the collector's threshold, of a roof and of a pipe's time
+_ABOVE_THE_ROOF = 1.05  # beyond rounding and the gap between TB and TiB: the roof does not apply
+
+
+class Bound(Enum):
+    """The values are the collector's words."""
+
+    COMPUTE = "compute bound"
+    MEMORY = "memory bound"
+    LATENCY_PIPELINE = "latency bound:pipeline caused"
+    LATENCY_MEMORY = "latency bound:memory caused"
+    LATENCY_COMPUTE = "latency bound:compute caused"
+    LATENCY = "latency bound"  # there are no pipe ratios to say more
+
+
+class RooflineVerdict(NamedTuple):
+    bound: Bound
+    chart: int
+    point: RoofPoint  # the nearest to its roof
+    pipe: str | None = None  # the busiest in any block
+    pipe_ratio: float | None = None
+
+
+def ridge(point: RoofPoint) -> float:
+    return point.peak_tops / point.tb_per_s
+
+
+def share_of_roof(point: RoofPoint) -> float:
+    return point.tops / min(point.peak_tops, point.ops_per_byte * point.tb_per_s)
+
+
+def is_above_roof(point: RoofPoint) -> bool:
+    return share_of_roof(point) > _ABOVE_THE_ROOF
+
+
+def roofline_verdict(board: Board) -> RooflineVerdict | None:
+    points = [
+        (i, point) for i, chart in enumerate(board.rooflines) for point in chart.points if not is_above_roof(point)
+    ]
+    if not points:
+        return None
+    chart, best = max(points, key=lambda pair: share_of_roof(pair[1]))
+    if share_of_roof(best) > BOUND_FROM:
+        return RooflineVerdict(Bound.COMPUTE if best.ops_per_byte > ridge(best) else Bound.MEMORY, chart, best)
+    # SCALAR is left out: its counter includes waiting, and passes 95% on cube cores that are merely issuing.
+    ratios = {
+        p: c.ratio[board.sub_blocks.counts]
+        for p, c in board.sub_blocks.pipes.items()
+        if board.sub_blocks.kinds[p] is not PipeKind.SCALAR
+    }
+    highest = {pipe: float(np.nanmax(values)) for pipe, values in ratios.items() if not np.isnan(values).all()}
+    if not highest:
+        return RooflineVerdict(Bound.LATENCY, chart, best)
+    pipe = max(highest, key=highest.__getitem__)
+    bound = Bound.LATENCY_MEMORY if pipe.startswith("MTE") else Bound.LATENCY_COMPUTE
+    return RooflineVerdict(
+        bound if highest[pipe] >= BOUND_FROM else Bound.LATENCY_PIPELINE, chart, best, pipe, highest[pipe]
+    )

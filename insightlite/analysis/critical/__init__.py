@@ -1,1 +1,0 @@
-"""The dependencies that a trace implies, and the chains through them."""

@@ -1,0 +1,1 @@
+"""What each instruction waited for: the critical path, idle causes, overlap and loops."""

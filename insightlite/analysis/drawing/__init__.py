@@ -1,0 +1,1 @@
+"""What each pixel and sub-row of a lane holds."""

@@ -1,0 +1,1 @@
+"""Figures of launches, and of events by name."""

@@ -1,0 +1,48 @@
+"""What the rules on hardware counters have to go by. They judge the side, cube or vector, that runs longest."""
+
+import math
+
+import numpy as np
+
+from insightlite.analysis.board.counters import spread_of
+from insightlite.model.board import Board
+from insightlite.model.fields import Values
+from insightlite.model.timeline import PS_PER_US, PipeKind
+from insightlite.support.i18n import _
+
+LONG_RUN_US = 10  # [H] below that, start-up and cold misses are the run
+SCALAR_RATIO = 0.3  # [P]
+FEWEST_CORES = {"cube": 20, "vector": 40}  # of any chip with split cores
+
+
+class BoardFacts:
+    def __init__(self, board: Board) -> None:
+        self.board, self.sub_blocks = board, board.sub_blocks
+        self.sides = {s: c for s, c in self.sub_blocks.working_sides().items() if spread_of(self.sub_blocks.time_us[c])}
+        self.side = max(self.sides, key=lambda side: np.nanmax(self.sub_blocks.time_us[self.sides[side]]), default="")
+        self.side_name = {"cube": _("cube"), "vector": _("vector")}.get(self.side, self.side)
+        self.chosen = self.sides.get(self.side, np.zeros(len(self.sub_blocks), np.bool_))
+        self.times = spread_of(self.sub_blocks.time_us[self.chosen])
+        self.time_us = self.times.mean if self.times else 0
+        self.count = int(self.chosen.sum())
+        self.cores = board.facts.cores.get(self.side)
+        self.waves = math.ceil(self.count / self.cores) if self.cores else 1
+        means = {pipe: self.ratio(counters.ratio) for pipe, counters in self.sub_blocks.pipes.items()}
+        self.scalar_pipe = self.sub_blocks.pipe_of(PipeKind.SCALAR)
+        self.scalar = means.pop(self.scalar_pipe, None) or 0
+        self.pipes = dict(sorted(((p, r) for p, r in means.items() if r is not None), key=lambda pair: -pair[1]))
+        self.has_all_pipes = len(self.pipes) >= 2
+
+    def ratio(self, values: Values) -> float | None:
+        return self.sub_blocks.mean(values, self.chosen)
+
+    def ratio_of(self, kind: PipeKind) -> float:
+        return self.pipes.get(self.sub_blocks.pipe_of(kind), 0)
+
+    def busiest_but(self, pipe: str = "") -> float:
+        return max((ratio for other, ratio in self.pipes.items() if other != pipe), default=0)
+
+    def gain(self, share: float) -> int:
+        """Of a share of each sub-block's time."""
+        duration_us = self.board.facts.duration_us or math.inf
+        return round(max(0, share) * min(self.time_us * self.waves, duration_us) * PS_PER_US)

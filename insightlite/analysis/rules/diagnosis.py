@@ -1,0 +1,146 @@
+"""Running the rules, and making one finding of one cause."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from insightlite.analysis.rules import blind_spots, bound_line, debug_print
+from insightlite.analysis.rules.board_facts import BoardFacts
+from insightlite.analysis.rules.catalog import CHECKS
+from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Message, Rule, say
+from insightlite.analysis.rules.trace_facts import TraceFacts
+from insightlite.analysis.rules.verdict import board_verdict, trace_verdict
+from insightlite.model.instruction_set import Op
+from insightlite.model.profile import Profile
+from insightlite.model.timeline import PS_PER_US, EventClass
+from insightlite.model.warnings import WarningCode, sentences_of
+from insightlite.support.i18n import _
+
+_WORTH_A_NOTE = 0.02  # of the duration
+_MOSTLY_EXPLAINED, _TOO_LITTLE_EXPLAINED = 0.9, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    bound: str | None
+    verdict: Message
+    duration_ps: int
+    findings: list[Finding] = field(default_factory=list)
+    facts: TraceFacts | None = None
+    checked: frozenset[Rule] = frozenset()  # if one of these is not listed, it was looked for and not found
+
+    def is_problem(self, finding: Finding) -> bool:
+        return finding.is_problem(self.duration_ps)
+
+
+def diagnose(profile: Profile, facts: TraceFacts | None) -> Diagnosis:
+    """`facts` are those of the profile's instructions, if it has any."""
+    warnings = list(_of_warnings(profile))
+    if profile.board:
+        return _of_board(BoardFacts(profile.board), warnings)
+    if facts:
+        return _of_trace(facts, warnings)
+    return Diagnosis(
+        None, say(_("There is no verdict: that takes one kernel's instructions or counters.")), 0, warnings
+    )
+
+
+def _of_warnings(profile: Profile) -> Iterator[Finding]:
+    if profile.warnings:
+        is_the_runs_fault = profile.warnings[0].code in (WarningCode.UNFINISHED, WarningCode.NO_WORK)
+        fix = _("Profile a run that does its work and ends. Until then the findings may mislead.")
+        evidence = say("{text}", text=" ".join(sentences_of(profile.warnings)))
+        yield Finding(UNTRUSTWORTHY, evidence, fix=fix if is_the_runs_fault else "")
+
+
+def _of_trace(facts: TraceFacts, warnings: list[Finding]) -> Diagnosis:
+    span_ps = facts.span_ps
+    if all(group.is_stub for group in facts.timeline.groups):
+        return Diagnosis(
+            None, say(_("There is no verdict: the trace holds only start-up code.")), span_ps, warnings, facts
+        )
+    warnings += _notes_on_trace(facts)
+    if facts.share(facts.time_of(facts.is_explained)) < _TOO_LITTLE_EXPLAINED:
+        verdict = say(_("There is no verdict: too little of the run is explained."))
+        return Diagnosis(None, verdict, span_ps, [*warnings, *debug_print.in_trace(facts)], facts)
+
+    unknown_names = blind_spots.unknown_names(facts)
+    spots = [*filter(None, [unknown_names]), *blind_spots.unread_operands(facts)]
+    warnings += [spot.note for spot in spots]
+    found: list[Finding] = []
+    # Where only some operands are unread, a rule may still find its fault in the others.
+    for check in (check for check in CHECKS if not (unknown_names and check.rule in unknown_names.rules)):
+        facts.checkpoint()
+        found += check.in_trace(facts)
+    found = _ranked(found, span_ps)
+    checked = frozenset(check.rule for check in CHECKS).difference(*(spot.rules for spot in spots))
+    if unknown_names:
+        verdict = say(_("There is no verdict: too much of the run is in instructions that are not known."))
+        return Diagnosis(None, verdict, span_ps, [*warnings, *found], facts, checked)
+
+    if not _problems(found, span_ps):
+        blamed = [finding.frame or finding.sites[:1] for finding in found]
+        pace_setters = [each for each in bound_line.in_trace(facts) if (each.frame or each.sites[:1]) not in blamed]
+        found = _ranked([*found, *pace_setters], span_ps)
+    problems = _problems([*warnings, *found], span_ps)
+    bound, verdict = trace_verdict(facts, problems, is_clear=not (problems or spots))
+    return Diagnosis(bound, verdict, span_ps, [*warnings, *found], facts, checked)
+
+
+def _of_board(facts: BoardFacts, warnings: list[Finding]) -> Diagnosis:
+    duration_ps = round((facts.board.facts.duration_us or facts.time_us) * PS_PER_US)
+    found = [finding for check in CHECKS for finding in check.on_board(facts)] if facts.times else []
+    findings = [*warnings, *_ranked(found, duration_ps)]
+    if not facts.has_all_pipes:
+        verdict = say(_("There is no verdict: the ratios of the pipes were not all collected."))
+        return Diagnosis(None, verdict, duration_ps, findings)
+    bound, verdict = board_verdict(facts, _problems(findings, duration_ps))
+    return Diagnosis(bound, verdict, duration_ps, findings, checked=frozenset(check.rule for check in CHECKS))
+
+
+def _problems(findings: list[Finding], duration_ps: int) -> set[Rule]:
+    return {finding.rule for finding in findings if finding.is_problem(duration_ps)}
+
+
+def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
+    """Without symptoms and trifles, the largest gain first."""
+    symptoms = {symptom for rule in _problems(found, duration_ps) for symptom in rule.explains}
+
+    def is_worth_saying(finding: Finding) -> bool:
+        return finding.rule.comes_first or finding.gain_ps is None or finding.gain_ps >= _WORTH_A_NOTE * duration_ps
+
+    kept = [finding for finding in found if finding.rule.id not in symptoms and is_worth_saying(finding)]
+    return sorted(kept, key=lambda f: (not f.rule.comes_first, f.gain_ps is None, -(f.gain_ps or 0)))
+
+
+def _notes_on_trace(facts: TraceFacts) -> Iterator[Finding]:
+    if not facts.attribution.frames:
+        yield Finding(
+            UNTRUSTWORTHY,
+            say(_("Findings can name addresses only.")),
+            is_note=True,
+            title=_("No source lines"),
+            fix=_("Build with -g; for Triton, set TRITON_DISABLE_LINE_INFO=0."),
+        )
+    if not facts.useful and not facts.profile.is_incomplete:
+        evidence = say(_("No core copied or computed anything."))
+        yield Finding(
+            UNTRUSTWORTHY,
+            evidence,
+            is_note=True,
+            fix=_("Check that zeroed inputs did not skip the kernel's loop."),
+        )
+    if (explained := facts.share(facts.time_of(facts.is_explained))) < _MOSTLY_EXPLAINED:
+        text = _("Only {share:share} of the critical path is explained, so the findings may miss the cause.")
+        program = facts.program
+        if len(program.rows_with(facts.core, EventClass.WAIT, Op.CROSS_WAIT)):
+            text += " " + _("This core waits for others, whose hand-overs are not in the trace.")
+        elif facts.timeline.has_waits and not len(program.rows_with(facts.core, EventClass.SYNC, Op.SET)):
+            text += " " + _("The trace has no flags. In msprof, --aic-metrics=PipeUtilization leaves them out.")
+        fix = _("Open or record all cores, with their flags.")
+        yield Finding(
+            UNTRUSTWORTHY,
+            say(text, share=explained),
+            is_note=True,
+            title=_("Part of the run is unexplained"),
+            fix=fix,
+        )

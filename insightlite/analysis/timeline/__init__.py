@@ -1,0 +1,1 @@
+"""Figures of a selection: by pipe, line, call and execution."""

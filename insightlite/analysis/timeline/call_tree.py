@@ -1,0 +1,53 @@
+"""The inline stacks of a selection, from the top down."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from insightlite.analysis.timeline.figures import SelectionFigures
+from insightlite.analysis.whose_code.attribution import NO_LINE
+from insightlite.model.code import Frame
+
+
+@dataclass
+class Call:
+    frame: Frame | None  # None is the root, or what has no stack
+    depth: int = -1
+    own_ps: int = 0
+    inclusive_ps: int = 0
+    wait_ps: int = 0  # inclusive, like the instructions
+    instructions: int = 0
+    callees: dict[Frame | None, "Call"] = field(default_factory=dict)
+
+    def descendants(self) -> Iterator["Call"]:
+        """Each is followed by what it calls, the costliest first."""
+        for callee in sorted(self.callees.values(), key=lambda call: -call.inclusive_ps):
+            yield callee
+            yield from callee.descendants()
+
+
+def call_tree(figures: SelectionFigures, shows_library: bool) -> Call:
+    """With library frames folded, their time is their caller's own."""
+    attribution, tally = figures.attribution, figures.tally
+    sites, lines = attribution.timeline.sites, len(attribution.frames) + 1
+    totals = tally.by(sites.stack[tally.site].astype(int) * lines + tally.line - NO_LINE)
+    callers = (
+        {stack[at]: stack[at:] for stack in sites.stacks for at in range(len(stack))} if attribution.infers else {}
+    )
+    root = Call(None)
+    columns = (totals.key, totals.time_ps, totals.wait_ps, totals.instructions)
+    for key, time_ps, wait_ps, count in zip(*(column.tolist() for column in columns), strict=True):
+        stack, line = sites.stacks[key // lines], key % lines + NO_LINE
+        if line != NO_LINE and attribution.frames[line] not in stack:  # a real call hangs under its inferred line
+            stack += callers[attribution.frames[line]]
+        frames: list[Frame | None] = [
+            f for f in reversed(stack) if shows_library or attribution.is_user[attribution.frame_ids[f]]
+        ]
+        calls = [root]
+        for frame in frames or [None]:
+            calls.append(calls[-1].callees.setdefault(frame, Call(frame, len(calls) - 1)))
+        for call in calls:
+            call.inclusive_ps += time_ps
+            call.wait_ps += wait_ps
+            call.instructions += count
+        calls[-1].own_ps += time_ps
+    return root

@@ -1,0 +1,108 @@
+"""Findings as cards. A click, Enter or Space shows the evidence of one."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from insightlite.analysis.rules.diagnosis import Diagnosis
+from insightlite.analysis.rules.finding import Finding
+from insightlite.gui.widgets.labels import ElidedLabel, fixed_font, heading, plain_label, tooltip
+from insightlite.model.profile import Profile
+from insightlite.support.i18n import _
+from insightlite.wording import finding_phrases as words
+
+
+class CardText(NamedTuple):
+    kind: str  # problem, note or fixed
+    title: str
+    gain: str
+    place: str
+    evidence: str
+    fix: str
+
+
+def text_of(profile: Profile, diagnosis: Diagnosis, finding: Finding) -> CardText:
+    title = words.title_of(finding)
+    return CardText(
+        kind=words.severity_of(diagnosis, finding),
+        title=title if diagnosis.is_problem(finding) else _("Note: {title}").format(title=title),
+        gain=words.gain_text(diagnosis, finding),
+        place=words.place_text(profile, finding),
+        evidence=words.formatted(finding.evidence),
+        fix=words.fix_of(finding),
+    )
+
+
+class Card(QFrame):
+    chosen = Signal(object)  # its subject
+
+    def __init__(self, subject: object, text: CardText) -> None:
+        super().__init__()
+        self.subject = subject
+        self.setObjectName(f"{text.kind}Card")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.title = heading(text.title)
+        self.title.setWordWrap(True)
+        self.setAccessibleName(text.title)
+        gain = plain_label(text.gain, muted=text.kind != "problem")
+        gain.setToolTip(tooltip(_("An estimate. The gains of several findings do not add up.")))
+        self.place = ElidedLabel(muted=False)
+        self.place.setFont(fixed_font(self.font()))
+        self.place.setForegroundRole(QPalette.ColorRole.Link)
+        self.place.setText(text.place)
+
+        head = QHBoxLayout()
+        head.addWidget(self.title, 1)
+        head.addWidget(gain, 0, Qt.AlignmentFlag.AlignTop)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 5, 8, 6)
+        column.setSpacing(3)
+        column.addLayout(head)
+        column.addWidget(self.place)
+        column.addWidget(plain_label(text.evidence, wrap=True))
+        if text.fix:
+            column.addWidget(plain_label(text.fix, muted=True, wrap=True))
+        self.place.setVisible(bool(self.place.text()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.chosen.emit(self.subject)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.chosen.emit(self.subject)
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.focusNextPrevChild(event.key() == Qt.Key.Key_Down)
+        else:
+            super().keyPressEvent(event)
+
+
+class CardList(QWidget):
+    """A verdict, cards, and a remark under them."""
+
+    chosen = Signal(object)  # a card's subject
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.verdict, self.remark = plain_label(wrap=True), plain_label(muted=True, wrap=True)
+        self.cards: list[Card] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(8, 6, 8, 6)
+        self._column.setSpacing(7)
+        self._column.addWidget(self.verdict)
+        self._column.addWidget(self.remark)
+        self._column.addStretch()
+
+    def fill(self, verdict: str, cards: Iterable[Card] = (), remark: str = "") -> None:
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        self.verdict.setText(verdict)
+        self.remark.setText(remark)
+        self.cards = list(cards)
+        for index, card in enumerate(self.cards, 1):
+            card.chosen.connect(self.chosen)
+            self._column.insertWidget(index, card)

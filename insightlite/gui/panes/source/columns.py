@@ -1,0 +1,129 @@
+"""The gutter's columns: their figures, and what each means."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from insightlite.analysis.timeline.lines import LineCost, LineCosts
+from insightlite.model.code import Frame
+from insightlite.model.fields import Field, known
+from insightlite.support.i18n import N_, _
+from insightlite.wording import numbers, phrases
+
+_SHORT_TITLES = {
+    "Process Bytes": N_("Bytes"),
+    "L2Cache Hit Rate": N_("L2 hits"),
+    "GPR Count": N_("Regs"),
+    "Stall Sampling(All Samples)": N_("Samples"),
+    "Stall Sampling(Not Issue)": N_("Stalled"),
+}
+_FAINT, _STRONG = 0.3, 0.9
+
+
+class Scope(Enum):
+    USUAL = auto()  # the vendor's inclusive sums beside own time
+    OWN = auto()
+    INCLUSIVE = auto()
+
+
+class GutterColumn(NamedTuple):
+    title: str
+    definition: str
+    text: Callable[[LineCost], str]
+    value: Callable[[LineCost], float | None]
+    opacity: float = _FAINT
+    is_split: bool = False  # its bar shows each pipe's part, and the waiting
+    full: float | None = None  # the value that fills the bar; None is the largest in the file
+
+
+def gutter_columns(costs: LineCosts, scope: Scope) -> list[GutterColumn]:
+    scope = Scope.USUAL if costs.table else scope
+    cycles, instructions = _own_counts() if scope is Scope.OWN else _inclusive_counts()
+    if costs.table and costs.table.cycles is None:
+        row_of = {frame: row for row, frame in enumerate(costs.table.lines)}
+        return [instructions._replace(opacity=_STRONG), *(_extra(field, row_of) for field in costs.table.number_extras)]
+    columns = [cycles, instructions]
+    if scope is Scope.INCLUSIVE:
+        columns.append(
+            _share(
+                _("Time"), _("Its share of all work, with the lines that it calls."), "inclusive_time_ps", costs.work_ps
+            )
+        )
+    else:
+        columns.append(_own_time(costs))
+    if costs.path_ps:
+        figure = "inclusive_critical_ps" if scope is Scope.INCLUSIVE else "critical_ps"
+        columns.append(
+            _share(_("Critical"), phrases.critical_explanation(), figure, costs.path_ps)._replace(opacity=_STRONG)
+        )
+    return columns
+
+
+def _inclusive_counts() -> tuple[GutterColumn, GutterColumn]:
+    cycles = _(
+        "Summed cycles of the instructions with this line in their stack, waits included. Overlaps count "
+        "many times. ≈ is counted from the trace, which draws flags as one cycle; "
+        "≥ reached the limit of the profile's table."
+    )
+    executed = _("Instructions executed with this line in their stack.")
+    return (
+        GutterColumn(_("Cycles"), cycles, phrases.line_cycles, lambda line: line.cycles),
+        GutterColumn(
+            _("Instr."), executed, lambda line: numbers.count(line.instructions), lambda line: line.instructions
+        ),
+    )
+
+
+def _own_counts() -> tuple[GutterColumn, GutterColumn]:
+    def cycles(line: LineCost) -> str:
+        return "≈" * (line.own_cycles is not None) + numbers.count(line.own_cycles) if line.own_instructions else ""
+
+    def executed(line: LineCost) -> str:
+        return numbers.count(line.own_instructions) if line.own_instructions else ""
+
+    return (
+        GutterColumn(
+            _("Cycles"),
+            _("Summed cycles of this line's own instructions, from the trace."),
+            cycles,
+            lambda x: x.own_cycles,
+        ),
+        GutterColumn(
+            _("Instr."), _("The instructions whose user line this is."), executed, lambda x: x.own_instructions
+        ),
+    )
+
+
+def _own_time(costs: LineCosts) -> GutterColumn:
+    def text(line: LineCost) -> str:
+        if line.time_ps or line.time_ps is None:
+            return phrases.line_share(costs, line)
+        return _("waits") if line.wait_ps or line.barrier_cycles else ""
+
+    definition = _(
+        "This line's own share of all work: overlaps count once; waits and the lines it calls do not count. "
+        "The bar has each pipe's colour, and goes on in grey for waiting."
+    )
+    return GutterColumn(_("Time"), definition, text, lambda line: (line.time_ps or 0) + (line.wait_ps or 0), 0.55, True)
+
+
+def _share(title: str, definition: str, figure: str, whole_ps: int) -> GutterColumn:
+    def value(line: LineCost) -> int:
+        return int(getattr(line, figure))
+
+    return GutterColumn(
+        title,
+        definition,
+        lambda line: numbers.percent(value(line) / whole_ps) if value(line) else "",
+        value,
+        full=whole_ps,
+    )
+
+
+def _extra(field: Field, row_of: dict[Frame, int]) -> GutterColumn:
+    return GutterColumn(
+        _(_SHORT_TITLES[field.name]) if field.name in _SHORT_TITLES else field.name,
+        f"{field.name}\n{field.meaning}",
+        lambda line: numbers.quantity(field.values[row_of[line.frame]], field.unit),
+        lambda line: known(field.values[row_of[line.frame]]),
+    )

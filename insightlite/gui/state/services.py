@@ -1,0 +1,95 @@
+"""What every pane of a window shares, whichever profile is open."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, Signal, Slot
+from PySide6.QtGui import QGuiApplication
+
+from insightlite.analysis.whose_code.choices import CodeChoices
+from insightlite.gui.state.jobs import Jobs
+from insightlite.gui.theme import apply_theme, theme_named
+from insightlite.model.run import Run
+from insightlite.support.i18n import _
+from insightlite.support.settings import SettingsFile
+
+
+class Services(QObject):
+    appearance_changed = Signal()
+    # What a pane asks of the window.
+    run_requested = Signal(object)  # a Run, or a Path to search
+    baseline_requested = Signal(object)  # a Run
+    series_requested = Signal(object)  # paths
+    action_requested = Signal(str)
+    said = Signal(str)
+    work_changed = Signal()
+    code_choices_changed = Signal()
+    language_chosen = Signal(str)
+
+    def __init__(self, settings: SettingsFile, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.jobs = Jobs(self)
+        self._export_folder: Path | None = None
+        self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
+        self.open_runs: list[Run] = []  # nothing that is saved may replace their files
+        settings.on_problem = self.said.emit
+        stored = settings.read()
+        self.theme_choice, self.language_choice = stored.theme, stored.language
+        self.theme = theme_named(stored.theme)
+        self.prefers_cycles = stored.axis_unit == "cycles"
+        self.shows_path = stored.shows_path
+        self.code_choices = CodeChoices.of(stored)
+        apply_theme(self.theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_theme)
+
+    @property
+    def export_folder(self) -> Path:
+        documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        return self._export_folder or (documents if documents.is_dir() else Path.home())
+
+    def begin_work(self, path: Path, text: str) -> None:
+        self.work[path] = text
+        self.work_changed.emit()
+
+    def end_work(self, path: Path) -> None:
+        self.jobs.cancel(path)
+        self.work.pop(path, None)
+        self.work_changed.emit()
+
+    def saved(self, path: Path) -> None:
+        self._export_folder = path.parent
+        self.said.emit(_("Saved {file}").format(file=path))
+
+    def choose_owner(self, place: str, owner: str | None) -> None:
+        """Of a file or a folder. With no owner, the choice is forgotten."""
+        stored = CodeChoices.of(self.settings.read())  # another window may have added some
+        self.settings.update(code_owners=stored.with_owner(place, owner).owners)
+        self.code_choices = self.code_choices.with_owner(place, owner)
+        self.code_choices_changed.emit()
+
+    def choose_library_patterns(self, patterns: tuple[str, ...]) -> None:
+        self.settings.update(library_patterns=patterns or None)
+        self.code_choices = replace(self.code_choices, library_patterns=patterns)
+        self.code_choices_changed.emit()
+
+    def choose_theme(self, name: str) -> None:
+        self.theme_choice = name
+        self.settings.update(theme=name)
+        self._update_theme()
+
+    def choose_cycles(self, prefers_cycles: bool) -> None:
+        self.prefers_cycles = prefers_cycles
+        self.settings.update(axis_unit="cycles" if prefers_cycles else "us")
+        self.appearance_changed.emit()
+
+    def toggle_path(self) -> None:
+        self.shows_path = not self.shows_path
+        self.settings.update(shows_path=self.shows_path)
+        self.appearance_changed.emit()
+
+    @Slot()
+    def _update_theme(self) -> None:
+        self.theme = theme_named(self.theme_choice)
+        apply_theme(self.theme)
+        self.appearance_changed.emit()

@@ -1,0 +1,148 @@
+"""How one profile's timeline is being looked at, and its markers. Both come back when it is opened again."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import xxhash
+from PySide6.QtCore import QObject, Signal
+
+from insightlite.analysis.dependencies.arrows import Arrows, arrows_of, arrows_of_links
+from insightlite.analysis.dependencies.walk import Causes
+from insightlite.analysis.drawing.sub_rows import SubRow, sub_rows
+from insightlite.gui.state.jobs import Checkpoint, Jobs
+from insightlite.model.profile import Events, Profile
+from insightlite.model.timeline import Timeline
+from insightlite.support.saved_views import LaneOptions, Marker, View, saved_view_file
+
+_REMEMBERED_RANGES = 100
+_SPREAD_UP_TO = 500_000  # events
+
+
+class Viewpoint(QObject):
+    lanes_changed = Signal()
+    not_saved = Signal(str)
+    marks_changed = Signal()  # markers or arrows
+
+    def __init__(self, profile: Profile, jobs: Jobs, folder: Path | None) -> None:
+        super().__init__()
+        timeline = profile.timeline
+        assert timeline
+        self._timeline, self._jobs = timeline, jobs
+        self._file = saved_view_file(folder, _fingerprint(timeline))
+        self._file.on_problem = self.not_saved.emit
+        # Host calls are no part of the span, but they are part of the picture.
+        self.whole_ps = timeline.extent_ps if profile.host else timeline.span_ps
+        self.from_ps, self.to_ps = self.whole_ps
+        self.scroll_px: int | None = None  # None keeps the busiest core on top
+        self.collapsed = {group.name for group in timeline.groups if group.is_stub} - {
+            timeline.groups[timeline.busiest_group].name
+        }
+        self.options = _first_options(profile, timeline)
+        self.earlier_ranges: list[tuple[int, int]] = []
+        self.sub_rows: dict[int, list[SubRow]] = {}
+        self.arrows: dict[int, Arrows] = {}  # by core, as far as they have been asked for
+        self._asked: set[Any] = set()
+        self._first_view = self._view()
+        saved = self._file.read()
+        self.markers = saved.markers
+        if view := saved.view:
+            self.from_ps, self.to_ps = timeline.time_ps(view.from_us), timeline.time_ps(view.to_us)
+            self.scroll_px, self.collapsed, self.options = view.scroll_px, set(view.collapsed), view.lanes
+        self._saved_view = self._view()
+        self._expand()
+
+    def change(self, **options: Any) -> None:
+        self.options = msgspec.structs.replace(self.options, **options)
+        self._expand()
+        self.lanes_changed.emit()
+
+    def toggle(self, option: str, member: str | None = None) -> None:
+        """A switch, or one member of a list."""
+        value = getattr(self.options, option)
+        self.change(
+            **{
+                option: not value
+                if member is None
+                else tuple(m for m in (*value, member) if (m in value) != (m == member))
+            }
+        )
+
+    def reset_lanes(self) -> None:
+        self.collapsed, self.scroll_px = set(self._first_view.collapsed), None
+        self.change(**msgspec.structs.asdict(self._first_view.lanes))
+
+    def remember_range(self) -> None:
+        if self.earlier_ranges[-1:] != [(self.from_ps, self.to_ps)]:
+            self.earlier_ranges = [*self.earlier_ranges[-_REMEMBERED_RANGES:], (self.from_ps, self.to_ps)]
+
+    def replace_marker(self, old: Marker | None, new: Marker | None) -> None:
+        """Saved at once, on top of whatever another window has saved."""
+        markers = [marker for marker in self._file.read().markers if marker != old] + ([new] if new else [])
+        self.markers = tuple(sorted(markers, key=lambda marker: marker.from_us))
+        self._file.update(markers=self.markers)
+        self.marks_changed.emit()
+
+    def save(self) -> None:
+        if (view := self._view()) != self._saved_view:
+            self._file.update(view=view)
+            self._saved_view = view
+
+    def close(self) -> None:
+        self.save()
+        for channel in self._asked:
+            self._jobs.cancel((self, channel))
+
+    def ask_for_arrows(self, causes: Causes | None, group: int) -> None:
+        def work(checkpoint: Checkpoint) -> Arrows:
+            if self._timeline.links:
+                return arrows_of_links(self._timeline, self._timeline.links)
+            assert causes
+            return arrows_of(causes, group, checkpoint)
+
+        def done(arrows: Arrows) -> None:
+            self.arrows[group] = arrows
+            self.marks_changed.emit()
+
+        if ("arrows", group) not in self._asked:
+            self._asked.add(("arrows", group))
+            self._jobs.start((self, ("arrows", group)), work, done)
+
+    def _expand(self) -> None:
+        for lane in range(len(self._timeline.lanes)) if self.options.expanded else ():
+            if self._timeline.lane_name(lane) in self.options.expanded and lane not in self._asked:
+                self._ask_for_sub_rows(lane)
+
+    def _ask_for_sub_rows(self, lane: int) -> None:
+        def done(rows: list[SubRow]) -> None:
+            self.sub_rows[lane] = rows
+            self.lanes_changed.emit()
+
+        self._asked.add(lane)
+        self._jobs.start((self, lane), lambda checkpoint: sub_rows(self._timeline, lane, checkpoint), done)
+
+    def _view(self) -> View:
+        from_us, to_us = map(self._timeline.file_time_us, (self.from_ps, self.to_ps))
+        return View(from_us, to_us, self.scroll_px, tuple(sorted(self.collapsed)), self.options)
+
+
+def _first_options(profile: Profile, timeline: Timeline) -> LaneOptions:
+    """A core that runs tasks has one lane, and needs no heading. Nested calls are spread, if there are few."""
+    if profile.events is Events.INSTRUCTIONS:
+        return LaneOptions()
+    if profile.events is Events.OTHER and len(timeline.columns.site) <= _SPREAD_UP_TO:
+        nested = (
+            lane
+            for lane, tracks in enumerate(timeline.tracks)
+            if any(np.any(t.start_ps[1:] < t.reach_ps[:-1]) for t in tracks.values())
+        )
+        return LaneOptions(colour_by="name", expanded=tuple(map(timeline.lane_name, nested)))
+    return LaneOptions(colour_by="name", by_pipe=profile.events is Events.TASKS)
+
+
+def _fingerprint(timeline: Timeline) -> str:
+    """Of the content, so that it follows a moved profile and never fits another. Saved views are named by it."""
+    cores = sorted(timeline.groups[group].name for group in timeline.group_spans_ps)
+    first, last = (f"{timeline.file_time_us(time_ps):.4f}" for time_ps in timeline.span_ps)
+    return xxhash.xxh3_128_hexdigest(f"{cores} {timeline.instructions} {first} {last}".encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""Where the parts of a chart go, for the window and for reports."""

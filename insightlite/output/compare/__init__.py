@@ -1,1 +1,0 @@
-"""A comparison as words, tables and JSON."""

@@ -1,0 +1,1 @@
+"""Parsed traces, kept on disk for the next time."""

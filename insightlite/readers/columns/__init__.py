@@ -1,1 +1,0 @@
-"""Where columns live: in memory, in a scratch folder, or in the cache."""

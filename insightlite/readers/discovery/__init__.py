@@ -1,0 +1,1 @@
+"""Finding the runs under a path, and the reader for each."""

@@ -1,0 +1,1 @@
+"""Bytes, text, archives and sheets, whichever tool wrote them."""

@@ -1,0 +1,1 @@
+"""What Ascend's pipes and instructions mean, whichever tool recorded them."""

@@ -1,0 +1,90 @@
+"""Any Chrome trace, as a plain timeline."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from insightlite.model.profile import Events, Profile
+from insightlite.model.run import Run
+from insightlite.model.timeline import Timeline
+from insightlite.model.warnings import ProfileWarning, WarningCode
+from insightlite.readers.cache.load import load_timeline
+from insightlite.readers.context import LoadContext
+from insightlite.readers.files.file_preview import preview_of
+from insightlite.readers.files.folder import recorded_at
+from insightlite.readers.files.plain import plain_bytes
+from insightlite.readers.formats.chrome.dialect import ChromeDialect, Event, arguments_of
+from insightlite.readers.trace.dialect import TraceInput
+from insightlite.readers.trace.parse_damage import damage_warnings, refuse_if_empty
+from insightlite.support.i18n import _
+
+KIND = "trace"
+# Microseconds since 1970 leave a float no room for their decimals.
+_LONG_TIME = re.compile(rb'"ts"\s*:\s*"?(\d{14,16})\.\d')
+
+
+class _DumpDialect(ChromeDialect):
+    """A converter of simulator logs that leaves the name empty, and ends `detail` with it."""
+
+    def name_of(self, event: Event) -> str:
+        return event.name or str(arguments_of(event).get("detail", "")).partition(") ")[2].partition(" ")[0]
+
+
+def is_trace(path: Path) -> bool:
+    preview = preview_of(path)
+    is_array = preview.data.lstrip().startswith(b"[")
+    return preview.has_json(rb'"ph"\s*:\s*"\w"' if is_array else rb'"traceEvents"\s*:\s*\[')
+
+
+def run_of_file(path: Path) -> Run | None:
+    return replace(trace_run(path), is_by_product=True) if is_trace(path) else None
+
+
+def trace_run(path: Path) -> Run:
+    return Run(path, KIND, file_title(path), recorded_at(path))
+
+
+def file_title(path: Path) -> str:
+    """With its folder, since tools give every run's file the same name."""
+    return f"{path.parent.name}/{path.name}".lstrip("/")
+
+
+def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Profile:
+    preview = preview_of(run.path)
+    is_dump = preview.has_json(rb'"pid"\s*:\s*"core\d+_(vec|cube)core') and preview.has_json(rb'"addr"')
+    dialect = _DumpDialect(1 / (clock_mhz or 1)) if is_dump else ChromeDialect()
+    timeline, warnings = read_trace(run.path, dialect, context)
+    if is_dump and not clock_mhz:
+        warnings.append(
+            WarningCode.NO_CLOCK.says(
+                _(
+                    "Times are shown as µs, but this converter writes cycles. "
+                    "Set the clock (--clock-mhz) to convert them."
+                )
+            )
+        )
+    if preview.has_json(rb'"pid"\s*:\s*"subgraph_npu'):
+        warnings.append(
+            WarningCode.DOUBTFUL_TIMES.says(_("These times are the compiler's estimates, not measurements."))
+        )
+    profile = Profile(run, timeline, events=Events.OTHER, warnings=tuple(warnings))
+    return (
+        replace(profile, retimed=lambda mhz: load(run, LoadContext(use_cache=context.use_cache), mhz))
+        if is_dump
+        else profile
+    )
+
+
+def read_trace(path: Path, dialect: ChromeDialect, context: LoadContext) -> tuple[Timeline, list[ProfileWarning]]:
+    if dialect.us_per_unit == 1 and (long_time := _LONG_TIME.search(preview_of(path).data)):
+        dialect = replace(dialect, origin_us=int(long_time[1]))
+    return read_traces([TraceInput(plain_bytes(path, context.checkpoint), dialect)], path, context)
+
+
+def read_traces(
+    inputs: Sequence[TraceInput], path: Path, context: LoadContext
+) -> tuple[Timeline, list[ProfileWarning]]:
+    timeline, damage = load_timeline(inputs, context)
+    refuse_if_empty(path, timeline, damage)
+    return timeline, list(damage_warnings(inputs, damage))

@@ -1,0 +1,1 @@
+"""Huawei's msprof: simulator runs, on-board runs and whole applications."""

@@ -1,1 +1,0 @@
-"""The input layer: bytes and text, handled once for every reader."""

@@ -1,0 +1,72 @@
+"""A timeline from columns and edges, for formats that are lists of tasks or launches, and no traces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from insightlite.model.timeline import Links, PipeKind, Timeline
+from insightlite.model.warnings import ProfileWarning
+from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.trace.dialect import Dialect, LaneName, Names, Shape, TraceInput
+from insightlite.readers.trace.index import build_index
+from insightlite.readers.trace.layout import map_timeline
+from insightlite.readers.trace.links import rows_with_operands
+from insightlite.readers.trace.parse import Parsed
+from insightlite.readers.trace.parse_damage import damage_warnings, refuse_if_empty
+from insightlite.readers.trace.segments import Collector, Job, Segment, Shapes
+from insightlite.readers.trace.store import MemoryStore
+from insightlite.support.errors import never_cancel
+
+
+@dataclass(frozen=True)
+class _SpanDialect(Dialect):
+    kinds: Mapping[str, PipeKind] = field(default_factory=dict)
+
+    def place(self, group_key: Any, lane_key: Any, names: Names) -> LaneName:
+        return LaneName(group_key, *lane_key)
+
+    def kind(self, lane: str) -> PipeKind:
+        return self.kinds.get(lane, PipeKind.OTHER)
+
+
+class Spans:
+    def __init__(self) -> None:
+        self.start_us: list[float] = []
+        self.duration_us: list[float] = []
+        self.edges: list[tuple[int, int]] = []  # from a span to one that depends on it
+        self._groups: list[str] = []
+        self._shapes: list[Shape] = []
+        self._arguments: list[bytes] = []
+
+    def add(self, lane: LaneName, name: str, start_us: float, duration_us: float, **arguments: Any) -> int:
+        """Returns its number, for the edges."""
+        self._arguments.append(msgspec.json.encode(arguments) if arguments else b"")
+        self._groups.append(lane.group)
+        self._shapes.append(Shape("X", name, (lane.lane, lane.is_note), "", ""))
+        self.start_us.append(start_us)
+        self.duration_us.append(duration_us)
+        return len(self._groups) - 1
+
+    def timeline(self, path: Path, kinds: Mapping[str, PipeKind]) -> tuple[Timeline, list[ProfileWarning]]:
+        """Invalid times and strays are left out and counted, as in a trace. `path` is for messages."""
+        inputs = [TraceInput(ByteRange(path, 0, 0), _SpanDialect(kinds=kinds))]
+        segment, shapes, store = Segment(Job(0, inputs[0], 0, 0), "spans"), Shapes(), MemoryStore()
+        collector = Collector(segment, shapes)
+        collector.add_columns(self._groups, self._shapes, self.start_us, self.duration_us, self._arguments)
+        collector.finish(store)
+        layout = build_index(inputs, Parsed([segment], {segment.parser: shapes.known}), store, never_cancel)
+        timeline = map_timeline(layout, store)
+        refuse_if_empty(path, timeline, layout.damage)
+        links = self._links(timeline) if self.edges else None
+        return replace(timeline, links=links), list(damage_warnings(inputs, layout.damage))
+
+    def _links(self, timeline: Timeline) -> Links:
+        """Sorting has moved the rows, but each still points to its own arguments."""
+        offsets = np.cumsum([0, *(len(text) + 1 for text in self._arguments[:-1])])
+        ends = rows_with_operands(timeline, offsets)[np.array(self.edges)]
+        cause, effect = ends[(ends >= 0).all(axis=1)].T
+        return Links(cause, effect, timeline.columns.end_ps[cause], timeline.columns.start_ps[effect])

@@ -1,0 +1,1 @@
+"""Every table, declared once for the window, the terminal, reports, exports and Python."""

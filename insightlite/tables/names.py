@@ -1,0 +1,7 @@
+"""The tables that can be asked for by name. The command line needs this list before anything else is imported."""
+
+TABLE_NAMES = (
+    *("events", "pipes", "cores", "untraced", "lines", "instructions", "addresses", "instruction-table", "calls"),
+    *("findings", "critical-path", "copies", "vectors", "overlaps", "tile-loop"),
+    *("launches", "single-launches", "host", "counters", "counter-means", "loads", "memory", "roofline", "stalls"),
+)

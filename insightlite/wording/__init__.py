@@ -1,0 +1,1 @@
+"""Numbers, sentences and colours, the same on every surface."""
