@@ -26,6 +26,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+_IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
 TEXT_COMMANDS = (
     "summary",
     "lines",
@@ -158,7 +159,7 @@ def main(arguments: list[str]) -> int:
     if command == "freeze":
         return subprocess.run([str(PYTHON), str(ROOT / "packaging" / "freeze.py"), *arguments[1:]]).returncode
     if command == "test":
-        return subprocess.run([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
+        return subprocess.run([str(PYTHON), "-m", "pytest", *_IN_PARALLEL, *arguments[1:]], cwd=ROOT).returncode
     return subprocess.run([str(PYTHON.with_name("insightlite")), *arguments]).returncode
 
 

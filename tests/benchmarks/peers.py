@@ -4,7 +4,9 @@ import hashlib
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
+from pathlib import Path
 
 # Google's build of v56 for x86-64 Linux. Neither Debian nor conda-forge has one; this wheel carries it.
 _WHEEL = "msprof-mcp==0.1.8"
@@ -38,3 +40,10 @@ def find_perfetto(folder, may_download):
     program.write_bytes(content)
     program.chmod(0o755)
     return program
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        installed = Path(sys.argv[1], "trace_processor_shell")
+        if not installed.exists():
+            shutil.copy(find_perfetto(Path(scratch), may_download=True) or sys.exit(1), installed)

@@ -11,7 +11,7 @@ import pytest
 
 from insightlite.support.errors import InputError
 from insightlite.support.files import save
-from tests.helpers.boards import counter_blocks, roofline, write_board
+from tests.helpers.boards import counter_blocks, roofline, write_board, write_csvs
 from tests.helpers.kernels import tile_loop
 from tests.helpers.profiles import write, write_container
 
@@ -61,10 +61,24 @@ def test_each_table_of_a_selection_counts_the_summarys_instructions(run, samples
         assert sum(row.get("instructions", 1) for row in rows) == count > 0
 
 
-@pytest.mark.parametrize("table", ["pipes", "counters", "loads", "memory", "roofline"])
-def test_the_tables_of_a_board(run, tmp_path, table):
-    board = write_board(tmp_path / "b", {**counter_blocks(), 0x0D: roofline((10, 5))})
-    assert exported(run, board, tmp_path, "--table", table)["rows"]
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("pipes", {"core": "block0.cube0", "pipe": "CUBE", "span_us": 100, "busy_us": 25, "ratio": 0.25}),
+        ("cores", {"name": "block0.cube0", "span_us": 100, "stub": False}),
+        ("loads", {"name": "block0.cube0", "time_us": 100}),
+        ("memory", {"from": "L2", "to": "UB", "requests": 8192, "bytes": 8192 * 128}),
+        ("roofline", {"ops_per_byte": 10, "tops": 5}),
+        ("counters", {"name": "aic_cube_time", "unit": "us", "block": 0, "value": 25}),
+        ("counter-means", {"name": "aic_cube_ratio", "unit": "fraction", "mean": 0.25, "min": 0.25, "max": 0.25}),
+    ],
+)
+def test_the_tables_of_a_board(run, tmp_path, table, expected):
+    sub_blocks = {(0, "cube0"): (100, {"CUBE": 25, "MTE2": 60})}
+    board = write_board(tmp_path / "b", {**counter_blocks(sub_blocks), 0x0D: roofline((10, 5))})
+    write_csvs(tmp_path / "b", sub_blocks)
+    rows = exported(run, tmp_path / "b" if board.is_file() else board, tmp_path, "--table", table)["rows"]
+    assert pytest.approx(expected) in [{key: row[key] for key in expected} for row in rows]
 
 
 def test_a_table_that_the_run_lacks_is_refused_and_writes_nothing(run, tmp_path):

@@ -46,6 +46,7 @@ def paths(samples, kernel, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.endurance
 def test_random_actions(start, paths, seed):
     chance, threads, children = random.Random(seed), set(threading.enumerate()), psutil.Process().children()
     user = start(LoadContext(workers=seed % 2, use_cache=False))
@@ -86,6 +87,7 @@ def test_random_actions(start, paths, seed):
     assert set(psutil.Process().children()) <= set(children)
 
 
+@pytest.mark.endurance
 def test_fifty_opens_do_not_grow_memory(start, samples):
     user = start()
 
