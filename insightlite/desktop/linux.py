@@ -106,15 +106,15 @@ def _entry(command: list[str], opens_folders: bool) -> str:
         ("Comment", N_("Find out why an NPU kernel is slow")),
     ):
         lines += (
-            f"{key}{'' if language == 'en' else f'[{language}]'}={spelt}"
-            for language, spelt in in_every_language(text).items()
+            f"{key}{'' if language == 'en' else f'[{language}]'}={translation}"
+            for language, translation in in_every_language(text).items()
         )
     lines += [
         f"Exec={' '.join(map(quoted, command))} %F",
         "Icon=insightlite",
         "Terminal=false",
         "Categories=Development;Profiling;",
-        f"MimeType={MIME_TYPE};{f'{FOLDERS};' * opens_folders}",
+        f"MimeType={MIME_TYPE};{FOLDERS};" if opens_folders else f"MimeType={MIME_TYPE};",
         "StartupWMClass=insightlite",
     ]
     return "\n".join([*lines, ""])

@@ -116,7 +116,7 @@ class Sites:
 
 @dataclass(frozen=True, eq=False)
 class Operands:
-    """Operand texts as the file spelt them (JSON), each ended by a NUL, decoded only when asked for."""
+    """Operand texts as the file has them (JSON), each ended by a NUL, decoded only when asked for."""
 
     parts: list[NDArray[np.uint8]]
     part_offsets: list[int]
@@ -170,8 +170,8 @@ def _hashes_of_texts(data: NDArray[np.uint8], starts: NDArray[np.int64]) -> NDAr
 
 
 def _decoded(raw: bytes) -> str:
-    spelt = raw.decode(errors="replace")
-    text = str(json.loads(spelt, strict=False)) if spelt.startswith('"') else spelt
+    encoded = raw.decode(errors="replace")
+    text = str(json.loads(encoded, strict=False)) if encoded.startswith('"') else encoded
     return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can spell half a character
 
 
@@ -222,7 +222,7 @@ class Links(NamedTuple):
 
 
 class Event(NamedTuple):
-    """One row, spelt out for showing."""
+    """One row, with its names looked up."""
 
     row: int
     lane: int

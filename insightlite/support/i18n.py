@@ -51,7 +51,7 @@ def english_for_scripts() -> Iterator[None]:
 def _system_language() -> str:
     named = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
     if not named and sys.platform == "win32":
-        named = "zh" * (ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF == _WINDOWS_CHINESE)
+        named = "zh" if ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF == _WINDOWS_CHINESE else ""
     if not named and sys.platform == "darwin":  # a program started from Finder has no LANG
         with contextlib.suppress(OSError):
             named = subprocess.run(

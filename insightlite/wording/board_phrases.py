@@ -112,7 +112,7 @@ def flow_figures(flow: Flow) -> dict[str, str]:
         "requests": (flow.requests, Unit.COUNT),
         "peak": (flow.peak_share, Unit.FRACTION),
     }
-    return {name: mark * bool(value) + numbers.quantity(value, unit) for name, (value, unit) in figures.items()}
+    return {name: (mark if value else "") + numbers.quantity(value, unit) for name, (value, unit) in figures.items()}
 
 
 def flow_titles() -> dict[str, str]:

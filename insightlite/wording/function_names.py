@@ -25,20 +25,20 @@ def _in_python(lines: list[str]) -> str | None:
 
 
 def _in_cpp(lines: list[str]) -> str | None:
-    """Each open brace has a head: the text since the statement before it."""
+    """The text before each brace that is still open may be a function's signature."""
     above, own = (_NOT_CODE.sub("", part) for part in ("\n".join(lines[:-1]), "".join(lines[-1:])))
-    heads: list[str] = []
-    head = ""
+    openings: list[str] = []
+    opening = ""
     for piece in re.split(r"([{}])", above + "\n" + own.partition("}")[0]):
         if piece == "{":
-            heads.append(head)
-        elif piece == "}" and heads:
-            heads.pop()
-        head = "" if piece in "{}" else piece
-    return next(filter(None, map(_function_of, [*heads, head])), None)
+            openings.append(opening)
+        elif piece == "}" and openings:
+            openings.pop()
+        opening = "" if piece in "{}" else piece
+    return next(filter(None, map(_function_of, [*openings, opening])), None)
 
 
-def _function_of(head: str) -> str | None:
-    declaration = re.sub(r"\([^()]*\)", "()", head[-_LONGEST_HEAD:]).rpartition(";")[2]
+def _function_of(opening: str) -> str | None:
+    declaration = re.sub(r"\([^()]*\)", "()", opening[-_LONGEST_HEAD:]).rpartition(";")[2]
     names = (name for name in _NAME_AND_BRACKET.findall(declaration) if name not in _NO_FUNCTIONS)
     return next((name for name in names if not name.startswith("__")), None)

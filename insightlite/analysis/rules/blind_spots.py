@@ -1,4 +1,4 @@
-"""What the rules cannot judge, because names or operands are spelt in a way that is not understood."""
+"""What the rules cannot judge, because names or operands are not understood."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

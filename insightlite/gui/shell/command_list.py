@@ -17,7 +17,7 @@ class Entry(NamedTuple):
     action: QAction | None = None
 
 
-def spelt_keys(action: QAction, most: int = 3) -> str:
+def shortcut_text(action: QAction, most: int = 3) -> str:
     return ",  ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()[:most])
 
 

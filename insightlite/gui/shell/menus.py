@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from insightlite.gui.shell.actions import MENUS, PANES, RECENT, SPECS, Needs, Spec, Submenu
-from insightlite.gui.shell.command_list import CommandList, Entry, spelt_keys
+from insightlite.gui.shell.command_list import CommandList, Entry, shortcut_text
 from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.labels import tooltip
@@ -19,7 +19,7 @@ _SHOWN_WHEN_USABLE = "comparison"  # the first screen stays calm
 
 def list_commands(window: WindowParts) -> None:
     entries = [
-        Entry(titled(re.sub(r"\(&.\)|&", "", _(title)), _(spec.title).rstrip("…")), spelt_keys(action), action)
+        Entry(titled(re.sub(r"\(&.\)|&", "", _(title)), _(spec.title).rstrip("…")), shortcut_text(action), action)
         for title, specs in MENUS.items()
         for spec in specs
         if isinstance(spec, Spec) and (action := window.action[spec.name])
@@ -65,7 +65,7 @@ def _action(window: WindowParts, spec: Spec) -> QAction:
     action.setShortcuts([QKeySequence(key) for key in spec.keys])
     action.setIconText(_(spec.tool_text) if spec.tool_text else "")
     action.setIconVisibleInMenu(False)
-    action.setToolTip(tooltip(f"{_(spec.title)} ({spelt_keys(action, 1)})" if spec.keys else _(spec.title)))
+    action.setToolTip(tooltip(f"{_(spec.title)} ({shortcut_text(action, 1)})" if spec.keys else _(spec.title)))
     action.triggered.connect(lambda: spec.run(window))
     window.addAction(action)
     return action

@@ -200,7 +200,7 @@ class Workspace(QMainWindow):
         is_traced = "timeline" in self.active
         side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
         side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10
-        left = max((_PROFILES_CHARACTERS + 10 * (self._state is None)) * character_px, width // 9)
+        left = max((_PROFILES_CHARACTERS + (0 if self._state else 10)) * character_px, width // 9)
         top = height * (48 if is_traced and "details" not in self.active and "names" not in self.active else 64) // 100
         if "changes" in self.active:
             side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)

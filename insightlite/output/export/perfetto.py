@@ -146,11 +146,13 @@ class _Writer:
         )
         # Perfetto turns an arrow round if its target starts first. So a wait that blocked gets a mark to land on.
         needs_mark = wait_start < set_start
-        tails, heads = (
+        origins, targets = (
             self._places(sets, set_start),
             self._places(waits, np.where(needs_mark, np.maximum(wait_end, set_start), wait_start)),
         )
-        for number, (tail, head, is_marked) in enumerate(zip(tails, heads, needs_mark.tolist(), strict=True), first_id):
+        for number, (tail, head, is_marked) in enumerate(
+            zip(origins, targets, needs_mark.tolist(), strict=True), first_id
+        ):
             arrow = {"cat": "flag", "name": "flag", "id": number, "bp": "e"}
             if is_marked:
                 yield {"ph": "i", "s": "t", "cat": "arrow", "name": "wait ends", **head}

@@ -30,7 +30,7 @@ def one_kernels_run(found: Found) -> Run:
     known = [run for run in found.runs if not run.is_by_product]
     kernels = list(dict.fromkeys(map(_kernel_of, known or found.runs)))
     if len(kernels) > 1:
-        names = ", ".join([*kernels[:_KERNELS_NAMED], *["..."] * (len(kernels) > _KERNELS_NAMED)])
+        names = ", ".join(kernels[:_KERNELS_NAMED]) + (", ..." if len(kernels) > _KERNELS_NAMED else "")
         cause = _("it holds runs of several kernels ({names}). Give one of the paths that `insightlite runs` lists")
         raise file_error(found.runs[0].shown(found.root), cause.format(names=names))
     return found.newest

@@ -19,6 +19,6 @@ def log_text(path: Path) -> str:
     return clean_text(file.read())
 
 
-def spelt_number(text: str) -> float:
+def parse_number(text: str) -> float:
     """These tools group no digits, so a comma is a decimal one."""
     return float(text.replace(",", "."))

@@ -39,9 +39,9 @@ TOTAL_WORDS = ("total", "sum", "合计", "总计", "汇总")  # a row that a spr
 IsHeader = Callable[[Collection[str]], bool]
 
 
-def column_name(spelt: str) -> str:
+def column_name(header: str) -> str:
     """As its tool writes it: with plain brackets, no space before the unit, and `us`."""
-    name = " ".join(unicodedata.normalize("NFKC", spelt).split())
+    name = " ".join(unicodedata.normalize("NFKC", header).split())
     return _UNIT_AT_END.sub(lambda unit: f"({unit[1].replace('μ', 'u')})", name)
 
 

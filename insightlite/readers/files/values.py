@@ -17,8 +17,8 @@ def number(value: Any) -> float:
 
 
 def text(value: Any) -> str | None:
-    spelt = "" if value is None else str(value).strip()
-    return None if spelt.lower() in MISSING_TEXTS else spelt
+    text = "" if value is None else str(value).strip()
+    return None if text.lower() in MISSING_TEXTS else text
 
 
 def is_word(value: Any) -> bool:

@@ -20,7 +20,7 @@ from insightlite.model.run import Run
 from insightlite.model.warnings import ProfileWarning, WarningCode
 from insightlite.readers.context import LoadContext
 from insightlite.readers.files.file_preview import preview_of
-from insightlite.readers.files.logs import NUMBER, US_PER_UNIT, log_text, spelt_number
+from insightlite.readers.files.logs import NUMBER, US_PER_UNIT, log_text, parse_number
 from insightlite.readers.files.values import number
 from insightlite.readers.formats.chrome.reader import file_title
 from insightlite.support.errors import InputError, file_error
@@ -189,7 +189,7 @@ def _take(token: re.Match[str], rest: str, draft: _Draft) -> None:
     elif token["command"]:
         draft.has_command, benchmark.model = True, token["named"]
     elif figure := (token["figure"] or "").lower():
-        time_us = round(spelt_number(token["value"]) * US_PER_UNIT[token["unit"].lower()], 6)
+        time_us = round(parse_number(token["value"]) * US_PER_UNIT[token["unit"].lower()], 6)
         if figure in ("min", "max", "avg"):
             setattr(benchmark, {"avg": "mean_us"}.get(figure, f"{figure}_us"), time_us)
         else:
@@ -197,7 +197,7 @@ def _take(token: re.Match[str], rest: str, draft: _Draft) -> None:
     elif token["times"]:
         benchmark.repeats = int(token["times"])
         benchmark.min_us, benchmark.mean_us, benchmark.max_us = (
-            round(spelt_number(token[name]) * 1000, 6) for name in ("min", "avg", "max")
+            round(parse_number(token[name]) * 1000, 6) for name in ("min", "avg", "max")
         )
     elif token["mismatch"] or token["error"]:
         benchmark.check = Check.FAILED if token["mismatch"] else benchmark.check

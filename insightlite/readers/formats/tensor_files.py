@@ -55,7 +55,7 @@ def verify(
             _check(name, expected / name, actual / name, dtype, checkpoint)
             for entry in (_listed(entries) if entries else [""])
             for name in sorted({*_files(expected, entry), *_files(actual, entry)}, key=natural_key)
-            or [entry] * bool(entry)
+            or ([entry] if entry else [])  # a listed file that neither side has is still reported
         ]
     except OSError as error:
         raise file_error(error.filename or expected, error) from error

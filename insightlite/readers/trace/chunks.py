@@ -157,10 +157,10 @@ class EventStream:
                     raise file_error(self._source.shown, _("the JSON is nested too deeply")) from None
                 except ValueError:
                     raise self._invalid(self.position) from None
-                if b"\0" in (spelt := data[at:end]):  # a hole that begins and ends inside strings
-                    self._note_damage(base + at, base + at, spelt)
+                if b"\0" in (event_bytes := data[at:end]):  # a hole that begins and ends inside strings
+                    self._note_damage(base + at, base + at, event_bytes)
                 else:
-                    self._add(events, spelt)
+                    self._add(events, event_bytes)
                 at = end
             if is_last:  # the file ends inside this event
                 self.position = self._source.size
@@ -173,9 +173,9 @@ class EventStream:
                 )
             window = min(4 * window, MAX_EVENT_BYTES + _SLACK_BYTES)
 
-    def _add(self, events: list[Any], spelt: bytes) -> None:
+    def _add(self, events: list[Any], event_bytes: bytes) -> None:
         with contextlib.suppress(*_UNDECODABLE):
-            events.append(self._decode_leniently(escaped(decode_text(spelt)).encode(errors="replace")))
+            events.append(self._decode_leniently(escaped(decode_text(event_bytes)).encode(errors="replace")))
             return
         self.malformed += 1
 

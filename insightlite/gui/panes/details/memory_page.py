@@ -47,7 +47,8 @@ class MemoryDiagram(QWidget):
         return QPointF(round(left + x * column_px), round(top + y * row_px))
 
     def label_of(self, arrow: Arrow) -> str:
-        return board_phrases.DOUBT_MARK * self.is_doubtful + board_phrases.flow_figures(arrow.flow)[self.figure]
+        text = board_phrases.flow_figures(arrow.flow)[self.figure]
+        return board_phrases.DOUBT_MARK + text if self.is_doubtful else text
 
     def fit_labels(self) -> None:
         metrics = self.fontMetrics()

@@ -61,7 +61,7 @@ class PipeMap(HeatGrid):
 
         def write(column: int, top: float, height: float, text: str, colour: str) -> None:
             painter.setPen(QColor(colour))
-            area = QRectF(edges[column] + 8 * (column == 1), top, edges[column + 1] - edges[column], height)
+            area = QRectF(edges[column] + (8 if column == 1 else 0), top, edges[column + 1] - edges[column], height)
             painter.drawText(area, _LEFT if column < 2 else _RIGHT, text)
 
         for column, title in ((2, _("Mean")), (3, _("Range"))):
@@ -95,7 +95,7 @@ class PipeMap(HeatGrid):
     def _text(self, row: int, block: int) -> str:
         index, value = self.rows[row].sub_block[block], known(self.values[row, block])
         if value is not None:
-            return f"{value * 100:.0f}" + "!" * (value > 1.005)
+            return f"{value * 100:.0f}" + ("!" if value > 1.005 else "")
         return (
             board_phrases.DOUBT_MARK if self._board and index >= 0 and self._board.sub_blocks.is_doubtful[index] else ""
         )

@@ -128,7 +128,9 @@ class InstructionPane(Pane):
             yield _("Own time"), _("{time}; earlier instructions cover the rest").format(time=own)
         yield _("Address"), numbers.MISSING if event.address is None else f"{event.address:#x}"
         operands = event.operands[:_MAX_OPERAND_CHARACTERS].rstrip(",").replace(",", ", ")
-        yield (_("Operands"), operands + "…" * (len(event.operands) > _MAX_OPERAND_CHARACTERS) or numbers.MISSING)
+        if len(event.operands) > _MAX_OPERAND_CHARACTERS:
+            operands += "…"
+        yield _("Operands"), operands or numbers.MISSING
 
     def _dependencies(self, timeline: Timeline, row: int) -> Iterator[tuple[str, str]]:
         links = timeline.links
@@ -142,7 +144,8 @@ class InstructionPane(Pane):
                 _link(f"row{e.row}", f"{e.name} ({timeline.lane_name(e.lane)})", self.services.theme.accent)
                 for e in others
             ]
-            yield from [(title, "<br>".join(names))] * bool(names)
+            if names:
+                yield title, "<br>".join(names)
 
     def _stack(self, state: ProfileState, event: Event) -> Iterator[str]:
         theme = self.services.theme

@@ -20,7 +20,7 @@ _SHORT_TITLES = {
 _FAINT, _STRONG = 0.3, 0.9
 
 
-class Scope(Enum):
+class Coverage(Enum):
     USUAL = auto()  # the vendor's inclusive sums beside own time
     OWN = auto()
     INCLUSIVE = auto()
@@ -36,14 +36,14 @@ class GutterColumn(NamedTuple):
     full: float | None = None  # the value that fills the bar; None is the largest in the file
 
 
-def gutter_columns(costs: LineCosts, scope: Scope) -> list[GutterColumn]:
-    scope = Scope.USUAL if costs.table else scope
-    cycles, instructions = _own_counts() if scope is Scope.OWN else _inclusive_counts()
+def gutter_columns(costs: LineCosts, scope: Coverage) -> list[GutterColumn]:
+    scope = Coverage.USUAL if costs.table else scope
+    cycles, instructions = _own_counts() if scope is Coverage.OWN else _inclusive_counts()
     if costs.table and costs.table.cycles is None:
         row_of = {frame: row for row, frame in enumerate(costs.table.lines)}
         return [instructions._replace(opacity=_STRONG), *(_extra(field, row_of) for field in costs.table.number_extras)]
     columns = [cycles, instructions]
-    if scope is Scope.INCLUSIVE:
+    if scope is Coverage.INCLUSIVE:
         columns.append(
             _share(
                 _("Time"), _("Its share of all work, with the lines that it calls."), "inclusive_time_ps", costs.work_ps
@@ -52,7 +52,7 @@ def gutter_columns(costs: LineCosts, scope: Scope) -> list[GutterColumn]:
     else:
         columns.append(_own_time(costs))
     if costs.path_ps:
-        figure = "inclusive_critical_ps" if scope is Scope.INCLUSIVE else "critical_ps"
+        figure = "inclusive_critical_ps" if scope is Coverage.INCLUSIVE else "critical_ps"
         columns.append(
             _share(_("Critical"), phrases.critical_explanation(), figure, costs.path_ps)._replace(opacity=_STRONG)
         )
@@ -76,7 +76,9 @@ def _inclusive_counts() -> tuple[GutterColumn, GutterColumn]:
 
 def _own_counts() -> tuple[GutterColumn, GutterColumn]:
     def cycles(line: LineCost) -> str:
-        return "≈" * (line.own_cycles is not None) + numbers.count(line.own_cycles) if line.own_instructions else ""
+        if not line.own_instructions:
+            return ""
+        return numbers.MISSING if line.own_cycles is None else "≈" + numbers.count(line.own_cycles)
 
     def executed(line: LineCost) -> str:
         return numbers.count(line.own_instructions) if line.own_instructions else ""

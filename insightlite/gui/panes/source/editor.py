@@ -105,7 +105,9 @@ class SourceEditor(QPlainTextEdit):
         while block.isValid() and top < self.viewport().height():
             height = self.blockBoundingRect(block).height()
             is_last = not block.next().isValid()  # its rectangle includes the document's margin
-            yield VisibleLine(block.blockNumber() + 1, top, height - is_last * self.document().documentMargin())
+            yield VisibleLine(
+                block.blockNumber() + 1, top, height - self.document().documentMargin() if is_last else height
+            )
             block, top = block.next(), top + height
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from insightlite.analysis.timeline.lines import LineCost, LineCosts
-from insightlite.gui.panes.source.columns import GutterColumn, Scope, gutter_columns
+from insightlite.gui.panes.source.columns import Coverage, GutterColumn, gutter_columns
 from insightlite.gui.state.services import Services
 from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import tooltip
@@ -30,7 +30,7 @@ class VisibleLine(NamedTuple):
 class FileCosts(NamedTuple):
     costs: LineCosts
     lines: dict[int, LineCost]
-    scope: Scope
+    scope: Coverage
 
 
 class Gutter(QWidget):

@@ -20,7 +20,7 @@ from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.panes.source import notes
 from insightlite.gui.panes.source.address_page import AddressPage
 from insightlite.gui.panes.source.chain_bar import ChainBar
-from insightlite.gui.panes.source.columns import Scope
+from insightlite.gui.panes.source.columns import Coverage
 from insightlite.gui.panes.source.commands import edit, locate
 from insightlite.gui.panes.source.editor import SourceEditor
 from insightlite.gui.panes.source.find_bar import FindBar
@@ -45,7 +45,7 @@ class SourcePane(Pane):
         self._shown_text: str | None = None
         self.files, self.cores = _picker(_("Source file")), _picker(_("Whose figures the gutters show"))
         self.scopes, self.note = _picker(_("Whether a line's figures include the lines that it calls")), ElidedLabel()
-        for scope, title in zip(Scope, (_("Usual figures"), _("Own cost"), _("Inclusive cost")), strict=True):
+        for scope, title in zip(Coverage, (_("Usual figures"), _("Own cost"), _("Inclusive cost")), strict=True):
             self.scopes.addItem(title, scope)
         self.scopes.setMinimumContentsLength(10)
         self.more_button = tool_button(_("More") + " ▾", _("Addresses, executions, calls, and more"))
@@ -281,8 +281,8 @@ class SourcePane(Pane):
     def _file_costs(self, state: ProfileState, file: str) -> FileCosts | None:
         """A library's line has no time of its own, so it shows what runs under it."""
         scope = self.scopes.currentData()
-        if scope is Scope.USUAL and not state.analysis.ownership.is_user(file):
-            scope = Scope.INCLUSIVE
+        if scope is Coverage.USUAL and not state.analysis.ownership.is_user(file):
+            scope = Coverage.INCLUSIVE
         return FileCosts(self._costs, self._costs.by_file.get(file, {}), scope) if self._costs else None
 
     def _look_for(self, state: ProfileState, file: str) -> None:

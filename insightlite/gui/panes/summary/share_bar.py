@@ -44,12 +44,12 @@ class ShareBar(QWidget):
         has_room = metrics.horizontalAdvance(title) + sum(widths) + len(widths) * _GAP_PX <= self.width()
         title_px = metrics.horizontalAdvance(title) if has_room else 0
         spacing = min(24.0, max(_GAP_PX, (self.width() - title_px - sum(widths)) / max(1, len(widths))))
-        bar_x, label_x = 0.0, title_px + spacing * has_room
+        bar_x, label_x = 0.0, title_px + spacing if has_room else title_px
         top, height = _BAR_PX + _GAP_PX, metrics.height()
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.muted))
             painter.drawText(
-                QRectF(0, top, title_px + 1, height), _UNCLIPPED | Qt.AlignmentFlag.AlignLeft, title * has_room
+                QRectF(0, top, title_px + 1, height), _UNCLIPPED | Qt.AlignmentFlag.AlignLeft, title if has_room else ""
             )
             painter.setPen(QColor(theme.text))
             for (role, share), label, width in zip(self.shares.items(), labels, widths, strict=True):

@@ -40,7 +40,7 @@ class Legend(QWidget):
         self.update()
         self._path_text = _("critical") if is_shown else ""
         path_px = self.fontMetrics().horizontalAdvance(self._path_text) + self._SWATCH_PX + 2 * self._GAP_PX
-        self.setFixedSize(sum(self._widths) + path_px * is_shown, self.fontMetrics().height() + 2)
+        self.setFixedSize(sum(self._widths) + (path_px if is_shown else 0), self.fontMetrics().height() + 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, x = self._services.theme, 0

@@ -89,8 +89,9 @@ def _ends_in_a_load(code: TracedCode, group: int) -> bool:
 def _did_work(code: TracedCode, group: int) -> bool:
     timeline = code.timeline
     tracks = [(timeline.lanes[track.lane], track) for track in code.tracks(group, EventClass.WORK)]
-    if any(code.count(track, Op.COMPUTE, *[Op.COPY] * (lane.name in _WRITING_PIPES)) for lane, track in tracks):
-        return True
+    for lane, track in tracks:
+        if code.count(track, Op.COMPUTE) or (lane.name in _WRITING_PIPES and code.count(track, Op.COPY)):
+            return True
     first, last = timeline.group_spans_ps[group]
     if any(lane.name == "MTE2" and track.union_ps >= _NOTHING_BUT * (last - first) for lane, track in tracks):
         return True  # a benchmark of loads

@@ -90,7 +90,7 @@ class AscendInstructions:
             return None
         # The cube's id d is id d % 16 of vector core d // 16. The forms with an immediate id pair with each other.
         is_cube = part.startswith("cube")
-        number = int(items["sync_id"]) + _IDS_PER_VECTOR_CORE * (part == "veccore1")
+        number = int(items["sync_id"]) + (_IDS_PER_VECTOR_CORE if part == "veccore1" else 0)
         return family, number, is_cube == name.startswith("SET"), name.endswith("I")
 
     def knows(self, lane: str, name: str) -> bool:
@@ -142,8 +142,8 @@ def _type_bits(items: dict[str, Any]) -> int:
     """Of the widest type involved: that sets how many lanes a repeat has."""
     if "type" in items:
         return _310P_TYPE_BITS[int(items["type"])]
-    spelt = items.get("Dtype") or items["Conv_type"]
-    return 32 if spelt == "FMIX" else max(map(int, _TYPE_BITS.findall(spelt)))
+    type_name = items.get("Dtype") or items["Conv_type"]
+    return 32 if type_name == "FMIX" else max(map(int, _TYPE_BITS.findall(type_name)))
 
 
 def _copy(name: str, items: dict[str, Any], lane: str) -> Copy | None:
@@ -246,7 +246,8 @@ def _vector_use(
         elif _REDUCTION.match(name):
             written, read = [], [(source, _bits(config, 16, 16))]
         elif _ONE_SOURCE.match(name):
-            written, read = [(target, _bits(config, 0, 16))], [(source, _bits(config, 16, 16))] * (name != "MOVEV")
+            written = [(target, _bits(config, 0, 16))]
+            read = [] if name == "MOVEV" else [(source, _bits(config, 16, 16))]
         else:  # it has its own idea of a repeat, or ignores the mask
             return None
     lanes, ways = _BLOCKS_PER_REPEAT * _BLOCK_BYTES * 8 // _type_bits(items), max(_bank_ways(read), _bank_ways(written))

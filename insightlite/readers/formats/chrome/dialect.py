@@ -44,7 +44,7 @@ class _ExactEvent(Event, gc=False):
     ts: decimal.Decimal = decimal.Decimal("nan")  # type: ignore[assignment]
 
 
-def spelt(number: Id) -> str:
+def id_text(number: Id) -> str:
     """1, 1.0 and "1" are one id."""
     return f"{number:.0f}" if type(number) is float and number.is_integer() else str(number)
 
@@ -53,7 +53,7 @@ def _whole_id(event: Event) -> str:
     """An id holds within its scope, and a local one within its process too."""
     own = next(iter(event.id2.values())) if event.id2 else event.id
     parts = event.scope, event.pid if "local" in (event.id2 or ()) else None, own
-    return ":".join(spelt(part) for part in parts if part is not None)
+    return ":".join(id_text(part) for part in parts if part is not None)
 
 
 def arguments_of(event: Event) -> dict[str, Any]:
@@ -90,11 +90,11 @@ class ChromeDialect(Dialect):
             event.id = _whole_id(event)
         if event.ph in _INSTANT:
             event.dur = 0
-            return spelt(event.tid), MARKS
-        return (event.cat or "", ASYNC) if event.ph in _ASYNCHRONOUS else (spelt(event.tid), "")
+            return id_text(event.tid), MARKS
+        return (event.cat or "", ASYNC) if event.ph in _ASYNCHRONOUS else (id_text(event.tid), "")
 
     def group_keys(self, events: Sequence[Event]) -> list[Any] | None:
-        return [spelt(event.pid) for event in events]
+        return [id_text(event.pid) for event in events]
 
     def operands(self, events: Sequence[Event]) -> list[Any]:
         joined = b"\0".join([event.args for event in events])
@@ -102,14 +102,14 @@ class ChromeDialect(Dialect):
 
     def pair_key(self, event: Event, shape: Shape) -> Hashable:
         """An end event need not repeat the name."""
-        return shape.lane_key, spelt(event.id) if event.ph in _ASYNCHRONOUS else None
+        return shape.lane_key, id_text(event.id) if event.ph in _ASYNCHRONOUS else None
 
     def may_change_group(self, event: Event) -> bool:
         return event.ph in _ASYNCHRONOUS and "local" not in (event.id2 or ())
 
     def bound_flows(self, events: Sequence[Event]) -> Iterable[tuple[int, Hashable, str]]:
         return [
-            (index, spelt(event.bind_id), _FLOW_PHASES[bool(event.flow_in), bool(event.flow_out)])
+            (index, id_text(event.bind_id), _FLOW_PHASES[bool(event.flow_in), bool(event.flow_out)])
             for index, event in enumerate(events)
             if event.bind_id is not None and (event.flow_in or event.flow_out)
         ]
@@ -117,11 +117,13 @@ class ChromeDialect(Dialect):
     def naming(self, event: Event) -> tuple[Hashable, str] | None:
         if event.name not in ("process_name", "thread_name") or (name := arguments_of(event).get("name")) is None:
             return None
-        return spelt(event.pid) if event.name == "process_name" else (spelt(event.pid), spelt(event.tid)), str(name)
+        return id_text(event.pid) if event.name == "process_name" else (id_text(event.pid), id_text(event.tid)), str(
+            name
+        )
 
     def samples(self, event: Event) -> Iterable[tuple[str, str, float]]:
         arguments = arguments_of(event)
-        name = event.name or "" if event.id is None else f"{event.name} {spelt(event.id)}"
+        name = event.name or "" if event.id is None else f"{event.name} {id_text(event.id)}"
         for key, value in arguments.items():
             with contextlib.suppress(TypeError, ValueError, OverflowError):
                 yield f"{name} {key}" if len(arguments) > 1 else name or key, "", float(value)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from insightlite.readers.files.logs import NUMBER, spelt_number
+from insightlite.readers.files.logs import NUMBER, parse_number
 from insightlite.readers.formats.enflame.records import TIME, Record, Report, kernel_name, time_of, units_in
 
 SIGNS = re.compile(
@@ -63,12 +63,13 @@ def read_console(text: str, checkpoint: Callable[[], None]) -> Report:
         elif row := _MEASURED_KERNEL.fullmatch(line):
             report.measured.append(measured := Record(kernel_name(row[1]), count=int(row[2])))
         elif measured and (row := _METRIC.match(line)):
-            measured.metrics[metric := metric_title(row[1], row[2])] = spelt_number(row[3])
+            measured.metrics[metric := metric_title(row[1], row[2])] = parse_number(row[3])
         elif measured and metric and (row := _SIP_ROW.fullmatch(line.replace("|", " ").strip())):
-            measured.metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(row[3] or row[4])
+            measured.metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = parse_number(row[3] or row[4])
         elif table == "activities" and (row := _SUMMARY.fullmatch(line)):
             record = Record.of_summary(row[6], row[2], (row[1], row[3], row[4], row[5]), units)
-            report.listed_percent += spelt_number(re.split(r"[\s%]", line)[0]) * (side == "gcu")
+            if side == "gcu":
+                report.listed_percent += parse_number(re.split(r"[\s%]", line)[0])
             (report.summaries if side == "gcu" else report.host).append(record)
         elif side == "gcu" and (row := _SPAN.match(line)):
             spans.append(time_of(row[1], units.get("time", "us")).us)

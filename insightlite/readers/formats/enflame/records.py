@@ -10,7 +10,7 @@ import numpy as np
 
 from insightlite.model.fields import Field, Unit
 from insightlite.model.launches import Launches, Summaries
-from insightlite.readers.files.logs import NUMBER, US_PER_UNIT, spelt_number
+from insightlite.readers.files.logs import NUMBER, US_PER_UNIT, parse_number
 
 TIME = rf"{NUMBER} ?(?:[nuµm]?s\b)?"
 SUMMARY_TIMES = ("time", "avg", "min", "max")
@@ -25,10 +25,10 @@ class Time(NamedTuple):
 
 
 def time_of(text: str, bare_unit: str = "us") -> Time:
-    if (spelt := _TIME.fullmatch(text.strip())) is None:
+    if (found := _TIME.fullmatch(text.strip())) is None:
         raise ValueError(text)
-    unit_us, decimals = US_PER_UNIT[(spelt[2] or bare_unit).lower()], spelt[1].replace(",", ".").partition(".")[2]
-    return Time(round(spelt_number(spelt[1]) * unit_us, 6), unit_us / 10 ** len(decimals))
+    unit_us, decimals = US_PER_UNIT[(found[2] or bare_unit).lower()], found[1].replace(",", ".").partition(".")[2]
+    return Time(round(parse_number(found[1]) * unit_us, 6), unit_us / 10 ** len(decimals))
 
 
 def units_in(header: str) -> dict[str, str]:
@@ -66,7 +66,7 @@ class Record:
         total, mean, low, high = (
             time_of(text, units.get(key, "us")).us for key, text in zip(SUMMARY_TIMES, times, strict=True)
         )
-        return Record(kernel_name(name), mean, round(spelt_number(calls)), total, low, high)
+        return Record(kernel_name(name), mean, round(parse_number(calls)), total, low, high)
 
 
 @dataclass
@@ -84,9 +84,11 @@ class Report:
         """The launches, unless the summary counts more: then they are only an excerpt."""
         rows = self.launches if len(self.launches) >= sum(row.count for row in self.summaries) else self.summaries
         for measured in self.measured:
-            for row in [row for row in rows if row.name == measured.name] or [measured]:
+            same_kernel = [row for row in rows if row.name == measured.name]
+            for row in same_kernel:
                 row.metrics = {**measured.metrics, **row.metrics}
-                rows += [measured] * (row is measured)
+            if not same_kernel:
+                rows.append(measured)
         return rows
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from insightlite.readers.files.logs import spelt_number
+from insightlite.readers.files.logs import parse_number
 from insightlite.readers.files.sheets import Sheet
 from insightlite.readers.formats.enflame.console import metric_title
 from insightlite.readers.formats.enflame.records import SUMMARY_TIMES, Record, Report, kernel_name, time_of, units_in
@@ -55,15 +55,16 @@ def read_sheet(sheet: Sheet) -> Report:
                 )
                 record = Record.of_summary(name, cells["calls"], [cells[key] for key in SUMMARY_TIMES], units)
                 (report.summaries if activity.startswith("gcu") else report.host).append(record)
-                report.listed_percent += spelt_number(cells["time(%)"].rstrip("% ")) * activity.startswith("gcu")
+                if activity.startswith("gcu"):
+                    report.listed_percent += parse_number(cells["time(%)"].rstrip("% "))
             elif kind == "gcu metric":
-                report.measured[-1].metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = spelt_number(
+                report.measured[-1].metrics[f"{metric}, die {row[1]} SIP {row[2]}"] = parse_number(
                     row[3 if len(row) == 4 else 5]
                 )
             elif not kind and len(row) == 4:
-                report.measured[-1].metrics[metric := metric_title(row[1], row[2])] = spelt_number(row[3])
+                report.measured[-1].metrics[metric := metric_title(row[1], row[2])] = parse_number(row[3])
             elif not kind and row[1].lower() != "kernel name":
-                report.measured.append(Record(kernel_name(row[1]), count=round(spelt_number(row[2]))))
+                report.measured.append(Record(kernel_name(row[1]), count=round(parse_number(row[2]))))
             elif kind not in ("", "type"):
                 report.unread += 1
         except (ValueError, LookupError, OverflowError):

@@ -53,8 +53,8 @@ class _Cells:
         column = str(cells.name)
         values = pd.to_numeric(self._sheet.plain_numbers(cells), errors="coerce").to_numpy(float, copy=True)
         unread = np.flatnonzero(np.isnan(values))
-        which, spelt = pd.factorize(cells.iloc[unread])
-        plain = [without_percent(cell, column) for cell in spelt]
+        which, distinct = pd.factorize(cells.iloc[unread])
+        plain = [without_percent(cell, column) for cell in distinct]
         values[unread] = np.array([number(cell) for cell in plain], float)[which]
         if word := next(filter(is_word, plain), None):
             self.words[column] = word
@@ -75,8 +75,10 @@ class _Cells:
     def step_us(self, *keys: str) -> float:
         """A spreadsheet saves a long number as it shows it: 1.77806E+15."""
         cells = self.text(*keys)
-        spelt = re.findall(r"\d(?:[.,](\d+))?[eE]\+?(\d{1,2})\b", " ".join(cells.unique())) if cells is not None else []
-        return min((10.0 ** (int(exponent) - len(decimals)) for decimals, exponent in spelt), default=0)
+        rounded = (
+            re.findall(r"\d(?:[.,](\d+))?[eE]\+?(\d{1,2})\b", " ".join(cells.unique())) if cells is not None else []
+        )
+        return min((10.0 ** (int(exponent) - len(decimals)) for decimals, exponent in rounded), default=0)
 
     def are_split(self) -> np.typing.NDArray[np.bool_]:
         """A duration typed as 1,300 with no quotes has become two cells, and its row one longer than the header."""
@@ -124,17 +126,17 @@ def read_launches(sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> tu
                 _("A spreadsheet has rounded the start times, so the run's duration is not known.")
             )
         )
-    spelt = {key: name for sheet in sheets for key, name in zip(sheet.keys, sheet.names, strict=True) if key}
+    headers = {key: name for sheet in sheets for key, name in zip(sheet.keys, sheet.names, strict=True) if key}
     launches = Launches(
         kernels=list(kernels),
         kernel=kernel,
         duration_us=duration_us,
         ratios=_ratios(cells, is_doubtful),
         span_us=span_us,
-        fields=[Field(name, Unit.TEXT, cells.table[key].to_numpy(object)) for key, name in spelt.items()],
+        fields=[Field(name, Unit.TEXT, cells.table[key].to_numpy(object)) for key, name in headers.items()],
     )
     if cells.words:
-        warnings.append(not_numbers(sheets[0].path, {spelt[key]: cell for key, cell in cells.words.items()}))
+        warnings.append(not_numbers(sheets[0].path, {headers[key]: cell for key, cell in cells.words.items()}))
     return launches, warnings
 
 

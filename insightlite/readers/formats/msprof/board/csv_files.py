@@ -207,7 +207,7 @@ def _use_paths(cells: CounterValues, block: int, part: str, bytes_at_1_gib_per_s
     def offer(path: int, **values: float) -> None:
         for key, value in values.items():
             if not math.isnan(value):
-                into.paths[path + _SECOND_VECTOR * (part == "vector1")][block].offer(key, value)
+                into.paths[path + _SECOND_VECTOR if part == "vector1" else path][block].offer(key, value)
 
     for path, name in _PATHS_IN_BANDWIDTH.items():
         offer(path, gib_per_s=cells[name])

@@ -33,9 +33,9 @@ def read_roofline(content: Json, into: Readings) -> None:
             into.rooflines.append(RooflineChart(str(chart["title"]), drawable))
 
 
-def is_blank_cache_map(spelt: bytes) -> bool:
+def is_blank_cache_map(content: bytes) -> bool:
     """The usual map is 1.8 MB of zeros, which this tells without decoding it."""
-    return 0 < spelt.count(b'"Value"') == spelt.count(b'"Value":[0,')
+    return 0 < content.count(b'"Value"') == content.count(b'"Value":[0,')
 
 
 def read_cache_map(content: Json, into: Readings) -> None:

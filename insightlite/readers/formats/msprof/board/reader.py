@@ -156,11 +156,11 @@ def _decode(
     block = container.first_whole(block_type)
     if block is None:
         return None
-    spelt = block.read()
-    if block_type == BlockType.CACHE_MAP and kernel_blocks.is_blank_cache_map(spelt):
+    content = block.read()
+    if block_type == BlockType.CACHE_MAP and kernel_blocks.is_blank_cache_map(content):
         return None
     try:
-        return read(json.loads(spelt.decode(errors="replace")))
+        return read(json.loads(content.decode(errors="replace")))
     except _MISSHAPEN:
         message = _("A damaged block of {file} was left out: {title}.")
         warnings.append(WarningCode.PART_LEFT_OUT.says(message, file=block.shown.name, title=title))

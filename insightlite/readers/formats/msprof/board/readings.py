@@ -84,9 +84,9 @@ class BlockNumbers:
         self._seen: dict[Hashable, int] = defaultdict(int)
 
     def of(self, block_id: Any, thing: Hashable = None) -> int:
-        spelt = block_number(block_id)
-        self._seen[spelt, thing] += 1
-        return block_number(spelt + _ID_WRAP * (self._seen[spelt, thing] - 1))
+        wrapped = block_number(block_id)
+        self._seen[wrapped, thing] += 1
+        return block_number(wrapped + _ID_WRAP * (self._seen[wrapped, thing] - 1))
 
 
 def block_number(block_id: Any) -> int:
@@ -97,13 +97,13 @@ def block_number(block_id: Any) -> int:
     return number
 
 
-def kernel_type(spelt: str | None) -> str | None:
-    return {"aiv": "vector", "aic": "cube"}.get(spelt.lower(), spelt.lower()) if spelt else None
+def kernel_type(text: str | None) -> str | None:
+    return {"aiv": "vector", "aic": "cube"}.get(text.lower(), text.lower()) if text else None
 
 
-def part_named(spelt: str | None) -> str:
+def part_named(text: str | None) -> str:
     """`cube0`, `vector0` or `vector1`; `core0` for a fused core."""
-    name = kernel_type(spelt) or ""
+    name = kernel_type(text) or ""
     if not name.startswith(("cube", "vector")):
         return "core0"
     return name if name[-1].isdecimal() else name + "0"
