@@ -1,5 +1,7 @@
 """All that is worked out about one profile. Every surface asks here, so they cannot disagree."""
 
+import contextlib
+import threading
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,11 +19,13 @@ from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.model.code import InstructionTable
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
-from insightlite.support.errors import file_error, never_cancel
+from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
 if TYPE_CHECKING:
+    from insightlite.analysis.replay.replay import Replay
     from insightlite.analysis.rules.diagnosis import Diagnosis
+    from insightlite.analysis.what_if.what_if import WhatIf
 
 Checkpoint = Callable[[], None]
 
@@ -33,6 +37,8 @@ class Analysis:
         self.profile, self.choices = profile, choices
         self._path: CriticalPath | None = None
         self._diagnosis: Diagnosis | None = None
+        self._what_if: WhatIf | InputError | None = None
+        self._what_if_lock = threading.Lock()
         self._audits: dict[int, CoreAudit] = {}
         self._whole: SelectionFigures | None = None
 
@@ -66,13 +72,33 @@ class Analysis:
 
         if self._diagnosis is None:
             causes, path = self.causes, self.critical_path(checkpoint)
-            facts = (
-                TraceFacts(self.profile, causes.program, self.attribution, path, checkpoint)
-                if causes and path
-                else None
-            )
-            self._diagnosis = diagnose(self.profile, facts)
+            facts = TraceFacts(self.profile, causes, self.attribution, path, checkpoint) if causes and path else None
+            self._diagnosis = diagnose(self.profile, facts, lambda: self._replay_or_none(checkpoint))
         return self._diagnosis
+
+    def what_if(self, checkpoint: Checkpoint = never_cancel) -> "WhatIf":
+        """Raises a `Refusal` that says why, if the run cannot be replayed."""
+        from insightlite.analysis.replay.refusals import Refusal, not_a_trace
+        from insightlite.analysis.replay.replay import Replay
+        from insightlite.analysis.what_if.what_if import WhatIf
+
+        with self._what_if_lock:
+            if self._what_if is None:
+                try:
+                    if not (self.causes and (path := self.critical_path(checkpoint))):
+                        raise not_a_trace()
+                    replay = Replay(self.profile, self.causes, self.attribution, checkpoint)
+                    self._what_if = WhatIf(replay, path, self.diagnosis)
+                except Refusal as refusal:
+                    self._what_if = refusal.with_traceback(None)
+        if isinstance(self._what_if, InputError):
+            raise Refusal(str(self._what_if), self._what_if.code)
+        return self._what_if
+
+    def _replay_or_none(self, checkpoint: Checkpoint) -> "Replay | None":
+        with contextlib.suppress(InputError):
+            return self.what_if(checkpoint).replay
+        return None
 
     def figures(
         self, selection: Selection = EVERYTHING, checkpoint: Checkpoint = never_cancel, waits_for_path: bool = True

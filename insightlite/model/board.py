@@ -40,6 +40,7 @@ class PipeCounters(NamedTuple):
     ratio: Values  # busy time over the sub-block's own; real counters can pass 1
     wait_ratio: Values  # may overlap the busy time
     instructions: Values
+    active_gib_per_s: Values  # while it is busy
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,7 @@ class SubBlocks:
     cross_core_wait_ratio: Values
     read_bytes: Values
     written_bytes: Values
+    copied_bytes: Values  # of those two, what a vector core's copies carried
     scalar_accesses: Values  # reads and writes of UB by the scalar unit
     is_idle: NDArray[np.bool_]  # launched, but given no work
     is_doubtful: NDArray[np.bool_]  # its counters contradict the task's duration

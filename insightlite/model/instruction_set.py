@@ -1,7 +1,7 @@
 """What a chip's instructions mean. A reader supplies it; without one, a timeline gets no diagnosis."""
 
 from collections.abc import Hashable
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple, Protocol
 
 
@@ -33,6 +33,27 @@ class Lock(NamedTuple):
     round: int | None
 
 
+class Reach(Enum):
+    """The cores that a set is sent to."""
+
+    ALL_OF_ITS_SIDE = auto()
+    SIBLINGS_OF_ITS_SIDE = auto()
+    SIBLINGS_OF_THE_OTHER_SIDE = auto()
+
+
+class CrossFlag(NamedTuple):
+    number: int
+    reach: Reach | None  # a wait has none
+
+
+class Buffer(NamedTuple):
+    """A range of one of the core's own memories."""
+
+    memory: str
+    first: int
+    end: int
+
+
 class Copy(NamedTuple):
     size: float  # bytes
     is_external: bool  # one end is off the core
@@ -58,6 +79,12 @@ class InstructionSet(Protocol):
     def hand_over(self, core: str, name: str, operands: str) -> Hashable | None:
         """What a set and a wait of two cores have in common, if they state it. The n-th pairs with the n-th."""
 
+    def cross_flag(self, name: str, operands: str) -> CrossFlag | None:
+        """For a chip that numbers the flags between cores, and states no pairs."""
+
+    def buffers(self, name: str, operands: str, lane: str) -> list[Buffer] | None:
+        """What a copy or a computation reads and writes. Of a computation, only where each operand begins."""
+
     def knows(self, lane: str, name: str) -> bool:
         """False for a name that may as well be a wait as work."""
 
@@ -70,6 +97,9 @@ class InstructionSet(Protocol):
         """`masks` are the operands of the lane's last set-ups, oldest first; `modes` the scalar unit's, likewise."""
 
     def sets_mode(self, name: str) -> bool: ...
+
+    def is_set_up_file(self, path: str) -> bool:
+        """A toolchain header that prepares queues and buffers."""
 
     def is_debug_file(self, path: str) -> bool: ...
 

@@ -27,6 +27,10 @@ EXIT_BAD_INPUT = 2
 class InputError(Exception):
     """Something the user gave cannot be used. The message is fit to show as it is."""
 
+    def __init__(self, message: str, code: str = "bad-input") -> None:
+        super().__init__(message)
+        self.code = code  # for programs
+
 
 def file_error(path: Path | str, cause: str | OSError) -> InputError:
     return InputError(f"{path}: {cause_of(cause) if isinstance(cause, OSError) else cause}")

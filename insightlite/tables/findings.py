@@ -25,6 +25,9 @@ def findings_table(profile: Profile, diagnosis: Diagnosis, findings: Sequence[Fi
         known = profile.timeline.sites.address[list(finding.sites)].tolist() if profile.timeline else []
         return [hex(address) for address in known if address != NO_ADDRESS]
 
+    def lines(finding: Finding) -> list[str]:
+        return [str(finding.frame)] if finding.frame else [str(frame) for frame, _share in finding.frames]
+
     columns = [
         column("rule", "", Unit.TEXT, lambda finding: finding.rule.id),
         column("severity", "", Unit.TEXT, lambda finding: finding_phrases.severity_of(diagnosis, finding)),
@@ -35,6 +38,8 @@ def findings_table(profile: Profile, diagnosis: Diagnosis, findings: Sequence[Fi
         column("evidence", "", Unit.TEXT, lambda finding: finding_phrases.formatted(finding.evidence)),
         column("fix", "", Unit.TEXT, finding_phrases.fix_of),
         column("addresses", "", Unit.TEXT, addresses),
+        column("gain_kind", "", Unit.TEXT, finding_phrases.gain_kind),
+        column("lines", "", Unit.TEXT, lines),
     ]
     return Table(columns)
 

@@ -30,7 +30,8 @@ def title_of(finding: Finding) -> str:
 
 
 def fix_of(finding: Finding) -> str:
-    if finding.frame and finding.frame.file.endswith(".py") and finding.rule.python_fix:
+    frame = finding.frame or next((frame for frame, _share in finding.frames), None)
+    if frame and frame.file.endswith(".py") and finding.rule.python_fix:
         return _(finding.rule.python_fix)
     return finding.fix or _(finding.rule.fix)
 
@@ -40,14 +41,22 @@ def severity_of(diagnosis: Diagnosis, finding: Finding) -> str:
     return "problem" if diagnosis.is_problem(finding) else "note"
 
 
+def gain_kind(finding: Finding) -> str | None:
+    """For JSON, so never translated."""
+    return None if finding.gain_ps is None else "predicted" if finding.is_predicted else "at most"
+
+
 def gain_text(diagnosis: Diagnosis, finding: Finding) -> str:
     if not finding.gain_ps:
         return ""
-    text = (
-        _("if it were free: ≈{time} less ({share})")
-        if finding.rule is bound_line.RULE
-        else _("could save ≈{time} ({share})")
-    )
+    if finding.rule is bound_line.RULE:
+        text = (
+            _("if it were free: predicted {time} less ({share})")
+            if finding.is_predicted
+            else _("if it were free: at most {time} less ({share})")
+        )
+    else:
+        text = _("predicted to save {time} ({share})") if finding.is_predicted else _("saves at most {time} ({share})")
     return text.format(
         time=numbers.duration(finding.gain_ps), share=_whole_percent(finding.gain_ps / diagnosis.duration_ps)
     )
@@ -56,6 +65,9 @@ def gain_text(diagnosis: Diagnosis, finding: Finding) -> str:
 def place_text(profile: Profile, finding: Finding) -> str:
     if finding.frame:
         return f"{finding.frame.short}  {profile.code.line(finding.frame)}".strip()
+    if finding.frames:
+        shares = (f"{frame.short} ({_whole_percent(share)})" for frame, share in finding.frames)
+        return _("Spread over several lines: {lines}").format(lines=listed(shares))
     timeline = profile.timeline
     return (
         listed(f"{phrases.site_address(timeline, s)} {phrases.site_name(timeline, s)}" for s in finding.sites)

@@ -136,7 +136,7 @@ def test_overlap_is_a_share_of_the_less_busy_pipe(tmp_path):
 
 
 def test_a_gap_is_explained_by_the_scalar_code_before_it(tmp_path):
-    diagnosis = diagnosis_of(tmp_path, "MTE2 0 10 MOV\n" + scalar_run(0, 100) + "MTE2 500 600 MOV")
+    diagnosis = diagnosis_of(tmp_path, "MTE2 0 10 MOV\n" + scalar_run(0, 100) + "MTE2 500 600 MOV k.cpp:10")
     timeline = diagnosis.facts.timeline
     idle = explain_idle(Causes(diagnosis.facts.program), diagnosis.facts.attribution, 1, 200 * NS)
     assert [idleness_text(timeline, idle), *(cause_text(timeline, idle, cause) for cause in idle.causes)] == [

@@ -64,7 +64,7 @@ def enlarge(small, folder, megabytes, with_stacks, one_core=False):
         file.write(bytes(-size % 4))
         if with_stacks:
             for source in container.of_type(BlockType.SOURCE):
-                file.write(block(BlockType.SOURCE, source.content.read(), source.source_path))
+                file.write(block(BlockType.SOURCE, source.content.read(), source.source_path.decode()))
             table = json.loads(container.first_whole(BlockType.LINE_TABLE).read())
             file.write(block(BlockType.LINE_TABLE, _compact(_scaled(table, names, repeats)).encode()))
         file.seek(0)

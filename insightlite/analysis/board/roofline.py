@@ -3,12 +3,11 @@
 from enum import Enum
 from typing import NamedTuple
 
-import numpy as np
-
+from insightlite.analysis.board.bound import busiest_pipe, is_bound
 from insightlite.model.board import Board, RoofPoint
-from insightlite.model.timeline import PipeKind
+from insightlite.model.timeline import Role
 
-BOUND_FROM = 0.8  # the collector's threshold, of a roof and of a pipe's time
+BOUND_FROM = 0.8  # of a roof: the collector's threshold
 _ABOVE_THE_ROOF = 1.05  # beyond rounding and the gap between TB and TiB: the roof does not apply
 
 
@@ -27,7 +26,7 @@ class RooflineVerdict(NamedTuple):
     bound: Bound
     chart: int
     point: RoofPoint  # the nearest to its roof
-    pipe: str | None = None  # the busiest in any block
+    pipe: str | None = None  # the busiest
     pipe_ratio: float | None = None
 
 
@@ -52,17 +51,10 @@ def roofline_verdict(board: Board) -> RooflineVerdict | None:
     chart, best = max(points, key=lambda pair: share_of_roof(pair[1]))
     if share_of_roof(best) > BOUND_FROM:
         return RooflineVerdict(Bound.COMPUTE if best.ops_per_byte > ridge(best) else Bound.MEMORY, chart, best)
-    # SCALAR is left out: its counter includes waiting, and passes 95% on cube cores that are merely issuing.
-    ratios = {
-        p: c.ratio[board.sub_blocks.counts]
-        for p, c in board.sub_blocks.pipes.items()
-        if board.sub_blocks.kinds[p] is not PipeKind.SCALAR
-    }
-    highest = {pipe: float(np.nanmax(values)) for pipe, values in ratios.items() if not np.isnan(values).all()}
-    if not highest:
+    if (busiest := busiest_pipe(board.sub_blocks)) is None:
         return RooflineVerdict(Bound.LATENCY, chart, best)
-    pipe = max(highest, key=highest.__getitem__)
-    bound = Bound.LATENCY_MEMORY if pipe.startswith("MTE") else Bound.LATENCY_COMPUTE
+    is_copy = board.sub_blocks.kinds[busiest.pipe].role is Role.TRANSFER
+    bound = Bound.LATENCY_MEMORY if is_copy else Bound.LATENCY_COMPUTE
     return RooflineVerdict(
-        bound if highest[pipe] >= BOUND_FROM else Bound.LATENCY_PIPELINE, chart, best, pipe, highest[pipe]
+        bound if is_bound(busiest) else Bound.LATENCY_PIPELINE, chart, best, busiest.pipe, busiest.ratio.mean
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from insightlite.analysis.dependencies.graph import Link
+from insightlite.analysis.dependencies.edges import Why
 from insightlite.analysis.dependencies.walk import Causes
 from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.model.instruction_set import Flag, Op
@@ -72,7 +72,7 @@ def explain_idle(
     from_end = wait_row is not None or program.op_of(row) in (Op.SET, Op.BARRIER, Op.BARRIER_ALL)
     chain = causes.chain(row, from_end, checkpoint, _MAX_STEPS)
     count = int(np.count_nonzero(chain.to_ps > from_ps))
-    rows, links = chain.row[:count], chain.link[:count].astype(np.intp)
+    rows, whys = chain.row[:count], chain.why[:count].astype(np.intp)
     times = chain.to_ps[:count] - np.maximum(chain.from_ps[:count], from_ps)
     lanes, lines = timeline.lane_of(rows), attribution.lines_of(rows)
     ops, queues = np.zeros(count, np.intp), np.zeros(count, np.intp)
@@ -85,7 +85,7 @@ def explain_idle(
         (
             queues,
             lines,
-            links,
+            np.where(np.isin(whys, (Why.FETCH, Why.UNEXPLAINED)), whys, 0),
             np.where(is_flag, rows, np.where(queues < 0, -1, columns.site[rows] + len(columns.site))),
         )
     )
@@ -95,14 +95,14 @@ def explain_idle(
         op, its_row = Op(ops[longest]), int(rows[longest])
         # What a set or barrier came after is the point of the chain, however brief.
         is_expected = op in (Op.COPY, Op.COMPUTE) and (not found or found[-1].op in _NAMED_EVEN_IF_BRIEF)
-        if links[longest] == Link.UNEXPLAINED:
+        if whys[longest] == Why.UNEXPLAINED:
             found.append(Cause(None, Op.OTHER, 0, time))
         elif op in (Op.COPY, Op.COMPUTE) and chain.to_ps[part[0]] - from_ps <= program.tolerances.just_ps:
             break  # it ended as the idle time began
         elif its_row != row and (op in _NAMED_EVEN_IF_BRIEF or is_expected or time > _BRIEF * (to_ps - from_ps)):
             instructions = len(np.unique(rows[part]))
             found.append(
-                Cause(its_row, op, instructions, time, _flag(causes, its_row), bool(links[longest] == Link.FETCH))
+                Cause(its_row, op, instructions, time, _flag(causes, its_row), bool(whys[longest] == Why.FETCH))
             )
         if len(found) > MAX_CAUSES:
             break

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.analysis.dependencies.graph import Link
+from insightlite.analysis.dependencies.edges import Why
 from insightlite.analysis.dependencies.program import RowIndices
 from insightlite.analysis.dependencies.walk import Causes
 from insightlite.analysis.whose_code.attribution import NO_LINE, Attribution
@@ -63,20 +63,20 @@ def critical_path(causes: Causes, attribution: Attribution, checkpoint: Callable
     timeline, (first_ps, last_ps) = program.timeline, program.timeline.span_ps
     classes = (EventClass.WORK, EventClass.WAIT, EventClass.SYNC)
     tracks = [track for group in range(len(timeline.groups)) for track in program.tracks_of(group, *classes)]
-    row, edges, link = np.empty(0, np.intp), np.array([first_ps]), np.empty(0, np.uint8)
+    row, edges, why = np.empty(0, np.intp), np.array([first_ps]), np.empty(0, np.uint8)
     if tracks:
         final = max(tracks, key=lambda track: int(track.reach_ps[-1]))
         last_row = final.first_row + int(final.reach_ps.searchsorted(final.reach_ps[-1]))
         chain = causes.chain(last_row, True, checkpoint)
-        row, link, edges = chain.row[::-1], chain.link[::-1], np.append(chain.from_ps[::-1], chain.to_ps[0])
+        row, why, edges = chain.row[::-1], chain.why[::-1], np.append(chain.from_ps[::-1], chain.to_ps[0])
     # Before the chain's first start, its core had not begun.
     row, edges = np.concatenate(([0], row, [0])), np.concatenate(([first_ps], edges, [last_ps]))
-    link = np.concatenate(([Link.UNEXPLAINED], link, [Link.UNEXPLAINED]))
+    why = np.concatenate(([Why.UNEXPLAINED], why, [Why.UNEXPLAINED]))
     kept = np.flatnonzero(np.diff(edges))
-    row, link, edges = row[kept], link[kept], np.append(edges[kept], last_ps)
+    row, why, edges = row[kept], why[kept], np.append(edges[kept], last_ps)
     checkpoint()
-    lane = np.where(link == Link.UNEXPLAINED, UNEXPLAINED, timeline.lane_of(row))
+    lane = np.where(why == Why.UNEXPLAINED, UNEXPLAINED, timeline.lane_of(row))
     line = np.where(lane == UNEXPLAINED, NO_LINE, attribution.lines_of(row)).astype(np.int32)
-    path = CriticalPath(lane, timeline.columns.site[row], line, edges, link == Link.FETCH)
+    path = CriticalPath(lane, timeline.columns.site[row], line, edges, why == Why.FETCH)
     path.by_lane  # noqa: B018 (computed here, off the GUI thread)
     return path

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.model.instruction_set import InstructionSet, Op
+from insightlite.model.instruction_set import Copy, InstructionSet, Op
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import PS_PER_US, EventClass, Role, Timeline, Track
 
@@ -46,6 +46,23 @@ class Program:
 
     def is_scalar(self, lane: int) -> bool:
         return self.timeline.lanes[lane].role is Role.SCALAR
+
+    @cached_property
+    def scalar_queue(self) -> str:
+        return next((self.queue_of(i) or "" for i in range(len(self.timeline.lanes)) if self.is_scalar(i)), "")
+
+    @cached_property
+    def address_ranks(self) -> NDArray[np.int32]:
+        """By site: small numbers in the order of the addresses."""
+        return np.unique(self.timeline.sites.address, return_inverse=True)[1].astype(np.int32)
+
+    def name_at(self, row: int) -> str:
+        sites = self.timeline.sites
+        return sites.names[int(sites.name[self.timeline.columns.site[row]])]
+
+    def copy_at(self, row: int) -> Copy | None:
+        pipe = self.timeline.lanes[int(self.timeline.lane_of(row))].name
+        return self.instruction_set.copy(self.name_at(row), self.timeline.operands_of(row), pipe)
 
     def tracks_of(self, group: int, *classes: EventClass) -> list[Track]:
         timeline = self.timeline

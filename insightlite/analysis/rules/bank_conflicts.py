@@ -51,4 +51,8 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
         yield Finding(RULE, say(text, ratio=ratio), gain_ps, is_note=not is_exposed)
 
 
-CHECK = Check(RULE, in_trace=in_trace, on_board=on_board)
+def has_its_counters(facts: BoardFacts) -> bool:
+    return facts.side == "cube" or facts.ratio(facts.sub_blocks.conflict_ratio) is not None
+
+
+CHECK = Check(RULE, in_trace, on_board, has_its_counters)

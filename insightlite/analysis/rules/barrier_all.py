@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from insightlite.analysis.dependencies.pipeline import MIN_TILES
+from insightlite.analysis.replay.edits import DropBarrier
+from insightlite.analysis.replay.targets import at_sites
 from insightlite.analysis.rules.check import Check
 from insightlite.analysis.rules.finding import Finding, Needs, Rule, say
 from insightlite.analysis.rules.trace_facts import TraceFacts
@@ -13,7 +15,7 @@ from insightlite.analysis.whose_code.attribution import NO_LINE
 from insightlite.model.instruction_set import Op
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import EventClass
-from insightlite.support.i18n import N_, _
+from insightlite.support.i18n import N_, _, ngettext
 
 RULE = Rule(
     "barrier-all",
@@ -38,26 +40,32 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     governed_ps = (last - first) * len(rows) // (len(rows) - 1)
     # Without them the loop could run at the pace of its busiest pipe. What comes before and after it stays.
     window_ps = np.array([last - governed_ps, last])
-    busiest_ps = max(int(np.diff(track.covered_until(window_ps))[0]) for track in facts.useful)
+    busiest_ps = max(int(np.diff(track.covered_until(window_ps))[0]) for track in (*facts.useful, *facts.scalar_tracks))
     stall = stall_cycles(facts.profile, timeline.lane_of(rows[:1]), np.array([count.argmax()]))[0] * len(rows)
     drains = (
         _("It drains every pipe {count:,} times, and stalls for {stall:,.0f} cycles in all.")
         if stall > 0
         else _("It drains every pipe {count:,} times.")
     )
+    if (others := int(np.count_nonzero(count >= MIN_TILES)) - 1) > 0:
+        drains += " " + ngettext(
+            "The gain includes {others} more such barrier.", "The gain includes {others} more such barriers.", others
+        )
     yield Finding(
         RULE,
         say(
             drains + " " + _("The busiest pipe, {pipe}, works for only {share:share} of the run."),
             stall=stall,
+            others=others,
             count=len(rows),
             pipe=timeline.lanes[facts.useful[0].lane].name,
             share=facts.share(facts.floor_ps),
         ),
-        min(facts.span_ps - facts.floor_ps, governed_ps - busiest_ps),
+        facts.ceiling(governed_ps - busiest_ps),
         frame=None if line == NO_LINE else facts.attribution.frames[line],
         sites=(int(count.argmax()),),
         close_up=facts.close_up(int(count.argmax()), 3),
+        edits=(DropBarrier(at_sites(np.flatnonzero(count >= MIN_TILES).tolist())),),
         selection=Selection(frozenset(timeline.lanes_of_group[facts.core])),
     )
 

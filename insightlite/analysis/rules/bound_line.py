@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from insightlite.analysis.replay.edits import Remove
+from insightlite.analysis.replay.targets import Target, at_sites
 from insightlite.analysis.rules.finding import Finding, Needs, Rule, say
 from insightlite.analysis.rules.trace_facts import TraceFacts
 from insightlite.analysis.whose_code.attribution import NO_LINE
@@ -18,7 +20,7 @@ RULE = Rule(
 
 
 def in_trace(facts: TraceFacts) -> Iterator[Finding]:
-    if (place := facts.top_place(facts.is_explained)) is None:
+    if (place := facts.top_place(~facts.is_cold_start)) is None:
         return
     steps = facts.steps_of(place)
     time_ps, pipe = facts.time_of(steps), int(np.bincount(facts.path.lane[steps], facts.path.time_ps[steps]).argmax())
@@ -31,4 +33,6 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     sites = (
         np.flatnonzero(facts.attribution.stated_line == place.line).tolist() if place.line != NO_LINE else [place.site]
     )
-    yield facts.finding(RULE, evidence, facts.ceiling(sites, time_ps), steps, is_note=True)
+    target = Target("", lines=frozenset([place.line])) if place.line != NO_LINE else at_sites(sites)
+    gain_ps = facts.ceiling(time_ps, sites, frees_scalar=facts.program.is_scalar(pipe))
+    yield facts.finding(RULE, evidence, gain_ps, steps, is_note=True, edits=(Remove(target),))

@@ -10,5 +10,6 @@ from insightlite.analysis.rules.trace_facts import TraceFacts
 
 class Check(NamedTuple):
     rule: Rule
-    in_trace: Callable[[TraceFacts], Iterable[Finding]] = lambda facts: ()
-    on_board: Callable[[BoardFacts], Iterable[Finding]] = lambda facts: ()
+    in_trace: Callable[[TraceFacts], Iterable[Finding]] | None = None
+    on_board: Callable[[BoardFacts], Iterable[Finding]] | None = None
+    has_its_counters: Callable[[BoardFacts], bool] = lambda facts: True

@@ -5,12 +5,14 @@ from statistics import fmean
 
 import numpy as np
 
-from insightlite.analysis.board.counters import spread_of
 from insightlite.analysis.dependencies.pipeline import useful_tracks
-from insightlite.analysis.rules.board_facts import LONG_RUN_US, BoardFacts
+from insightlite.analysis.replay.balance import Balance
+from insightlite.analysis.rules.board_facts import COLD_START_US, BoardFacts
 from insightlite.analysis.rules.check import Check
 from insightlite.analysis.rules.finding import Finding, Rule, say
+from insightlite.analysis.rules.scalar_access import ACCESSES
 from insightlite.analysis.rules.trace_facts import TraceFacts
+from insightlite.model.fields import Values
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import PS_PER_US, PipeKind
 from insightlite.support.i18n import N_, _
@@ -25,6 +27,7 @@ RULE = Rule(
 IMBALANCE = 0.1  # [P] (longest − shortest) / longest
 UNEQUAL_WORK = 0.05  # [H] cores with equal work still differ, by the luck of their loads
 BOARD_IMBALANCE, BOARD_UNEQUAL_WORK, COMPUTING = 0.1, 0.05, 0.1  # [P]; [H]; [H] of the time
+_MOST_CORES = 48
 
 
 def in_trace(facts: TraceFacts) -> Iterator[Finding]:
@@ -56,40 +59,51 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
             timeline.group_spans_ps[slowest][1],
         )
         steps = facts.path.edges_ps[1:] > tail.from_ps
-        yield facts.finding(RULE, evidence, round(spans[slowest] - fmean(spans.values())), steps, selection=tail)
+        gain_ps = round(spans[slowest] - fmean(spans.values()))
+        yield facts.finding(RULE, evidence, gain_ps, steps, is_of_a_loop=True, selection=tail, edits=(Balance(),))
 
 
 def on_board(facts: BoardFacts) -> Iterator[Finding]:
     """With several waves, a short block does not leave its core idle."""
     times = facts.times
-    if times and times.relative > BOARD_IMBALANCE and facts.count <= (facts.cores or 48) and times.high > LONG_RUN_US:
-        slowest = int(np.nanargmax(np.where(facts.chosen, facts.sub_blocks.time_us, np.nan)))
-        text = _("{name} runs for {high:time}; the mean is {mean:time}, and the shortest {low:time}.")
-        evidence = say(
-            text, name=facts.sub_blocks.name(slowest), **{k: v * PS_PER_US for k, v in times._asdict().items()}
-        )
-        if _has_equal_work(facts):
-            evidence = evidence._replace(template=text + " " + _("They have equal work."))
-            yield Finding(
-                RULE,
-                evidence,
-                is_note=True,
-                fix=_("Look at the slow one's copies: a tail that is not aligned, or reads that collide with others'."),
-            )
-        else:
-            yield Finding(RULE, evidence, round((times.high - times.mean) * PS_PER_US))
+    if not times or times.relative <= BOARD_IMBALANCE or times.high - times.low <= COLD_START_US:
+        return
+    if facts.count > (facts.cores or _MOST_CORES):
+        return
+    time_us = np.where(facts.chosen, facts.sub_blocks.time_us, np.nan)
+    ends = [int(np.nanargmax(time_us)), int(np.nanargmin(time_us))]
+    text = _("{name} runs for {high:time}; the mean is {mean:time}, and the shortest {low:time}.")
+    moved = (facts.sub_blocks.read_bytes + facts.sub_blocks.written_bytes)[ends]
+    known = [amounts[ends] for amounts in _measures_of_work(facts) if amounts[ends[0]] > 0 and amounts[ends[1]] >= 0]
+    is_equal = bool(known) and not any(map(_is_more, known))
+    if _is_more(moved):
+        text += " " + _("It moves {most:size}, and the shortest {least:size}.")
+    elif is_equal:
+        text += " " + (_("They have equal work.") if moved[0] > 0 else _("They compute equally long."))
+    figures = {key: time * PS_PER_US for key, time in times._asdict().items()}
+    evidence = say(text, name=facts.sub_blocks.name(ends[0]), most=moved[0], least=moved[1], **figures)
+    if is_equal:
+        fix = _("Look at the slow one's copies: a tail that is not aligned, or reads that collide with others'.")
+        yield Finding(RULE, evidence, is_note=True, fix=fix)
+    else:
+        yield Finding(RULE, evidence, round((times.high - times.mean) * PS_PER_US))
 
 
-def _has_equal_work(facts: BoardFacts) -> bool:
-    """By the time that they compute; if they hardly do, by their copies."""
+def _is_more(slowest_and_fastest: Values) -> bool:
+    return bool(slowest_and_fastest[1] < (1 - BOARD_UNEQUAL_WORK) * slowest_and_fastest[0])
+
+
+def _measures_of_work(facts: BoardFacts) -> list[Values]:
+    """By sub-block. Work is equal only if all that was counted of it is."""
     sub_blocks = facts.sub_blocks
+    measures = [sub_blocks.read_bytes + sub_blocks.written_bytes]
+    measures.append(np.where(sub_blocks.scalar_accesses >= ACCESSES, sub_blocks.scalar_accesses, np.nan))
     pipe = sub_blocks.pipe_of(PipeKind.MATRIX if facts.side == "cube" else PipeKind.VECTOR)
     if facts.pipes.get(pipe, 0) >= COMPUTING:
-        amounts = [sub_blocks.pipes[pipe].ratio * sub_blocks.time_us]
-    else:
-        amounts = [counters.instructions for counters in sub_blocks.pipes.values()]
-    spreads = [spread.relative for values in amounts if (spread := spread_of(values[facts.chosen]))]
-    return bool(spreads) and max(spreads) <= BOARD_UNEQUAL_WORK
+        return [*measures, sub_blocks.pipes[pipe].ratio * sub_blocks.time_us]
+    # As many copies may be of other sizes, so their number says something only beside their bytes.
+    counts = [counters.instructions for counters in sub_blocks.pipes.values()]
+    return measures if np.isnan(measures[0]).all() else [*measures, *counts]
 
 
 CHECK = Check(RULE, in_trace=in_trace, on_board=on_board)

@@ -52,7 +52,7 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
                 other=timeline.groups[other].name,
                 other_share=shares[1],
             ),
-            facts.ceiling((), min(times.sum(), other_times.sum())),
+            facts.ceiling(min(times.sum(), other_times.sum())),
             frame=None if line == NO_LINE else facts.attribution.frames[line],
             sites=(site,),
             selection=Selection(frozenset([*timeline.lanes_of_group[one], *timeline.lanes_of_group[other]])),
@@ -71,4 +71,8 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
         yield Finding(RULE, say(text, **ratios), facts.gain(min(*ratios.values(), 1 - facts.busiest_but())))
 
 
-CHECK = Check(RULE, in_trace=in_trace, on_board=on_board)
+def has_its_counters(facts: BoardFacts) -> bool:
+    return len(facts.sides) < 2 or facts.ratio(facts.sub_blocks.cross_core_wait_ratio) is not None
+
+
+CHECK = Check(RULE, in_trace, on_board, has_its_counters)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from insightlite.analysis.replay.edits import DropBarrier, Remove
+from insightlite.analysis.replay.targets import Target
 from insightlite.analysis.rules.check import Check
 from insightlite.analysis.rules.finding import Finding, Rule, say
 from insightlite.analysis.rules.trace_facts import TraceFacts
@@ -60,7 +62,9 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
         time=time_ps,
     )
     place = {} if time_ps else {"frame": attribution.frames[min(lines)]}
-    yield facts.finding(RULE, evidence, facts.ceiling((), time_ps), steps, **place)
+    calls = Target("", lines=frozenset(lines))
+    gain_ps, edits = facts.ceiling(time_ps, frees_scalar=True), (Remove(calls), DropBarrier(calls))
+    yield facts.finding(RULE, evidence, gain_ps, steps, edits=edits, **place)
 
 
 CHECK = Check(RULE, in_trace=in_trace)

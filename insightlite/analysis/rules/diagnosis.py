@@ -1,13 +1,16 @@
 """Running the rules, and making one finding of one cause."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from insightlite.analysis.replay.replay import Replay
 from insightlite.analysis.rules import blind_spots, bound_line, debug_print
 from insightlite.analysis.rules.board_facts import BoardFacts
 from insightlite.analysis.rules.catalog import CHECKS
 from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Message, Rule, say
+from insightlite.analysis.rules.gains import with_predicted_gains
 from insightlite.analysis.rules.trace_facts import TraceFacts
+from insightlite.analysis.rules.unchecked import Remedy, unchecked_in_trace, unchecked_on_board
 from insightlite.analysis.rules.verdict import board_verdict, trace_verdict
 from insightlite.model.instruction_set import Op
 from insightlite.model.profile import Profile
@@ -27,18 +30,21 @@ class Diagnosis:
     findings: list[Finding] = field(default_factory=list)
     facts: TraceFacts | None = None
     checked: frozenset[Rule] = frozenset()  # if one of these is not listed, it was looked for and not found
+    unchecked: dict[Rule, Remedy] = field(default_factory=dict)  # for want of what they need in the profile
 
     def is_problem(self, finding: Finding) -> bool:
         return finding.is_problem(self.duration_ps)
 
 
-def diagnose(profile: Profile, facts: TraceFacts | None) -> Diagnosis:
-    """`facts` are those of the profile's instructions, if it has any."""
+def diagnose(
+    profile: Profile, facts: TraceFacts | None, replay: Callable[[], Replay | None] = lambda: None
+) -> Diagnosis:
+    """`facts` are those of the profile's instructions, if it has any. `replay` is asked only if a finding needs it."""
     warnings = list(_of_warnings(profile))
     if profile.board:
         return _of_board(BoardFacts(profile.board), warnings)
     if facts:
-        return _of_trace(facts, warnings)
+        return _of_trace(facts, warnings, replay)
     return Diagnosis(
         None, say(_("There is no verdict: that takes one kernel's instructions or counters.")), 0, warnings
     )
@@ -52,49 +58,57 @@ def _of_warnings(profile: Profile) -> Iterator[Finding]:
         yield Finding(UNTRUSTWORTHY, evidence, fix=fix if is_the_runs_fault else "")
 
 
-def _of_trace(facts: TraceFacts, warnings: list[Finding]) -> Diagnosis:
+def _of_trace(facts: TraceFacts, warnings: list[Finding], replay: Callable[[], Replay | None]) -> Diagnosis:
     span_ps = facts.span_ps
     if all(group.is_stub for group in facts.timeline.groups):
         return Diagnosis(
             None, say(_("There is no verdict: the trace holds only start-up code.")), span_ps, warnings, facts
         )
-    warnings += _notes_on_trace(facts)
+    warnings += _doubts_about_trace(facts)
+    remarks = list(_remarks_on_trace(facts))
     if facts.share(facts.time_of(facts.is_explained)) < _TOO_LITTLE_EXPLAINED:
         verdict = say(_("There is no verdict: too little of the run is explained."))
-        return Diagnosis(None, verdict, span_ps, [*warnings, *debug_print.in_trace(facts)], facts)
+        return Diagnosis(None, verdict, span_ps, [*warnings, *debug_print.in_trace(facts), *remarks], facts)
+
+    def with_gains(found: list[Finding]) -> list[Finding]:
+        can_predict = not unknown_names and any(finding.edits for finding in found)
+        return with_predicted_gains(found, ready, facts.checkpoint) if can_predict and (ready := replay()) else found
 
     unknown_names = blind_spots.unknown_names(facts)
     spots = [*filter(None, [unknown_names]), *blind_spots.unread_operands(facts)]
-    warnings += [spot.note for spot in spots]
+    remarks[:0] = [spot.note for spot in spots]
     found: list[Finding] = []
     # Where only some operands are unread, a rule may still find its fault in the others.
-    for check in (check for check in CHECKS if not (unknown_names and check.rule in unknown_names.rules)):
-        facts.checkpoint()
-        found += check.in_trace(facts)
-    found = _ranked(found, span_ps)
-    checked = frozenset(check.rule for check in CHECKS).difference(*(spot.rules for spot in spots))
+    for check in CHECKS:
+        if check.in_trace and not (unknown_names and check.rule in unknown_names.rules):
+            facts.checkpoint()
+            found += check.in_trace(facts)
+    found, unchecked = _ranked(with_gains(found), span_ps), unchecked_in_trace(facts)
+    checked = frozenset(check.rule for check in CHECKS).difference(unchecked, *(spot.rules for spot in spots))
     if unknown_names:
         verdict = say(_("There is no verdict: too much of the run is in instructions that are not known."))
-        return Diagnosis(None, verdict, span_ps, [*warnings, *found], facts, checked)
+        return Diagnosis(None, verdict, span_ps, [*warnings, *found, *remarks], facts, checked, unchecked)
 
     if not _problems(found, span_ps):
         blamed = [finding.frame or finding.sites[:1] for finding in found]
         pace_setters = [each for each in bound_line.in_trace(facts) if (each.frame or each.sites[:1]) not in blamed]
-        found = _ranked([*found, *pace_setters], span_ps)
+        found = _ranked([*found, *with_gains(pace_setters)], span_ps)
     problems = _problems([*warnings, *found], span_ps)
-    bound, verdict = trace_verdict(facts, problems, is_clear=not (problems or spots))
-    return Diagnosis(bound, verdict, span_ps, [*warnings, *found], facts, checked)
+    bound, verdict = trace_verdict(facts, problems, None if problems or spots else unchecked)
+    return Diagnosis(bound, verdict, span_ps, [*warnings, *found, *remarks], facts, checked, unchecked)
 
 
 def _of_board(facts: BoardFacts, warnings: list[Finding]) -> Diagnosis:
     duration_ps = round((facts.board.facts.duration_us or facts.time_us) * PS_PER_US)
-    found = [finding for check in CHECKS for finding in check.on_board(facts)] if facts.times else []
+    found = [finding for check in CHECKS if check.on_board and facts.times for finding in check.on_board(facts)]
     findings = [*warnings, *_ranked(found, duration_ps)]
     if not facts.has_all_pipes:
-        verdict = say(_("There is no verdict: the ratios of the pipes were not all collected."))
-        return Diagnosis(None, verdict, duration_ps, findings)
-    bound, verdict = board_verdict(facts, _problems(findings, duration_ps))
-    return Diagnosis(bound, verdict, duration_ps, findings, checked=frozenset(check.rule for check in CHECKS))
+        text = _("There is no verdict: the ratios of the pipes were not all collected.")
+        return Diagnosis(None, say(text + " " + _("Collect with --aic-metrics=Default.")), duration_ps, findings)
+    unchecked = unchecked_on_board(facts)
+    bound, verdict = board_verdict(facts, findings, duration_ps, unchecked)
+    checked = frozenset(check.rule for check in CHECKS).difference(unchecked)
+    return Diagnosis(bound, verdict, duration_ps, findings, checked=checked, unchecked=unchecked)
 
 
 def _problems(findings: list[Finding], duration_ps: int) -> set[Rule]:
@@ -102,17 +116,25 @@ def _problems(findings: list[Finding], duration_ps: int) -> set[Rule]:
 
 
 def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
-    """Without symptoms and trifles, the largest gain first."""
+    """Without symptoms and trifles: problems before notes, the largest gain first."""
     symptoms = {symptom for rule in _problems(found, duration_ps) for symptom in rule.explains}
 
     def is_worth_saying(finding: Finding) -> bool:
         return finding.rule.comes_first or finding.gain_ps is None or finding.gain_ps >= _WORTH_A_NOTE * duration_ps
 
     kept = [finding for finding in found if finding.rule.id not in symptoms and is_worth_saying(finding)]
-    return sorted(kept, key=lambda f: (not f.rule.comes_first, f.gain_ps is None, -(f.gain_ps or 0)))
+
+    def order(finding: Finding) -> tuple[bool, bool, bool, int, bool]:
+        outranked = [other for other in kept if other.rule.id in finding.rule.outranks]
+        gain_ps = max(each.gain_ps or 0 for each in [finding, *outranked])
+        is_note = not finding.is_problem(duration_ps)
+        return not finding.rule.comes_first, is_note, finding.gain_ps is None, -gain_ps, not outranked
+
+    return sorted(kept, key=order)
 
 
-def _notes_on_trace(facts: TraceFacts) -> Iterator[Finding]:
+def _remarks_on_trace(facts: TraceFacts) -> Iterator[Finding]:
+    """They do not put the findings in doubt, so they go below them."""
     if not facts.attribution.frames:
         yield Finding(
             UNTRUSTWORTHY,
@@ -121,6 +143,9 @@ def _notes_on_trace(facts: TraceFacts) -> Iterator[Finding]:
             title=_("No source lines"),
             fix=_("Build with -g; for Triton, set TRITON_DISABLE_LINE_INFO=0."),
         )
+
+
+def _doubts_about_trace(facts: TraceFacts) -> Iterator[Finding]:
     if not facts.useful and not facts.profile.is_incomplete:
         evidence = say(_("No core copied or computed anything."))
         yield Finding(

@@ -18,16 +18,15 @@ RULE = Rule(
 )
 
 IDLE_CORES, MIN_IDLE_CORES = 0.2, 3  # [H] of the recorded cores of a kind
-LONG_RUN_CYCLES = 18_000  # [H] 10 µs: below that, more cores cost more than they bring
 CORES_USED = 0.8  # [H]
 
 
 def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     """A trace cannot show that all cores were recorded, so only recorded cores that idle count, and only as a note."""
-    groups = facts.timeline.groups
+    groups = facts.timeline.groups  # in a short run, more cores cost more than they bring
     recorded = [group for group in range(len(groups)) if facts.side_of(group) == facts.side_of(facts.core)]
     idle = sum(groups[group].is_stub for group in recorded)
-    if idle > max(MIN_IDLE_CORES - 1, IDLE_CORES * len(recorded)) and facts.span_ps > facts.cycles(LONG_RUN_CYCLES):
+    if idle > max(MIN_IDLE_CORES - 1, IDLE_CORES * len(recorded)) and not facts.is_short:
         text = _(
             "{idle} of the {recorded} recorded cores of this kind ran only start-up code. "
             "That may be the small shape that was simulated."

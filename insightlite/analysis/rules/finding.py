@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from insightlite.analysis.replay.edits import Edit
 from insightlite.model.code import Frame
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.support.i18n import N_
@@ -28,6 +29,7 @@ class Rule:
     fix: str
     python_fix: str = ""  # for a kernel in Triton or TileLang
     explains: tuple[str, ...] = ()  # if it is a problem, these rules are its symptoms and are not reported
+    outranks: tuple[str, ...] = ()  # it may be their cause, so it goes before them whatever its gain
     needs: Needs = Needs.NOTHING
     means_taking_turns: bool = False  # then no one pipe is the bound
     comes_first: bool = False  # whatever its gain, because it distorts the other figures
@@ -59,14 +61,17 @@ def say(template: str, **figures: Any) -> Message:
 class Finding:
     rule: Rule
     evidence: Message
-    gain_ps: int | None = None  # an estimate
+    gain_ps: int | None = None  # a ceiling, unless it is predicted
     is_note: bool = False  # whatever its gain
-    frame: Frame | None = None
+    frame: Frame | None = None  # the line that holds much of its cost
+    frames: tuple[tuple[Frame, float], ...] = ()  # where no line does: those with most, and their shares
     sites: tuple[int, ...] = ()  # the instructions to blame, the worst first
     selection: Selection = field(default=EVERYTHING)
     close_up: tuple[int, int] | None = None  # a few turns of the pattern, if the whole run would hide it
     title: str = ""  # in place of the rule's own
     fix: str = ""
+    edits: tuple[Edit, ...] = ()  # the fix, for a replay
+    is_predicted: bool = False  # the gain is that of a replay of the edits
 
     def is_problem(self, duration_ps: int) -> bool:
         return not self.is_note and (self.gain_ps is None or self.gain_ps >= PROBLEM_FROM * duration_ps)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from insightlite.analysis.replay.edits import NoFetches
 from insightlite.analysis.rules.board_facts import LONG_RUN_US, BoardFacts
 from insightlite.analysis.rules.check import Check
 from insightlite.analysis.rules.finding import Finding, Rule, say
@@ -17,19 +18,19 @@ RULE = Rule(
 )
 
 FETCH_SHARE = 0.05  # [H] of the path
-FETCH_MIN_CYCLES = 18_000  # [P] cold misses in a kernel of a few µs are normal
 ICACHE_MISS_RATE = 0.15  # [P]
 
 
 def in_trace(facts: TraceFacts) -> Iterator[Finding]:
+    """In a short run the misses are those of a cold start."""
     time_ps = facts.time_of(facts.path.is_fetch)
-    if facts.share(time_ps) >= FETCH_SHARE and facts.span_ps >= facts.cycles(FETCH_MIN_CYCLES):
+    if facts.share(time_ps) >= FETCH_SHARE and not facts.is_short:
         evidence = say(
             _("The core stood still for {count:,} instruction fetches: {share:share} of the critical path."),
             count=int(facts.path.is_fetch.sum()),
             share=facts.share(time_ps),
         )
-        yield facts.finding(RULE, evidence, facts.ceiling((), time_ps), facts.path.is_fetch)
+        yield facts.finding(RULE, evidence, facts.ceiling(time_ps), facts.path.is_fetch, edits=(NoFetches(),))
 
 
 def on_board(facts: BoardFacts) -> Iterator[Finding]:
@@ -38,4 +39,4 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
         yield Finding(RULE, say(_("{rate:share} of instruction fetches miss the cache."), rate=rate))
 
 
-CHECK = Check(RULE, in_trace=in_trace, on_board=on_board)
+CHECK = Check(RULE, in_trace, on_board, lambda facts: facts.ratio(facts.sub_blocks.icache_miss_rate) is not None)

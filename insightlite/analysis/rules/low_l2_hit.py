@@ -20,10 +20,14 @@ RULE = Rule(
 L2_HIT_RATE, LOAD_RATIO = 0.5, 0.5  # [P]; [H]
 
 
-def on_board(facts: BoardFacts) -> Iterator[Finding]:
+def _hit_rate(facts: BoardFacts) -> float | None:
     loads = facts.board.loads
     rates = np.where(np.isnan(loads.l2_hit_rate), loads.block_l2_hit_rate, loads.l2_hit_rate)
-    rate = mean_of(rates[loads.side == facts.side])
+    return mean_of(rates[loads.side == facts.side])
+
+
+def on_board(facts: BoardFacts) -> Iterator[Finding]:
+    rate = _hit_rate(facts)
     if rate is not None and rate < L2_HIT_RATE and facts.ratio_of(PipeKind.LOAD) >= LOAD_RATIO:
         text = _(
             "{rate:share} of accesses hit L2, and MTE2 is busy for {ratio:share} of the time. "
@@ -32,4 +36,4 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
         yield Finding(RULE, say(text, rate=rate, ratio=facts.ratio_of(PipeKind.LOAD)), is_note=True)
 
 
-CHECK = Check(RULE, on_board=on_board)
+CHECK = Check(RULE, on_board=on_board, has_its_counters=lambda facts: _hit_rate(facts) is not None)

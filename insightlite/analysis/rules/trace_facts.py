@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from insightlite.analysis.dependencies.audit import Audit, CodeLocation, audit
 from insightlite.analysis.dependencies.path import UNEXPLAINED, CriticalPath
 from insightlite.analysis.dependencies.pipeline import Overlap, TileLoop, overlaps, tile_loop, useful_tracks
-from insightlite.analysis.dependencies.program import Program, is_among
+from insightlite.analysis.dependencies.program import is_among
+from insightlite.analysis.dependencies.walk import Causes
+from insightlite.analysis.replay.targets import Target
 from insightlite.analysis.rules.finding import Finding, Message, Rule
 from insightlite.analysis.whose_code.attribution import NO_LINE, Attribution
+from insightlite.model.code import Frame
 from insightlite.model.instruction_set import Op
 from insightlite.model.profile import Profile
 from insightlite.model.selection import Selection
@@ -23,19 +26,23 @@ Mask = NDArray[np.bool_]
 START_UP_CYCLES = 2500  # [H] a kernel's usual cold loads before its first copy
 _CORES_AUDITED = 3
 _SITES_NAMED = 3
+MUCH_OF_THE_COST = 0.4  # [H] of a finding's, for it to name one line
+SHORT_RUN_CYCLES = 18_000  # [H] 10 µs: below that, a cold start is much of the run
+IN_A_LOOP = 64  # [H] executions; set-up code has loops too, but short ones
 
 
 class TraceFacts:
     def __init__(
         self,
         profile: Profile,
-        program: Program,
+        causes: Causes,
         attribution: Attribution,
         path: CriticalPath,
         checkpoint: Callable[[], None],
     ) -> None:
-        self.profile, self.program, self.attribution, self.path = profile, program, attribution, path
-        self.timeline, self.span_ps, self.checkpoint = program.timeline, path.span_ps, checkpoint
+        self.profile, self.causes, self.attribution, self.path = profile, causes, attribution, path
+        self.program, self.timeline = causes.program, causes.program.timeline
+        self.span_ps, self.checkpoint = path.span_ps, checkpoint
         self.is_explained: Mask = path.lane != UNEXPLAINED
         self.lane_ps = np.bincount(
             path.lane[self.is_explained], path.time_ps[self.is_explained], len(self.timeline.lanes)
@@ -105,15 +112,46 @@ class TraceFacts:
     def floor_ps(self) -> int:
         return self.useful[0].union_ps if self.useful else 0
 
-    def ceiling(self, sites: Collection[int], gain_ps: float) -> int:
-        """A gain is at most what is left above the next floor: the busiest lane without these instructions."""
-        is_gone, floor_ps = np.zeros(len(self.timeline.sites), np.bool_), 0
-        is_gone[list(sites)] = True
-        for track in self.useful:
-            if track.union_ps > floor_ps:
-                self.checkpoint()
-                floor_ps = max(floor_ps, int(np.diff(track.covered_ps, prepend=0)[~is_gone[track.site]].sum()))
+    @cached_property
+    def scalar_tracks(self) -> list[Track]:
+        return [t for t in self.program.tracks_of(self.core, EventClass.WORK) if self.program.is_scalar(t.lane)]
+
+    @property
+    def scalar_floor_ps(self) -> int:
+        return max((track.union_ps for track in self.scalar_tracks), default=0)
+
+    def ceiling(self, gain_ps: float, sites: Collection[int] = (), frees_scalar: bool = False) -> int:
+        """A gain is at most what is left above the pipe that needs longest, once these instructions are gone."""
+        floor_ps = 0 if frees_scalar else self.scalar_floor_ps
+        for group in self.path_cores[:_CORES_AUDITED]:
+            graph = self.causes.graph(group, self.checkpoint)
+            stays = ~np.isin(graph.instructions.site, list(sites))
+            by_queue = np.bincount(graph.instructions.queue[stays], graph.service_ps[stays], 1)
+            floor_ps = max(floor_ps, int(by_queue.max()))
         return max(0, min(round(gain_ps), self.span_ps - floor_ps))
+
+    @property
+    def is_short(self) -> bool:
+        return self.span_ps < self.cycles(SHORT_RUN_CYCLES)
+
+    @cached_property
+    def scalar_executions(self) -> NDArray[np.intp]:
+        """By site, on the path's main core."""
+        counts = (self.executions(track.lane) for track in self.scalar_tracks)
+        return sum(counts, np.zeros(len(self.timeline.sites), np.intp))
+
+    @cached_property
+    def is_cold_start(self) -> Mask:
+        """By step, in a short run: instruction fetches, and what sets the queues up. It does not grow with the shape."""
+        if not (self.is_short and self.useful):
+            return np.zeros(len(self.path.lane), np.bool_)
+        attribution, meanings = self.attribution, self.program.instruction_set
+        sets_up = np.array([meanings.is_set_up_file(frame.file) for frame in attribution.frames], np.bool_)
+        is_set_up = np.isin(self.timeline.sites.stack, attribution.member_stack[sets_up[attribution.member_frame]])
+        is_fixed = (is_set_up | (self.scalar_executions < IN_A_LOOP))[self.path.site]
+        is_before_work = self.is_explained & (self.path.edges_ps[:-1] < self.first_useful_ps)
+        is_cold: Mask = (is_before_work & is_fixed) | self.path.is_fetch
+        return is_cold
 
     @cached_property
     def first_useful_ps(self) -> int:
@@ -178,14 +216,22 @@ class TraceFacts:
     def lanes_of(self, steps: Mask) -> frozenset[int]:
         return frozenset(np.flatnonzero(np.bincount(self.path.lane[steps & self.is_explained])).tolist())
 
-    def finding(self, rule: Rule, evidence: Message, gain_ps: int | None, steps: Mask, **fields: Any) -> Finding:
-        """It blames the top place of these steps, and its evidence is their lanes and times."""
+    def finding(
+        self, rule: Rule, evidence: Message, gain_ps: int | None, steps: Mask, is_of_a_loop: bool = False, **fields: Any
+    ) -> Finding:
+        """It blames the top place of these steps, and its evidence is their lanes and times.
+
+        A fault of a whole loop has no line of its own, so the loop's hottest line stands for it.
+        """
         path, steps = self.path, steps & self.is_explained
         place, at = self.top_place(steps), np.flatnonzero(steps)
-        blamed = steps & self.steps_of(place) if place and place.line != NO_LINE else steps
+        lines = self._shares_of_lines(steps) if place and place.line != NO_LINE else ()
+        frame = lines[0][0] if lines and (is_of_a_loop or lines[0][1] >= MUCH_OF_THE_COST) else None
+        blamed = steps & self.steps_of(place) if place and frame else steps
         by_site = np.bincount(path.site[blamed], path.time_ps[blamed])
         defaults = {
-            "frame": self.attribution.frames[place.line] if place and place.line != NO_LINE else None,
+            "frame": frame,
+            "frames": () if frame else lines,
             "sites": tuple(
                 site for site in np.argsort(-by_site, kind="stable")[:_SITES_NAMED].tolist() if by_site[site]
             ),
@@ -194,3 +240,13 @@ class TraceFacts:
             else Selection(),
         }
         return Finding(rule, evidence, gain_ps, **{**defaults, **fields})
+
+    def _shares_of_lines(self, steps: Mask) -> tuple[tuple[Frame, float], ...]:
+        has_line = steps & (self.path.line != NO_LINE)
+        shares = np.bincount(self.path.line[has_line], self.path.time_ps[has_line]) / self.time_of(steps)
+        most = np.argsort(-shares, kind="stable")[:_SITES_NAMED].tolist()
+        return tuple((self.attribution.frames[line], float(shares[line])) for line in most if shares[line])
+
+    def target_of(self, steps: Mask, pipe: str | None = None) -> Target:
+        """The instructions of these steps, wherever they run."""
+        return Target("", sites=frozenset(np.unique(self.path.site[steps & self.is_explained]).tolist()), pipe=pipe)

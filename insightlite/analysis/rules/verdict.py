@@ -1,19 +1,24 @@
 """What bounds a kernel, in a sentence."""
 
-from insightlite.analysis.rules import debug_print, scalar_access, scalar_bound
-from insightlite.analysis.rules.board_facts import BoardFacts
-from insightlite.analysis.rules.finding import PROBLEM_FROM, Message, Rule, say
+from insightlite.analysis.board.roofline import Bound, roofline_verdict, share_of_roof
+from insightlite.analysis.rules import debug_print, launch_overhead, scalar_access, scalar_bound
+from insightlite.analysis.rules.board_facts import LONG_RUN_US, BoardFacts
+from insightlite.analysis.rules.finding import PROBLEM_FROM, Finding, Message, Rule, say
+from insightlite.analysis.rules.launch_overhead import COLD_SHARE
 from insightlite.analysis.rules.trace_facts import TraceFacts
+from insightlite.analysis.rules.unchecked import Remedy, unchecked_text
 from insightlite.model.timeline import EventClass, Role
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, sentences
 
 BOUND_FROM = 0.5  # of the critical path
-BOARD_BOUND_FROM = 0.7  # of the time
 NEAR_FLOOR = 0.85  # a useful pipe this busy leaves nothing to overlap
 _SCALAR_RULES = {debug_print.RULE, scalar_access.RULE, scalar_bound.RULE}
 
 
-def trace_verdict(facts: TraceFacts, problems: set[Rule], is_clear: bool) -> tuple[str | None, Message]:
+def trace_verdict(
+    facts: TraceFacts, problems: set[Rule], unchecked: dict[Rule, Remedy] | None
+) -> tuple[str | None, Message]:
+    """`unchecked` is None unless the rules that could run found nothing."""
     pipe, time_ps = next(iter(facts.pipe_ps.items()), ("", 0))
     lanes = (lane for lane in range(len(facts.timeline.lanes)) if facts.program.queue_of(lane) == pipe)
     tracks = (facts.timeline.tracks[lane].get(EventClass.WORK) for lane in lanes)
@@ -44,43 +49,60 @@ def trace_verdict(facts: TraceFacts, problems: set[Rule], is_clear: bool) -> tup
             "{pipe} bounds this kernel: it holds {share:share} of the critical path. "
             "The run takes {span:time}; {pipe} alone needs {floor:time}."
         )
-    if is_clear:
-        text += " " + _all_clear(facts.share(facts.floor_ps))
+    if (cold := facts.share(facts.time_of(facts.is_cold_start))) >= COLD_SHARE:
+        text += " " + _("The run is short, and {cold:share} of it is a cold start.")
+    elif unchecked is not None:
+        is_healthy = facts.share(facts.floor_ps) >= NEAR_FLOOR
+        text += " " + (_healthy() if is_healthy else _no_known_fault(unchecked))
     figures = {
         "floor": floor_ps,
-        "other": facts.floor_ps,
+        "other": facts.floor_ps if is_scalar else max(facts.floor_ps, facts.scalar_floor_ps),
+        "cold": cold,
         "span": facts.span_ps,
     }
     return pipe if is_bound else None, say(text, pipe=pipe, share=facts.share(time_ps), **figures)
 
 
-def _all_clear(busiest: float) -> str:
-    if busiest >= NEAR_FLOOR:
-        return _("The pipeline is healthy: only less work will make it faster.")
-    return _("No known fault can save {share:.0%} or more.").format(share=PROBLEM_FROM)
+def _healthy() -> str:
+    return _("The pipeline is healthy: only less work will make it faster.")
 
 
-def board_verdict(facts: BoardFacts, problems: set[Rule]) -> tuple[str | None, Message]:
-    pipe, ratio = next(iter(facts.pipes.items()))
-    bound = pipe if ratio >= BOARD_BOUND_FROM else None
+def _no_known_fault(unchecked: dict[Rule, Remedy]) -> str:
+    text = _("No known fault can save {share:.0%} or more.").format(share=PROBLEM_FROM)
+    return sentences(text, unchecked_text(unchecked))
+
+
+def board_verdict(
+    facts: BoardFacts, findings: list[Finding], duration_ps: int, unchecked: dict[Rule, Remedy]
+) -> tuple[str | None, Message]:
+    problems = {finding.rule for finding in findings if finding.is_problem(duration_ps)}
+    (pipe, ratio), bound, roofline = next(iter(facts.pipes.items())), facts.bound, roofline_verdict(facts.board)
     if bound:
         text = _("{pipe} bounds this kernel: it is busy for {ratio:share} of a {side} sub-block's time.")
     elif problems & _SCALAR_RULES and facts.scalar > ratio:
-        bound, text = (
-            facts.scalar_pipe,
-            _(
-                "SCALAR bounds this kernel: it is busy for {scalar:share} of the time, and the busiest other "
-                "pipe, {pipe}, for {ratio:share}."
-            ),
+        bound = facts.scalar_pipe
+        text = _(
+            "SCALAR bounds this kernel: it is busy for {scalar:share} of the time, and the busiest other "
+            "pipe, {pipe}, for {ratio:share}."
+        )
+    elif launch_overhead.RULE in problems and facts.time_us <= LONG_RUN_US:
+        text = _(
+            "Starting up bounds this short run: the busiest pipe, {pipe}, works for {ratio:share} of a core's time."
         )
     else:
         text = _(
             "No one pipe bounds this kernel: the busiest on the {side} cores, {pipe}, works for "
             "{ratio:share} of their time."
         )
-    if facts.scalar > ratio and bound != facts.scalar_pipe:
+    is_at_a_roof = roofline is not None and roofline.bound in (Bound.MEMORY, Bound.COMPUTE)
+    if is_at_a_roof:
+        text += " " + _("It reaches {roof:share} of the roof of {path}.")
+    has_lead = bound != facts.scalar_pipe and any(finding.rule is scalar_bound.RULE for finding in findings)
+    if has_lead:
+        text += " " + _("SCALAR reads {scalar:share}: a lead to follow in the simulator, though it includes waiting.")
+    elif facts.bound and facts.scalar > ratio:
         text += " " + _("SCALAR reads {scalar:share}, but that includes its waiting.")
-    if not problems:
-        text += " " + _all_clear(ratio)
-    verdict = say(text, pipe=pipe, ratio=ratio, side=facts.side_name, scalar=facts.scalar)
-    return bound, verdict
+    if not (problems or has_lead):
+        text += " " + (_healthy() if ratio >= NEAR_FLOOR or is_at_a_roof else _no_known_fault(unchecked))
+    roof = {"roof": share_of_roof(roofline.point), "path": roofline.point.path} if roofline else {}
+    return bound, say(text, pipe=pipe, ratio=ratio, side=facts.side_name, scalar=facts.scalar, **roof)

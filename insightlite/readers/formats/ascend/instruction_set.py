@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from insightlite.model.code import base_name
-from insightlite.model.instruction_set import Copy, Flag, Lock, Op, VectorUse
+from insightlite.model.instruction_set import Buffer, Copy, CrossFlag, Flag, Lock, Op, Reach, VectorUse
 from insightlite.readers.formats.ascend.dialect import is_pipe, pipe_named
 
 _BY_NAME = (
@@ -40,6 +40,9 @@ _BLOCK_BYTES, _BLOCKS_PER_REPEAT, _BANK_GROUPS = 32, 8, 16
 _BEST_ALIGNMENT = 512
 _COUNT_MODE_BIT = 56
 _IDS_PER_VECTOR_CORE = 16
+_REACH_BY_MODE = (Reach.ALL_OF_ITS_SIDE, Reach.SIBLINGS_OF_ITS_SIDE, Reach.SIBLINGS_OF_THE_OTHER_SIDE)
+_OPERANDS_OF_MMAD = {"XD": "L0C", "XN": "L0A", "XM": "L0B"}
+_SET_UP_FILE = re.compile(r"kernel_(tpipe|queue|tquebind|tbuf)")
 _DEBUG_FILE = re.compile(r"dump_tensor|printf|print_impl|kernel_log|asc_debug|asc_dump|time_?stamp|TPrint")
 _DEBUG_CALL = re.compile(
     r"\b(printf|PRINTF|DumpTensor|DumpAccChkPoint|PrintTimeStamp|device_print|dump_tensor|asc_dump\w*|asc_time_stamp"
@@ -93,6 +96,19 @@ class AscendInstructions:
         number = int(items["sync_id"]) + (_IDS_PER_VECTOR_CORE if part == "veccore1" else 0)
         return family, number, is_cube == name.startswith("SET"), name.endswith("I")
 
+    def cross_flag(self, name: str, operands: str) -> CrossFlag | None:
+        with contextlib.suppress(LookupError, ValueError, TypeError):
+            value = _value(_items(operands), "XN")
+            if name.upper().startswith("SET_CROSS_CORE"):
+                return CrossFlag(_bits(value, 8, 4), _REACH_BY_MODE[_bits(value, 4, 2)])
+            return CrossFlag(value, None)
+        return None
+
+    def buffers(self, name: str, operands: str, lane: str) -> list[Buffer] | None:
+        with contextlib.suppress(LookupError, ValueError, TypeError):
+            return _buffers(name.upper(), _items(operands), lane)
+        return None
+
     def knows(self, lane: str, name: str) -> bool:
         if not (is_pipe(lane) or lane == "EVENT"):  # on ALL, only barriers are known
             return self.op(lane, name) not in (Op.OTHER, Op.COPY, Op.COMPUTE)
@@ -114,6 +130,9 @@ class AscendInstructions:
 
     def sets_mode(self, name: str) -> bool:
         return name.lower() in _SETS_MODE
+
+    def is_set_up_file(self, path: str) -> bool:
+        return _SET_UP_FILE.match(base_name(path)) is not None
 
     def is_debug_file(self, path: str) -> bool:
         return _DEBUG_FILE.search(base_name(path)) is not None
@@ -191,6 +210,21 @@ def _copy(name: str, items: dict[str, Any], lane: str) -> Copy | None:
         *([rows * row] if gap == 0 else [row] if name.startswith("MOV_") and "ND2NZ" not in name else []),
     ]
     return Copy(rows * row, is_external, _is_aligned(places) if is_external else None) if rows * row else None
+
+
+def _buffers(name: str, items: dict[str, Any], lane: str) -> list[Buffer] | None:
+    size = 1
+    if lane == "CUBE":
+        memories = _OPERANDS_OF_MMAD
+    elif lane == "VECTOR":
+        roles = ("XD",) if name == "MOVEV" else ("XD", "XN", "XM") if _TWO_SOURCES.match(name) else ("XD", "XN")
+        memories = dict.fromkeys(roles, "UB")
+    elif copy := _copy(name, items, lane):
+        size = math.ceil(copy.size)
+        memories = {role: items[end] for role, end in (("XD", "Dst"), ("XN", "Src")) if items[end] != "OUT"}
+    else:
+        return None
+    return [Buffer(memory, _value(items, role), _value(items, role) + size) for role, memory in memories.items()]
 
 
 def _is_aligned(places: Iterable[Any]) -> bool:

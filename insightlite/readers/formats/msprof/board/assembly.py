@@ -82,7 +82,7 @@ def _complete(figures: CounterValues, part: str, mhz: float) -> None:
         figures.offer(("ratio", pipe), share(figures["busy_cycles", pipe], figures["cycles"]))
         figures.offer(("wait_ratio", pipe), share(figures["wait_cycles", pipe], figures["cycles"]))
         if part.startswith("vector") and pipe in _NOT_ON_VECTOR_CORES:
-            for figure in ("ratio", "wait_ratio", "instructions"):
+            for figure in PipeCounters._fields:
                 figures.pop((figure, pipe), None)
     figures.offer("conflict_ratio", share(figures["conflict_cycles"], figures["cycles"]))
     figures.offer("bytes", figures["read_bytes"] + figures["written_bytes"])
@@ -117,6 +117,7 @@ def _sub_blocks(readings: Readings, mhz: float, duration_us: float) -> SubBlocks
         cross_core_wait_ratio=_column(entries, "cross_core_wait_ratio"),
         read_bytes=_column(entries, "read_bytes"),
         written_bytes=_column(entries, "written_bytes"),
+        copied_bytes=_column(entries, "copied_bytes"),
         scalar_accesses=_column(entries, "scalar_reads") + _column(entries, "scalar_writes"),
         is_idle=np.zeros(len(places), np.bool_),
         is_doubtful=outlasts(time_us, duration_us),

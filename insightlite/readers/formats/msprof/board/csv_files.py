@@ -183,8 +183,10 @@ def _use_pipes(cells: CounterValues, figures: CounterValues, is_mix: bool) -> No
         figures.offer(("ratio", pipe), cells[f"{name}_ratio"] * to_own)
         figures.offer(("wait_ratio", pipe), cells[f"{name}_wait_ratio"] * to_own)
         figures.offer(("instructions", pipe), cells[f"{name}_instructions"])
+        figures.offer(("active_gib_per_s", pipe), cells[f"{name}_active_bw"])
     figures.offer(("instructions", "CUBE"), cells["cube_total_instr_number"])
     figures.offer(("wait_ratio", "SCALAR"), share(cells["scalar_wait_time"], time_us))
+    figures.offer("copied_bytes", cells["gm_to_ub_datas"] + cells["ub_to_gm_datas"])
     figures.offer("conflict_ratio", cells["vec_total_cflt_ratio"] * to_own)
     for key, column in (
         ("time_us", "time"),

@@ -1,0 +1,26 @@
+"""Which pipe bounds an on-board run. The verdict and the roofline both ask here, so that a run has one answer."""
+
+import numpy as np
+
+from insightlite.analysis.board.counters import PipeSpread, pipe_spreads, spread_of
+from insightlite.model.board import SubBlocks
+from insightlite.model.timeline import PipeKind
+
+BOUND_FROM = 0.8  # the collector's threshold, for the highest ratio of any sub-block
+BOUND_FROM_MEAN = 0.7  # [H] so that one odd sub-block does not decide
+
+
+def longest_side(sub_blocks: SubBlocks) -> str:
+    sides = {side: spread_of(sub_blocks.time_us[chosen]) for side, chosen in sub_blocks.working_sides().items()}
+    return max(((times.high, side) for side, times in sides.items() if times), default=(0, ""))[1]
+
+
+def busiest_pipe(sub_blocks: SubBlocks) -> PipeSpread | None:
+    """On the side that runs longest. SCALAR is left out: it counts waiting, and passes 95% on cores that only issue."""
+    chosen = sub_blocks.working_sides().get(longest_side(sub_blocks), np.zeros(len(sub_blocks), np.bool_))
+    pipes = (each for each in pipe_spreads(sub_blocks, chosen) if sub_blocks.kinds[each.pipe] is not PipeKind.SCALAR)
+    return max(pipes, key=lambda each: each.ratio.mean, default=None)
+
+
+def is_bound(pipe: PipeSpread) -> bool:
+    return pipe.ratio.high >= BOUND_FROM and pipe.ratio.mean >= BOUND_FROM_MEAN
