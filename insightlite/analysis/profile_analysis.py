@@ -90,9 +90,9 @@ class Analysis:
                     replay = Replay(self.profile, self.causes, self.attribution, checkpoint)
                     self._what_if = WhatIf(replay, path, self.diagnosis)
                 except Refusal as refusal:
-                    self._what_if = refusal.with_traceback(None)
+                    self._what_if = Refusal(f"{self.profile.run.shown()}: {refusal}", refusal.code, str(refusal))
         if isinstance(self._what_if, InputError):
-            raise Refusal(str(self._what_if), self._what_if.code)
+            raise self._what_if.with_traceback(None)
         return self._what_if
 
     def _replay_or_none(self, checkpoint: Checkpoint) -> "Replay | None":

@@ -2,19 +2,22 @@
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from pathlib import Path
+from typing import Any
 from warnings import warn
 
 import pandas as pd
 
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
+from insightlite.analysis.what_if.requests import Kind, Request
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.api.frames import frame_of
 from insightlite.model.profile import Profile as Model
 from insightlite.model.warnings import sentences_of
+from insightlite.output.documents.of_a_prediction import prediction_figures
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import catalog
 from insightlite.readers.discovery.choice import choose_run, one_kernels_run
@@ -68,6 +71,11 @@ class Profile:
         return sentences_of(self._model.warnings)
 
     @property
+    def warning_codes(self) -> list[str]:
+        """One for each warning. Unlike the sentences, these never change."""
+        return [warning.code.value for warning in self._model.warnings]
+
+    @property
     def verdict(self) -> str:
         """One sentence on what bounds the kernel."""
         return finding_phrases.formatted(self._analysis.diagnosis().verdict)
@@ -109,7 +117,7 @@ class Profile:
     def findings(
         self, *, core: Names = None, pipe: Names = None, from_us: float | None = None, to_us: float | None = None
     ) -> pd.DataFrame:
-        """The findings of the whole run whose evidence touches the selection. `gain_us` is an estimate."""
+        """The findings of the whole run whose evidence touches the selection. `gain_kind` says what `gain_us` is."""
         return self.table("findings", core=core, pipe=pipe, from_us=from_us, to_us=to_us)
 
     def launches(self) -> pd.DataFrame:
@@ -119,6 +127,32 @@ class Profile:
     def counters(self) -> pd.DataFrame:
         """A row for each hardware counter and block of an on-board run."""
         return self.table("counters")
+
+    def whatif(
+        self,
+        *,
+        faster: Mapping[str, float] | None = None,
+        remove: Names = None,
+        drop_barrier: Names = None,
+        merge_copies: Names = None,
+        double_buffer: bool = False,
+        balance: bool = False,
+        fix: Names = None,
+    ) -> dict[str, Any]:
+        """Predicts the run with these edits, as `insightlite whatif --json` does, and with its keys.
+
+        A target is `"file.cpp:37"`, `"0x1168de40"` or a pipe; `faster` gives each a factor. Raises `InputError` for a
+        run that cannot be replayed. The tables `gains` and `plan` have what each line and each fix can gain.
+        """
+        if not isinstance(faster or {}, Mapping):
+            raise InputError("faster: " + _("expected a factor for each target, such as {'MTE2': 2}"))
+        requests = [Request(Kind.FASTER, str(key), _number("faster", value)) for key, value in (faster or {}).items()]
+        named = {Kind.REMOVE: remove, Kind.DROP_BARRIER: drop_barrier, Kind.MERGE_COPIES: merge_copies, Kind.FIX: fix}
+        requests += [Request(kind, target) for kind, targets in named.items() for target in _names(targets)]
+        switches = {Kind.DOUBLE_BUFFER: double_buffer, Kind.BALANCE: balance}
+        requests += [Request(kind) for kind, is_on in switches.items() if is_on]
+        what_if = self._analysis.what_if()
+        return prediction_figures(what_if, what_if.answer(requests))
 
     def report(self, path: PathLike) -> None:
         """Writes one self-contained HTML page."""
@@ -167,15 +201,15 @@ def as_path(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
+def _names(given: Names) -> list[str]:
+    if given is None:
+        return []
+    return [str(given)] if isinstance(given, str) or not isinstance(given, Iterable) else list(map(str, given))
+
+
 def _scope(core: Names, pipe: Names, from_us: float | None, to_us: float | None) -> Scope:
     def names(given: Names) -> list[str]:
-        if given is None:
-            return []
-        if not (
-            listed := [str(given)]
-            if isinstance(given, str) or not isinstance(given, Iterable)
-            else list(map(str, given))
-        ):
+        if not (listed := _names(given)) and given is not None:
             raise InputError(_("an empty list selects nothing; leave the argument out to select all"))
         return listed
 

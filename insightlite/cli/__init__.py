@@ -46,8 +46,21 @@ def _run(argv: Sequence[str]) -> int:
                 output.write(help_text.getvalue())
     # Each command imports only what it needs.
     module, _dot, function = arguments.handler.partition(".")
-    status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
+    try:
+        status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
+    except InputError as error:
+        if getattr(arguments, "json", False):
+            _show_refusal(error)
+        raise
     return status
+
+
+def _show_refusal(error: InputError) -> None:
+    from insightlite.cli import terminal
+    from insightlite.output.documents.common import document
+
+    with contextlib.suppress(InputError):  # standard output may be what failed
+        terminal.show_json(document(None, error={"code": error.code, "message": str(error)}))
 
 
 def _explanation(error: Exception) -> str:

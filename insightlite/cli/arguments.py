@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from insightlite import __version__
+from insightlite.cli.edit_options import add_edits
 from insightlite.cli.language import add_language
 from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.i18n import _
 from insightlite.tables.names import TABLE_NAMES
 
-_VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models")
+_VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models", "whatif")
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 
@@ -48,6 +49,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_profile(command("lines", "text_commands.lines", _("print your source lines, hottest first")))
     _add_details(command("details", "text_commands.details", _("print the hardware counters of an on-board run")))
     _add_run(command("diagnose", "text_commands.diagnose", _("say why the kernel is slow, and what to change")))
+    _add_what_if(command("whatif", "text_commands.what_if", _("predict an edit; with none, what each line can gain")))
     _add_path(command("runs", "text_commands.runs", _("list the runs under a path")))
     _add_compare(command("compare", "sharing_commands.compare", _("say what changed between runs")))
     _add_report(command("report", "sharing_commands.report", _("write one self-contained HTML page")))
@@ -123,6 +125,11 @@ def _add_profile(parser: argparse.ArgumentParser, has_json: bool = True) -> None
     selection.add_argument("--to-us", type=_finite, metavar="US", help=_("end, in the file's own time"))
 
 
+def _add_what_if(parser: argparse.ArgumentParser) -> None:
+    _add_run(parser)
+    add_edits(parser)
+
+
 def _add_baseline(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--baseline", type=Path, metavar="BEFORE", help=_("compare with this earlier run"))
 
@@ -175,6 +182,7 @@ def _add_screenshot(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--size", type=_size, metavar="WxH", help=_("of the picture at scale 1, such as 1920x1080"))
     parser.add_argument("--scale", type=int, choices=(1, 2, 3, 4), default=1, help=_("pixels per point"))
     parser.add_argument("--theme", choices=("light", "dark"), default="light", help=_("default: light"))
+    add_edits(parser)
 
 
 def _finite(text: str) -> float:

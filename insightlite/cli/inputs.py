@@ -23,6 +23,7 @@ from insightlite.support.settings import SettingsFile
 
 if TYPE_CHECKING:
     from insightlite.analysis.profile_analysis import Analysis
+    from insightlite.analysis.what_if.requests import Request
 
 
 def search(path: Path, lists_all: bool = False) -> Found:
@@ -97,6 +98,12 @@ def _warn_of_idle_patterns(arguments: Namespace, profile: Profile) -> None:
 
 def scope_of(arguments: Namespace) -> Scope:
     return Scope(arguments.core, arguments.pipe, arguments.from_us, arguments.to_us)
+
+
+def requests_of(arguments: Namespace) -> "list[Request]":
+    from insightlite.analysis.what_if.requests import Kind, Request
+
+    return [Request(Kind(name), target, factor) for name, target, factor in arguments.edits]
 
 
 def block_of(arguments: Namespace, profile: Profile) -> int | None:

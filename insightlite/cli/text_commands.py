@@ -70,9 +70,23 @@ def diagnose(arguments: Namespace) -> int:
             duration_us=in_us(diagnosis.duration_ps or None),
             findings=records(findings_table(profile, diagnosis, diagnosis.findings)),
             critical_path=records(critical_path_table(profile.timeline, analysis.critical_path())),
+            not_checked=[{"rule": rule.id, "needs": how.name.lower()} for rule, how in diagnosis.unchecked.items()],
         )
 
     return _answer(arguments, as_json, diagnosis_text(profile, diagnosis))
+
+
+def what_if(arguments: Namespace) -> int:
+    from insightlite.output.documents.of_a_prediction import gains_document, prediction_figures
+    from insightlite.output.text.what_if import gains_text, prediction_text
+
+    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments))
+    predictions = analysis.what_if()
+    if not arguments.edits:
+        return _answer(arguments, lambda: gains_document(profile, predictions), gains_text(analysis))
+    answer = predictions.answer(inputs.requests_of(arguments))
+    figures = prediction_figures(predictions, answer)
+    return _answer(arguments, lambda: document(profile.warnings, **figures), prediction_text(analysis, answer))
 
 
 def runs(arguments: Namespace) -> int:

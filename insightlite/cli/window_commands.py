@@ -46,6 +46,9 @@ def screenshot(arguments: Namespace) -> int:
     with _loading_qt():
         from insightlite.gui.headless import Shot, take_screenshot
     shot = Shot(output, arguments.view, arguments.size, arguments.scale, arguments.theme, arguments.page, block)
+    shot = shot._replace(requests=inputs.requests_of(arguments))
+    if shot.requests and (baseline or output.suffix.lower() == ".svg"):
+        raise InputError(_("a prediction can be drawn only of one run, as a .png"))
     frame = take_screenshot(profile, selection, inputs.analysis_of(arguments, profile).choices, shot, baseline)
     if arguments.json:
         file, line = frame or (None, None)

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QMessageLogContext, QSize, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
+from insightlite.analysis.what_if.requests import Kind, Request
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.application import application
 from insightlite.gui.language import NO_FONT, lacks_font
@@ -39,6 +41,7 @@ class Shot(NamedTuple):
     theme: str
     page: str | None = None  # of the details
     block: int | None = None
+    requests: Sequence[Request] = ()  # edits whose prediction is shown
 
 
 def take_screenshot(
@@ -90,6 +93,12 @@ def take_screenshot(
             state.choose_block(shot.block)
             window.workspace.details.show_page(shot.page or "blocks")
         window.location.setText(run_title(profile.run))  # a picture is for others, and a path is not
+        _settle(app, window)
+        if shot.requests:
+            state.analysis.what_if().answer(shot.requests)  # a refusal is an error here, not a picture of one
+            state.predictions.add(*shot.requests)
+        elif shot.view == "whatif":
+            state.predictions.add(*(Request(Kind.FIX, s.finding.rule.id) for s in state.analysis.what_if().plan()))
         _settle(app, window)
         subject = _isolate(app, window, shot)
         if selection != EVERYTHING:

@@ -23,6 +23,7 @@ from insightlite.tables.events import EventTable
 from insightlite.tables.overview import Overview
 from insightlite.tables.stated_instructions import stated_instructions_table
 from insightlite.tables.table import Table
+from insightlite.tables.what_if import gains_table, plan_table
 
 Part = TypeVar("Part")
 
@@ -109,6 +110,14 @@ class Catalog:
 
     def tile_loop(self) -> Table:
         return audits.tile_loop_table(*self._audit)
+
+    def gains(self) -> Table:
+        self._refuse_selection()
+        return gains_table(self._profile, self._analysis.what_if().gains())
+
+    def plan(self) -> Table:
+        self._refuse_selection()
+        return plan_table(self._analysis.what_if().plan())
 
     def launches(self) -> Table:
         table = Overview(self._profile, self._scope).launches()

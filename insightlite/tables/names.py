@@ -2,6 +2,6 @@
 
 TABLE_NAMES = (
     *("events", "pipes", "cores", "untraced", "lines", "instructions", "addresses", "instruction-table", "calls"),
-    *("findings", "critical-path", "copies", "vectors", "overlaps", "tile-loop"),
+    *("findings", "critical-path", "copies", "vectors", "overlaps", "tile-loop", "gains", "plan"),
     *("launches", "single-launches", "host", "counters", "counter-means", "loads", "memory", "roofline", "stalls"),
 )

@@ -144,7 +144,7 @@ def verdict_text(verdict: RooflineVerdict | None) -> str:
         bound=bound_name(verdict.bound), path=verdict.point.path, share=numbers.percent(share_of_roof(verdict.point))
     )
     if verdict.pipe:
-        busiest = _("The busiest pipe besides SCALAR is {pipe}, at up to {ratio}.")
+        busiest = _("The busiest pipe besides SCALAR is {pipe}, at {ratio}.")
         text = sentences(text, busiest.format(pipe=verdict.pipe, ratio=numbers.pipe_ratio(verdict.pipe_ratio)))
     return text
 

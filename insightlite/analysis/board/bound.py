@@ -8,6 +8,7 @@ from insightlite.model.timeline import PipeKind
 
 BOUND_FROM = 0.8  # the collector's threshold, for the highest ratio of any sub-block
 BOUND_FROM_MEAN = 0.7  # [H] so that one odd sub-block does not decide
+CLEAR_LEAD = 0.2  # [H] over the next pipe
 
 
 def longest_side(sub_blocks: SubBlocks) -> str:
@@ -15,12 +16,17 @@ def longest_side(sub_blocks: SubBlocks) -> str:
     return max(((times.high, side) for side, times in sides.items() if times), default=(0, ""))[1]
 
 
-def busiest_pipe(sub_blocks: SubBlocks) -> PipeSpread | None:
+def busiest_pipes(sub_blocks: SubBlocks) -> list[PipeSpread]:
     """On the side that runs longest. SCALAR is left out: it counts waiting, and passes 95% on cores that only issue."""
     chosen = sub_blocks.working_sides().get(longest_side(sub_blocks), np.zeros(len(sub_blocks), np.bool_))
     pipes = (each for each in pipe_spreads(sub_blocks, chosen) if sub_blocks.kinds[each.pipe] is not PipeKind.SCALAR)
-    return max(pipes, key=lambda each: each.ratio.mean, default=None)
+    return sorted(pipes, key=lambda each: -each.ratio.mean)
 
 
-def is_bound(pipe: PipeSpread) -> bool:
-    return pipe.ratio.high >= BOUND_FROM and pipe.ratio.mean >= BOUND_FROM_MEAN
+def bound_of(busiest: list[PipeSpread]) -> str | None:
+    """A little under the collector's threshold, a pipe is the bound only if no other comes near it."""
+    if not busiest or busiest[0].ratio.mean < BOUND_FROM_MEAN:
+        return None
+    first, *others = busiest
+    leads = all(first.ratio.mean - other.ratio.mean >= CLEAR_LEAD for other in others)
+    return first.pipe if first.ratio.high >= BOUND_FROM or leads else None

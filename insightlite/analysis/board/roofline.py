@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from insightlite.analysis.board.bound import busiest_pipe, is_bound
+from insightlite.analysis.board.bound import bound_of, busiest_pipes
 from insightlite.model.board import Board, RoofPoint
 from insightlite.model.timeline import Role
 
@@ -51,10 +51,10 @@ def roofline_verdict(board: Board) -> RooflineVerdict | None:
     chart, best = max(points, key=lambda pair: share_of_roof(pair[1]))
     if share_of_roof(best) > BOUND_FROM:
         return RooflineVerdict(Bound.COMPUTE if best.ops_per_byte > ridge(best) else Bound.MEMORY, chart, best)
-    if (busiest := busiest_pipe(board.sub_blocks)) is None:
+    if not (pipes := busiest_pipes(board.sub_blocks)):
         return RooflineVerdict(Bound.LATENCY, chart, best)
-    is_copy = board.sub_blocks.kinds[busiest.pipe].role is Role.TRANSFER
+    is_copy = board.sub_blocks.kinds[pipes[0].pipe].role is Role.TRANSFER
     bound = Bound.LATENCY_MEMORY if is_copy else Bound.LATENCY_COMPUTE
     return RooflineVerdict(
-        bound if is_bound(busiest) else Bound.LATENCY_PIPELINE, chart, best, busiest.pipe, busiest.ratio.mean
+        bound if bound_of(pipes) else Bound.LATENCY_PIPELINE, chart, best, pipes[0].pipe, pipes[0].ratio.mean
     )

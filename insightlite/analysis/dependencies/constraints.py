@@ -56,10 +56,12 @@ def _add_runs(edges: EdgeCollector, program: Program, queue: int, work: RowIndic
     """End = max(start + latency, the end of the work ahead) + service."""
     instructions = edges.instructions
     start_ps, end_ps = instructions.start_ps[work], instructions.end_ps[work]
-    # Setting a mask takes no turn.
-    ahead = _latest_ahead(edges, 2 * work[instructions.op[work] != Op.SET_UP] + 1, 2 * work + 1)
+    ahead = _latest_ahead(edges, 2 * work + 1, 2 * work + 1)
     ahead_ps = np.where(ahead >= 0, np.minimum(edges.time_ps[ahead], end_ps), start_ps)
     latency_ps = np.minimum(latency_of(program, instructions, queue, work, ahead_ps), end_ps - start_ps)
+    # A mask that is set just before an instruction ends with that one's latency, and does not hold it up.
+    is_level = ahead_ps <= start_ps + latency_ps + edges.tolerances.step_ps
+    latency_ps = np.where(is_level, np.maximum(latency_ps, ahead_ps - start_ps), latency_ps)
     edges.service_ps[work] = end_ps - np.maximum(start_ps + latency_ps, ahead_ps)
     edges.add(Why.RUN, 2 * work, 2 * work + 1, latency_ps)
     edges.add(Why.RUN, ahead, 2 * work + 1, np.zeros(len(work), np.int64))

@@ -19,6 +19,10 @@ _MAX_GUESSED_ISSUES = 8
 class Refusal(InputError):
     """There is no prediction, and the message says why."""
 
+    def __init__(self, message: str, code: str, cause: str = "") -> None:
+        super().__init__(message, code)
+        self.cause = cause or message  # without the file's name
+
 
 def not_a_trace() -> Refusal:
     text = _("A prediction needs the instructions of one kernel. Record them with `msprof op simulator`.")

@@ -1,6 +1,7 @@
 """A debug call that was left in the kernel."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,7 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
         share=facts.share(time_ps),
         time=time_ps,
     )
-    place = {} if time_ps else {"frame": attribution.frames[min(lines)]}
+    place: dict[str, Any] = {} if time_ps else {"frame": attribution.frames[min(lines)]}
     calls = Target("", lines=frozenset(lines))
     gain_ps, edits = facts.ceiling(time_ps, frees_scalar=True), (Remove(calls), DropBarrier(calls))
     yield facts.finding(RULE, evidence, gain_ps, steps, edits=edits, **place)

@@ -35,12 +35,10 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
         text = _("Instruction fetches and the set-up of queues hold {share:share} of the run ({time:time}).")
         text += " " + _is_fixed()
     elif facts.useful and facts.share(time_ps) > PROLOGUE_SHARE and not may_wait_for_a_missing_core:
-        title, text = (
-            "",
-            _(
-                "{share:share} of the run ({time:time}) passes before the first copy. "
-                "Start-up code takes up to {usual:time} of that."
-            ),
+        title = ""
+        text = _(
+            "{share:share} of the run ({time:time}) passes before the first copy. "
+            "Start-up code takes up to {usual:time} of that."
         )
     else:
         return
@@ -62,12 +60,10 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
     if share <= OVERHEAD_SHARE:
         return
     if facts.cold_start_us > outside_us / 2:
-        title, text = (
-            _("A cold start is much of this short run"),
-            _(
-                "For {share:share} of the task ({time:time}) nothing is copied or computed. In a run this short, that is "
-                "the launch, instruction fetches and the set-up of queues."
-            ),
+        title = _("A cold start is much of this short run")
+        text = _(
+            "For {share:share} of the task ({time:time}) nothing is copied or computed. In a run this short, "
+            "that is the launch, instruction fetches and the set-up of queues."
         )
     else:
         title, text = "", _("{share:share} of the task ({time:time}) passes before and after its cores' work.")

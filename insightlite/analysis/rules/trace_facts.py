@@ -142,7 +142,7 @@ class TraceFacts:
 
     @cached_property
     def is_cold_start(self) -> Mask:
-        """By step, in a short run: instruction fetches, and what sets the queues up. It does not grow with the shape."""
+        """By step, in a short run: instruction fetches, and what sets the queues up. Neither grows with the shape."""
         if not (self.is_short and self.useful):
             return np.zeros(len(self.path.lane), np.bool_)
         attribution, meanings = self.attribution, self.program.instruction_set

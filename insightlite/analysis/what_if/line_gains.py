@@ -20,13 +20,14 @@ _WORTH_A_REPLAY = 0.005  # of the span, for an address: a kernel has thousands
 class Gain(NamedTuple):
     frame: Frame | None
     site: int | None
+    span_ps: int  # of the run
     critical_ps: int
     at_2x_ps: int | None  # None if it was not replayed. It is then no more than the critical time
     if_free_ps: int | None
 
 
 def gains_of(replay: Replay, path: CriticalPath, checkpoint: Callable[[], None]) -> list[Gain]:
-    """The largest first. Only what is on the critical path can gain, so nothing else is listed."""
+    """The largest first. Only what is on the critical path can gain, so nothing else is replayed."""
     is_explained, frames = path.lane != UNEXPLAINED, replay.attribution.frames
     by_line = bool((path.line != NO_LINE).any())
     steps, place = (path.line != NO_LINE, path.line) if by_line else (is_explained, path.site)
@@ -35,11 +36,14 @@ def gains_of(replay: Replay, path: CriticalPath, checkpoint: Callable[[], None])
     replayed = min(_MOST_PLACES, max(_FEWEST_PLACES, _INSTRUCTIONS_REPLAYED // (2 * replay.instructions)))
     gains = []
     for rank, each in enumerate(places[np.argsort(-critical_ps[places], kind="stable")].tolist()):
-        gain = Gain(frames[each] if by_line else None, None if by_line else each, int(critical_ps[each]), None, None)
+        frame, site = (frames[each], None) if by_line else (None, each)
+        gain = Gain(frame, site, path.span_ps, int(critical_ps[each]), None, None)
         if rank < replayed:
             target = Target("", lines=frozenset([each])) if by_line else at_sites([each])
             free_ps = replay.gain_ps([Remove(target)], checkpoint)
             at_2x_ps = replay.gain_ps([Faster(target, 2)], checkpoint) if free_ps else 0
             gain = gain._replace(at_2x_ps=at_2x_ps, if_free_ps=free_ps)
         gains.append(gain)
-    return sorted(gains, key=lambda gain: (gain.if_free_ps is None, -(gain.if_free_ps or 0), -(gain.at_2x_ps or 0)))
+    hidden = np.setdiff1d(replay.attribution.stated_line, [NO_LINE, *places]).tolist() if by_line else []
+    gains += [Gain(frames[line], None, path.span_ps, 0, 0, 0) for line in hidden]
+    return sorted(gains, key=lambda gain: (-(gain.if_free_ps or 0), -(gain.at_2x_ps or 0)))

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
+from insightlite.gui.widgets import what_if_menu
 from insightlite.gui.widgets.banner import Banner
 from insightlite.gui.widgets.owner_menu import add_owner_items
+from insightlite.model.code import Frame
 
 Connections = list[tuple[SignalInstance, Callable[..., None]]]
 
@@ -53,6 +55,10 @@ class Pane(QWidget):
         """Adds "this is mine" or "this is a library" to a menu."""
         if self.state and file:
             add_owner_items(menu, self.services, self.state.analysis.ownership, file)
+
+    def offer_what_if(self, menu: QMenu, frame: Frame | None) -> None:
+        if self.state:
+            what_if_menu.offer_what_if(menu, self.state, what_if_menu.of_a_line(self.state, frame))
 
     def connections(self, state: ProfileState) -> Connections:
         """The signals of the state that this pane follows."""

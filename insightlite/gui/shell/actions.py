@@ -24,6 +24,7 @@ class Needs(Enum):
     ONE_RUN = auto()  # not in a comparison
     OWN_TIMELINE = auto()
     CALLS = auto()
+    REPLAY = auto()
     BASELINE = auto()
     PAIR = auto()  # a baseline, and another run
 
@@ -194,6 +195,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         Spec("executions", N_("Executions of this line"), commands.show_executions, ("X",), Needs.OWN_TIMELINE),
         Spec("slowest", N_("Go to the slowest execution"), commands.go_to_slowest, ("Shift+X",), Needs.OWN_TIMELINE),
         Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.CALLS),
+        Spec("what-if", N_("What if this line were faster…"), commands.try_line, ("Y",), Needs.REPLAY),
         SEPARATOR,
         _on_source("edit", N_("Open this line in your editor"), "Ctrl+Return", lambda s: s.edit_line()),
     ],

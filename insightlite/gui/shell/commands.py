@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from insightlite.gui.shell.pictures import window_picture
 from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.widgets.prompts import choose_file, choose_folder, show_problem
+from insightlite.gui.widgets.what_if_menu import of_a_line
 from insightlite.readers.samples import DEMO, unpack_samples
 from insightlite.support import disk_cache
 from insightlite.support.errors import InputError
@@ -164,3 +165,8 @@ def change_desktop(window: WindowParts, installs: bool) -> None:
         show_problem(window, "insightlite", text).setIcon(QMessageBox.Icon.Information)
 
     window.services.jobs.start("desktop", work, done)
+
+
+def try_line(window: WindowParts) -> None:
+    """With no line to try, the pane still comes up."""
+    window.state.predictions.add(*of_a_line(window.state, window.state.code.line)[:1])

@@ -84,6 +84,7 @@ def update_actions(window: WindowParts) -> None:
         Needs.ONE_RUN: profile is not None and "changes" not in panes,
         Needs.CODE: "source" in panes,
         Needs.CALLS: has_timeline and "calls" in panes,
+        Needs.REPLAY: has_timeline and "whatif" in panes,
         Needs.BASELINE: session.baseline is not None,
         Needs.PAIR: session.baseline not in (None, session.opened),
     }

@@ -93,6 +93,8 @@ _OF_ONE = {
                         lambda p: p.launches and p.launches.metrics and p.timeline),
     "host": PaneSpec(N_("Host"), "launches.pane.HostPane", DockArea.BELOW, lambda p: p.host),
     "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE_BELOW, _is_diagnosed),
+    "whatif": PaneSpec(N_("What if"), "what_if.pane.WhatIfPane", DockArea.SIDE_BELOW,
+                       lambda p: _is_diagnosed(p) and not p.board),
     "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", DockArea.SIDE_BELOW, _has_instructions),
     "instruction": PaneSpec(N_("Event"), "instruction.pane.InstructionPane", DockArea.SIDE_BELOW, _is_traced),
     "audit": PaneSpec(N_("Audit"), "audit.pane.AuditPane", DockArea.SIDE_BELOW,

@@ -90,6 +90,7 @@ class Workspace(QMainWindow):
         if before := self._state:
             before.inspection.event_inspected.disconnect(self._raise_instruction)
             before.selected_by_hand.disconnect(self._raise_hot_spots)
+            before.predictions.wanted.disconnect(self._raise_what_if)
         wanted = panes_for(
             state.profile if state else None, state.comparing.before.profile if state and state.comparing else None
         )
@@ -99,6 +100,7 @@ class Workspace(QMainWindow):
         if state:
             state.inspection.event_inspected.connect(self._raise_instruction)
             state.selected_by_hand.connect(self._raise_hot_spots)
+            state.predictions.wanted.connect(self._raise_what_if)
         for name in dict.fromkeys([*self.active, *wanted]):
             if name in self.panes or not PANES[name].is_optional:
                 self.pane(name).bind(state if name in wanted else None)
@@ -218,6 +220,10 @@ class Workspace(QMainWindow):
             present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
             if present:
                 self.resizeDocks(list(present), list(present.values()), orientation)
+
+    def _raise_what_if(self) -> None:
+        if "whatif" in self.active and self.docks["whatif"].visibleRegion().isEmpty():
+            self.bring_up("whatif")
 
     def _raise_instruction(self) -> None:
         if "instruction" not in self.active:

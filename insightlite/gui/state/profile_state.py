@@ -17,6 +17,7 @@ from insightlite.gui.state.code_focus import CodeFocus
 from insightlite.gui.state.highlighter import Highlighter
 from insightlite.gui.state.inspection import Camera, Inspection
 from insightlite.gui.state.pane_memory import PaneMemory
+from insightlite.gui.state.predictions import Predictions
 from insightlite.gui.state.services import Services
 from insightlite.gui.state.viewpoint import Viewpoint
 from insightlite.model.profile import Profile
@@ -63,6 +64,7 @@ class ProfileState(QObject):
         self.camera, self.highlighter, self.memory = Camera(), Highlighter(services.jobs), PaneMemory()
         self.code = CodeFocus(self.highlighter)
         self.inspection = Inspection(services.jobs, self.code, self.camera)
+        self.predictions = Predictions(self.analysis, services.jobs)
         self.local_sources: dict[str, LocalSource | None] = {}  # by recorded path; None was looked for in vain
         self.comparing: Comparing[ProfileState] | None = None  # while it is shown beside the baseline
         self._services = services
@@ -86,6 +88,11 @@ class ProfileState(QObject):
         """As the profile embeds it, or else as it was found on this machine."""
         local = self.local_sources.get(file)
         return self.profile.code.sources.get(file, local.text if local else None)
+
+    @property
+    def can_predict(self) -> bool:
+        """Whether it is worth offering. A run may still be refused, with the reason."""
+        return self.analysis.causes is not None and not self.profile.board and not self.comparing
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -126,8 +133,8 @@ class ProfileState(QObject):
             self.part_chosen.emit()
         elif timeline := self.profile.timeline:
             self.select(selection, by_hand=False, jump=False)
-            if finding.frame:
-                self.code.focus_line(finding.frame)
+            if first_line := finding.frame or next((frame for frame, _share in finding.frames), None):
+                self.code.focus_line(first_line)
             if finding.close_up:
                 self.camera.range_zoomed.emit(*finding.close_up)
             elif finding.frame:
@@ -155,6 +162,7 @@ class ProfileState(QObject):
     def _analyse_anew(self, profile: Profile) -> None:
         self.analysis = Analysis(profile, self._services.code_choices)
         self.memory.instruction_tables.clear()
+        self.predictions.follow(self.analysis)
         if profile.timeline:
             self._services.jobs.cancel((self, "diagnosis"))
             self.diagnosis = None
@@ -162,6 +170,7 @@ class ProfileState(QObject):
     def close(self) -> None:
         if self.profile.timeline:
             self.viewpoint.close()
+        self.predictions.cancel()
         for channel in ((self, "figures"), (self, "diagnosis"), self.highlighter, self.inspection):
             self._services.jobs.cancel(channel)
 

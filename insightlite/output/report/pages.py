@@ -80,6 +80,7 @@ def run_page(analysis: Analysis, is_brief: bool = False) -> str:
             }
             for finding in diagnosis.findings
         ],
+        plan=run_tables.plan(analysis),
         timeline=_picture(analysis, None, is_brief),
         path=finding_phrases.closing_text(analysis.profile, diagnosis),
         pipes=run_tables.pipe_tables(analysis),

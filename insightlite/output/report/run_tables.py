@@ -12,11 +12,12 @@ from insightlite.tables import pipes
 from insightlite.tables.catalog import Catalog
 from insightlite.tables.names import TABLE_NAMES
 from insightlite.tables.table import Table
-from insightlite.wording import phrases
+from insightlite.tables.what_if import plan_table
+from insightlite.wording import phrases, what_if_phrases
 
 _HOT_SPOTS = 12
 # The page has these in its own way, and events are too many.
-_NOT_AT_THE_END = ("events", "findings", "launches", "host", "untraced", "counters", "counter-means")
+_NOT_AT_THE_END = ("events", "findings", "plan", "launches", "host", "untraced", "counters", "counter-means")
 
 
 def pipe_tables(analysis: Analysis) -> list[Table]:
@@ -25,6 +26,14 @@ def pipe_tables(analysis: Analysis) -> list[Table]:
         return list(pipes.tables_by_side(profile.board.sub_blocks).values())
     has_pipes = profile.timeline and profile.events is Events.INSTRUCTIONS
     return list(filter(None, [pipes.kernel_pipes_table(analysis.figures().summary)])) if has_pipes else []
+
+
+def plan(analysis: Analysis) -> Table | None:
+    if not any(finding.is_predicted for finding in analysis.diagnosis().findings):
+        return None
+    what_if = analysis.what_if()
+    note = sentences(what_if_phrases.accuracy_text(what_if.replay), what_if_phrases.not_modelled())
+    return replace(plan_table(what_if.plan()), title="", note=note)
 
 
 def hot_table(analysis: Analysis) -> Table | None:

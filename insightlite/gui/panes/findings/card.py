@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import Finding
-from insightlite.gui.widgets.labels import ElidedLabel, fixed_font, heading, plain_label, tooltip
+from insightlite.gui.widgets.labels import ElidedLabel, fixed_font, heading, plain_label, tool_button, tooltip
 from insightlite.model.profile import Profile
 from insightlite.support.i18n import _
 from insightlite.wording import finding_phrases as words
@@ -38,8 +38,9 @@ def text_of(profile: Profile, diagnosis: Diagnosis, finding: Finding) -> CardTex
 
 class Card(QFrame):
     chosen = Signal(object)  # its subject
+    tried = Signal(object)
 
-    def __init__(self, subject: object, text: CardText) -> None:
+    def __init__(self, subject: object, text: CardText, can_be_tried: bool = False) -> None:
         super().__init__()
         self.subject = subject
         self.setObjectName(f"{text.kind}Card")
@@ -49,7 +50,11 @@ class Card(QFrame):
         self.title.setWordWrap(True)
         self.setAccessibleName(text.title)
         gain = plain_label(text.gain, muted=text.kind != "problem")
-        gain.setToolTip(tooltip(_("An estimate. The gains of several findings do not add up.")))
+        gain.setToolTip(
+            tooltip(
+                _("Predicted comes from a replay; at most is a ceiling. The gains of several findings do not add up.")
+            )
+        )
         self.place = ElidedLabel(muted=False)
         self.place.setFont(fixed_font(self.font()))
         self.place.setForegroundRole(QPalette.ColorRole.Link)
@@ -58,14 +63,21 @@ class Card(QFrame):
         head = QHBoxLayout()
         head.addWidget(self.title, 1)
         head.addWidget(gain, 0, Qt.AlignmentFlag.AlignTop)
+        second = QHBoxLayout()
+        second.addWidget(self.place, 1)
+        self.what_if_button = tool_button(_("What if…"), _("Predict the run with this fixed"))
+        self.what_if_button.setAutoRaise(False)
+        self.what_if_button.clicked.connect(lambda: self.tried.emit(self.subject))
+        second.addWidget(self.what_if_button, 0, Qt.AlignmentFlag.AlignRight)
         column = QVBoxLayout(self)
         column.setContentsMargins(8, 5, 8, 6)
         column.setSpacing(3)
         column.addLayout(head)
-        column.addWidget(self.place)
+        column.addLayout(second)
         column.addWidget(plain_label(text.evidence, wrap=True))
         if text.fix:
             column.addWidget(plain_label(text.fix, muted=True, wrap=True))
+        self.what_if_button.setVisible(can_be_tried)
         self.place.setVisible(bool(self.place.text()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -84,6 +96,7 @@ class CardList(QWidget):
     """A verdict, cards, and a remark under them."""
 
     chosen = Signal(object)  # a card's subject
+    tried = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -105,4 +118,5 @@ class CardList(QWidget):
         self.cards = list(cards)
         for index, card in enumerate(self.cards, 1):
             card.chosen.connect(self.chosen)
+            card.tried.connect(self.tried)
             self._column.insertWidget(index, card)

@@ -95,6 +95,7 @@ class HotSpotsPane(Pane):
 
     def _extend_menu(self, menu: QMenu, table: Table, row: int) -> None:
         if frame := self._top_line(table, row):
+            self.offer_what_if(menu, None if table.below else frame)
             self.offer_owner(menu, frame.file)
 
     def _jump(self, table: Table, row: int) -> None:

@@ -1,12 +1,13 @@
 """In place of the source: why a profile has no lines of the user's, and its hottest addresses."""
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import plain_label
+from insightlite.gui.widgets.what_if_menu import of_an_address, offer_what_if
 from insightlite.tables.costs import addresses_table
 from insightlite.tables.levels import NoRows
 from insightlite.tables.stated_instructions import stated_instructions_table
@@ -22,6 +23,7 @@ class AddressPage(QWidget):
         self.advice.setMargin(8)
         self.tree = FigureTree(services, 1)
         self.tree.row_chosen.connect(self._choose)
+        self.tree.menu_opening.connect(self._extend_menu)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -43,6 +45,11 @@ class AddressPage(QWidget):
             return True
         self.tree.show_rows(NoRows())
         return False
+
+    def _extend_menu(self, menu: QMenu, table: Table, row: int) -> None:
+        if self._state:
+            address = int(table["address"].values[table.source_row(row)])
+            offer_what_if(menu, self._state, of_an_address(self._state, address))
 
     def _choose(self, table: Table, row: int) -> None:
         state = self._state

@@ -5,9 +5,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from insightlite.analysis.timeline.lines import LineCost, LineCosts
+from insightlite.analysis.what_if.line_gains import Gain
 from insightlite.model.code import Frame
 from insightlite.model.fields import Field, known
 from insightlite.support.i18n import N_, _
+from insightlite.tables.what_if import at_2x_explanation, if_free_explanation
 from insightlite.wording import numbers, phrases
 
 _SHORT_TITLES = {
@@ -22,8 +24,9 @@ _FAINT, _STRONG = 0.3, 0.9
 
 class Coverage(Enum):
     USUAL = auto()  # the vendor's inclusive sums beside own time
-    OWN = auto()
+    OWN = auto()  # without the lines that it calls
     INCLUSIVE = auto()
+    GAINS = auto()  # predicted
 
 
 class GutterColumn(NamedTuple):
@@ -34,6 +37,7 @@ class GutterColumn(NamedTuple):
     opacity: float = _FAINT
     is_split: bool = False  # its bar shows each pipe's part, and the waiting
     full: float | None = None  # the value that fills the bar; None is the largest in the file
+    is_predicted: bool = False
 
 
 def gutter_columns(costs: LineCosts, scope: Coverage) -> list[GutterColumn]:
@@ -57,6 +61,27 @@ def gutter_columns(costs: LineCosts, scope: Coverage) -> list[GutterColumn]:
             _share(_("Critical"), phrases.critical_explanation(), figure, costs.path_ps)._replace(opacity=_STRONG)
         )
     return columns
+
+
+def gain_columns(gains: list[Gain]) -> list[GutterColumn]:
+    """As shares of the whole run, whatever is selected."""
+    by_frame = {gain.frame: gain for gain in gains}
+
+    def column(title: str, definition: str, figure: Callable[[Gain], int | None]) -> GutterColumn:
+        def share(line: LineCost) -> float | None:
+            gain = by_frame.get(line.frame)
+            time_ps = figure(gain) if gain else 0
+            return time_ps / gain.span_ps if gain and time_ps else time_ps
+
+        def text(line: LineCost) -> str:
+            return "" if share(line) == 0 else numbers.percent(share(line))
+
+        return GutterColumn(title, definition, text, share, 0.55, full=1, is_predicted=True)
+
+    return [
+        column(_("Gain at 2×"), at_2x_explanation(), lambda gain: gain.at_2x_ps),
+        column(_("Gain if free"), if_free_explanation(), lambda gain: gain.if_free_ps),
+    ]
 
 
 def _inclusive_counts() -> tuple[GutterColumn, GutterColumn]:

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from insightlite.analysis.timeline.lines import LineCost, LineCosts
-from insightlite.gui.panes.source.columns import Coverage, GutterColumn, gutter_columns
+from insightlite.analysis.what_if.line_gains import Gain
+from insightlite.gui.panes.source.columns import Coverage, GutterColumn, gain_columns, gutter_columns
 from insightlite.gui.state.services import Services
 from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import tooltip
@@ -31,6 +32,13 @@ class FileCosts(NamedTuple):
     costs: LineCosts
     lines: dict[int, LineCost]
     scope: Coverage
+    gains: list[Gain] | None = None  # once they have been asked for
+
+    def columns(self) -> list[GutterColumn]:
+        usual = gutter_columns(self.costs, Coverage.USUAL if self.scope is Coverage.GAINS else self.scope)
+        if not (self.gains and self.scope in (Coverage.USUAL, Coverage.GAINS)):
+            return usual
+        return [*(usual[-1:] if self.scope is Coverage.GAINS else usual), *gain_columns(self.gains)]
 
 
 class Gutter(QWidget):
@@ -45,7 +53,7 @@ class Gutter(QWidget):
 
     def set_costs(self, costs: FileCosts | None, line_count: int) -> None:
         self._lines = costs.lines if costs else {}
-        self._columns = gutter_columns(costs.costs, costs.scope) if costs else []
+        self._columns = costs.columns() if costs else []
         self._largest, self._rights = [], []
         metrics, right = self.fontMetrics(), 0
         for column in self._columns:
@@ -94,7 +102,10 @@ class Gutter(QWidget):
     def _paint_bar(self, painter: QPainter, bar: QRectF, column: GutterColumn, line: LineCost) -> None:
         theme = self._services.theme
         parts = [*((pipe_colour(pipe), time) for pipe, time in line.pipe_ps), (theme.wait, line.wait_ps or 0)]
-        parts, left = parts if column.is_split else [(theme.heat, 1)], bar.left()
+        parts, left = (
+            parts if column.is_split else [(theme.accent if column.is_predicted else theme.heat, 1)],
+            bar.left(),
+        )
         for colour, part in parts:
             width = bar.width() * part / sum(each for _colour, each in parts)
             painter.fillRect(QRectF(left, bar.top(), width, bar.height()), faded(colour, column.opacity))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from insightlite.analysis.timeline.line_work import Work, stated_work_by_line, work_by_line
 from insightlite.analysis.timeline.lines import LineCost
-from insightlite.gui.panes.source.columns import GutterColumn, gutter_columns
+from insightlite.gui.panes.source.columns import GutterColumn
 from insightlite.gui.panes.source.gutters import FileCosts
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
@@ -26,7 +26,7 @@ class HotLinesPage(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self._lines: list[Frame] = []
+        self.lines: list[Frame] = []
         self.notice, self.locate_button = ElidedLabel(), QPushButton(_("Locate…"))
         self.tree = FigureTree(services)
         self.tree.setRootIsDecorated(False)
@@ -47,7 +47,7 @@ class HotLinesPage(QWidget):
     @property
     def current_line(self) -> Frame | None:
         index = self.tree.currentIndex()
-        return self._lines[self.tree.tree_model.locate(index)[1]] if index.isValid() else None
+        return self.lines[self.tree.tree_model.locate(index)[1]] if index.isValid() else None
 
     def fill(self, state: ProfileState, file: str, costs: FileCosts | None) -> None:
         """The hottest line first. What runs there follows, from a job."""
@@ -64,14 +64,14 @@ class HotLinesPage(QWidget):
             self._show(state, costs, stated_work_by_line(table, file))
 
     def go_to(self, frame: Frame | None) -> None:
-        if frame in self._lines and frame != self.current_line:
-            self.tree.reveal_row(self._lines.index(frame))
+        if frame in self.lines and frame != self.current_line:
+            self.tree.reveal_row(self.lines.index(frame))
 
     def _show(self, state: ProfileState, costs: FileCosts | None, work: dict[int, list[Work]]) -> None:
-        lines, gutters = (list(costs.lines.values()), gutter_columns(costs.costs, costs.scope)) if costs else ([], [])
+        lines, gutters = (list(costs.lines.values()), costs.columns()) if costs else ([], [])
         if lines and not lines[0].is_user:
             lines.sort(key=lambda line: (-line.inclusive_time_ps, -(line.cycles or 0), -line.instructions))
-        self._lines = [line.frame for line in lines]
+        self.lines = [line.frame for line in lines]
         titles = [Heading(gutter.title, gutter.definition) for gutter in gutters]
         runs = Heading(_("What runs there"), _("Its instructions by pipe, the costliest first."), is_text=True)
         self.tree.set_columns([Heading(_("Line"), ""), *titles, runs])
@@ -88,7 +88,7 @@ class HotLinesPage(QWidget):
         self.go_to(state.code.line)
 
     def _choose(self, rows: TreeLevel, row: int) -> None:
-        self.line_chosen.emit(self._lines[row].line)
+        self.line_chosen.emit(self.lines[row].line)
 
 
 def _figure(gutter: GutterColumn, line: LineCost, largest: float) -> Cell:

@@ -45,7 +45,8 @@ class SourcePane(Pane):
         self._shown_text: str | None = None
         self.files, self.cores = _picker(_("Source file")), _picker(_("Whose figures the gutters show"))
         self.scopes, self.note = _picker(_("Whether a line's figures include the lines that it calls")), ElidedLabel()
-        for scope, title in zip(Coverage, (_("Usual figures"), _("Own cost"), _("Inclusive cost")), strict=True):
+        titles = _("Usual figures"), _("Own cost"), _("Inclusive cost"), _("Predicted gain")
+        for scope, title in zip(Coverage, titles, strict=True):
             self.scopes.addItem(title, scope)
         self.scopes.setMinimumContentsLength(10)
         self.more_button = tool_button(_("More") + " ▾", _("Addresses, executions, calls, and more"))
@@ -70,7 +71,7 @@ class SourcePane(Pane):
         self.setFocusProxy(self.editor)
         self.locate_button.clicked.connect(lambda: locate(self, self.file, self.use_local))
         self.hot_lines.locate_button.clicked.connect(lambda: locate(self, self.file, self.use_local))
-        self.hot_lines.tree.menu_opening.connect(lambda menu, rows, row: self.offer_owner(menu, self.file))
+        self.hot_lines.tree.menu_opening.connect(self._extend_menu_of_hot_lines)
         self.hot_lines.line_chosen.connect(self._choose_line)
         self.editor.line_chosen.connect(self._choose_line)
         for picker in (self.files, self.files.view()):
@@ -99,6 +100,7 @@ class SourcePane(Pane):
             (state.figures_changed, self._show_figures),
             (state.code.line_focused, self._show_focused_line),
             (state.code.core_changed, self._show_figures),
+            (state.predictions.gains_changed, self._show_figures),
             (state.figures_changed, self._show_chain),
             (state.code.line_changed, self._show_chain),
         ]
@@ -145,18 +147,28 @@ class SourcePane(Pane):
 
     def _fill(self, menu: QMenu) -> None:
         menu.clear()
+        self.offer_what_if(menu, self.place)
+        self._add_actions(menu)
+
+    def _add_actions(self, menu: QMenu) -> None:
         actions = {action.objectName(): action for action in self.window().actions()}
         menu.addActions([actions[name] for name in _MENU if name in actions])
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._fill(menu)
+        if self.file:
+            self.offer_what_if(menu, Frame(self.file, self.editor.cursorForPosition(position).blockNumber() + 1))
+        self._add_actions(menu)
         menu.addAction(_("Copy"), self.editor.copy).setEnabled(self.editor.textCursor().hasSelection())
         self.offer_owner(menu, self.file)
         if not self.editor.textCursor().hasSelection():
             self.editor.setTextCursor(self.editor.cursorForPosition(position))
         menu.popup(self.editor.viewport().mapToGlobal(position))
+
+    def _extend_menu_of_hot_lines(self, menu: QMenu, _rows: object, row: int) -> None:
+        self.offer_what_if(menu, self.hot_lines.lines[row])
+        self.offer_owner(menu, self.file)
 
     def _fill_owner_menu(self) -> None:
         self.owner_button.menu().clear()
@@ -283,7 +295,10 @@ class SourcePane(Pane):
         scope = self.scopes.currentData()
         if scope is Coverage.USUAL and not state.analysis.ownership.is_user(file):
             scope = Coverage.INCLUSIVE
-        return FileCosts(self._costs, self._costs.by_file.get(file, {}), scope) if self._costs else None
+        if scope is Coverage.GAINS and state.can_predict:
+            state.predictions.prepare()
+        gains = state.predictions.gains if state.analysis.ownership.is_user(file) else None
+        return FileCosts(self._costs, self._costs.by_file.get(file, {}), scope, gains) if self._costs else None
 
     def _look_for(self, state: ProfileState, file: str) -> None:
         """An embedded file's local twin is not shown, but compared, and opened in the editor."""
@@ -311,6 +326,8 @@ class SourcePane(Pane):
         if state and self.file and page is self.editor:
             warning = notes.change_warning(state, self.file)
             texts += notes.file_notes(state, self.file, self.editor.blockCount())
+        if state and self.scopes.currentData() is Coverage.GAINS and state.predictions.is_refused:
+            texts.insert(0, state.predictions.problem)
         self.note.setText(" · ".join(filter(None, [warning, *texts])))
         self.note.setStyleSheet(f"background: {theme.warning_surface}; color: {theme.warning_text}" if warning else "")
 

@@ -11,6 +11,7 @@ from insightlite.gui.panes.timeline.marks import arrow_type, marker_label
 from insightlite.gui.panes.timeline.view import TimelineView
 from insightlite.gui.widgets.labels import menu_text
 from insightlite.gui.widgets.prompts import open_dialog
+from insightlite.gui.widgets.what_if_menu import of_a_lane, offer_what_if
 from insightlite.support.i18n import _
 from insightlite.support.saved_views import Marker
 
@@ -90,6 +91,7 @@ def context_menu(view: TimelineView, canvas: Canvas, position: QPointF) -> QMenu
     if row and row.lane is not None and position.y() >= canvas.axis_px:
         name, pipe = timeline.lane_name(row.lane), timeline.lanes[row.lane].name
         everywhere = [timeline.lane_name(index) for index, lane in enumerate(timeline.lanes) if lane.name == pipe]
+        offer_what_if(menu, canvas.state, of_a_lane(canvas.state, row.lane))
         if row.section:
             menu.addAction(
                 _("Merge the sub-rows") if name in options.expanded else _("Spread over sub-rows"),

@@ -8,6 +8,7 @@ from insightlite.gui.panes.timeline import lane_commands, menus
 from insightlite.gui.panes.timeline.gestures import Gestures
 from insightlite.gui.panes.timeline.legend import Legend
 from insightlite.gui.panes.timeline.overview import Overview
+from insightlite.gui.panes.timeline.predicted_strip import PredictedStrip
 from insightlite.gui.panes.timeline.view import TimelineView
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
@@ -33,6 +34,7 @@ class TimelinePane(Pane):
         policy.setRetainSizeWhenHidden(True)  # the time scale must not change when a core is opened
         self.scroll_bar.setSizePolicy(policy)
         self.overview = Overview(self.view, services)
+        self.predicted = PredictedStrip(self.view, services)
         self.filter = filter_field(_("Show only lanes with these words, such as: core1 MTE"))
         self.caption = ElidedLabel()
         self._has_too_many_arrows = False
@@ -52,6 +54,7 @@ class TimelinePane(Pane):
         self.column.addWidget(self.filter)
         self.column.addWidget(self.overview)
         self.column.addLayout(lanes, 1)
+        self.column.addWidget(self.predicted)
         self.column.addWidget(self._foot)
         self.setFocusProxy(self.view)
         self.view.moved.connect(self._follow_view)
@@ -76,6 +79,7 @@ class TimelinePane(Pane):
             (state.camera.range_revealed, self.view.reveal_range),
             (state.camera.range_zoomed, self.view.go_to),
             (state.diagnosed, self._show_marks),
+            (state.predictions.changed, self._show_prediction),
         ]
 
     def reset(self) -> None:
@@ -89,6 +93,11 @@ class TimelinePane(Pane):
         self._notice.setVisible(not has_timeline)
         self._follow_view()
         self._show_marks()
+        self._show_prediction()
+
+    def _show_prediction(self) -> None:
+        answer = self.state.predictions.answer if self.state and not self._is_bare else None
+        self.predicted.show_prediction(answer.prediction if answer else None)
 
     def restyle(self) -> None:
         self.view.restyle()

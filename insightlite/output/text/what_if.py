@@ -1,0 +1,39 @@
+"""`insightlite whatif` as text."""
+
+from collections.abc import Iterator
+
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.what_if.requests import Kind
+from insightlite.analysis.what_if.what_if import Answer, WhatIf
+from insightlite.output.text.layout import table_text, wrapped
+from insightlite.support.i18n import _, sentences
+from insightlite.tables.what_if import gains_table, plan_table
+from insightlite.wording import numbers, phrases
+from insightlite.wording import what_if_phrases as words
+
+_ROWS_SHOWN = 12
+
+
+def prediction_text(analysis: Analysis, answer: Answer) -> Iterator[str]:
+    yield from (phrases.run_title(analysis.profile.run), _("What if:"))
+    for request in answer.requests:
+        yield "  " + words.request_text(request, analysis.diagnosis() if request.kind is Kind.FIX else None)
+    yield from ("", words.headline(answer.prediction))
+    yield from wrapped(sentences(words.bound_text(answer.prediction), words.unused_text(answer)))
+    yield from _limits(analysis.what_if())
+
+
+def gains_text(analysis: Analysis) -> Iterator[str]:
+    profile, what_if = analysis.profile, analysis.what_if()
+    yield f"{phrases.run_title(profile.run)}: {numbers.duration(what_if.replay.span_ps)}"
+    if plan := what_if.plan():
+        yield from ("", _("A plan: the findings' fixes in the best order. All is predicted."))
+        yield from table_text(plan_table(plan))
+    yield from ("", _("What each can gain alone, as predicted. These gains do not add up."))
+    yield from table_text(gains_table(profile, [g for g in what_if.gains() if g.if_free_ps != 0]), _ROWS_SHOWN)
+    yield from _limits(what_if)
+
+
+def _limits(what_if: WhatIf) -> Iterator[str]:
+    yield ""
+    yield from wrapped(sentences(words.accuracy_text(what_if.replay), words.not_modelled()))
