@@ -40,6 +40,14 @@ class CoreUse(NamedTuple):
     busy_us: float | None = None  # on any of its pipes
     utilisation: float | None = None  # that, over the whole run
 
+    @property
+    def ratio(self) -> float | None:
+        return None if self.busy_us is None or not self.span_us else self.busy_us / self.span_us
+
+    @property
+    def idle_us(self) -> float | None:
+        return None if self.busy_us is None or self.span_us is None else self.span_us - self.busy_us
+
 
 def of_traced_pipe(pipe: PipeFigures) -> PipeUse:
     return PipeUse(

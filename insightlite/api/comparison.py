@@ -37,6 +37,11 @@ class Comparison:
         """Why the runs may not be comparable."""
         return sentences_of(self._result.warnings)
 
+    @property
+    def warning_codes(self) -> list[str]:
+        """One for each warning. Unlike the sentences, these never change."""
+        return [warning.code.value for warning in self._result.warnings]
+
     def lines(self) -> pd.DataFrame:
         """Source lines, paired by their text. A line that is gone has no `after_line`, and costs 0."""
         return self._frame("lines")

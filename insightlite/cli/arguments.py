@@ -13,7 +13,7 @@ from insightlite.cli.edit_options import add_edits
 from insightlite.cli.language import add_language
 from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.i18n import _
-from insightlite.tables.names import TABLE_NAMES
+from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES
 
 _VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models", "whatif")
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
@@ -168,7 +168,9 @@ def _add_report(parser: argparse.ArgumentParser) -> None:
 def _add_export(parser: argparse.ArgumentParser) -> None:
     _add_profile(parser, has_json=False)
     _add_output(parser, _("a file, or - for standard output"))
-    parser.add_argument("--table", choices=TABLE_NAMES, help=_("default: events, or else pipes or launches"))
+    _add_baseline(parser)
+    names = tuple(dict.fromkeys((*TABLE_NAMES, *COMPARISON_TABLE_NAMES)))
+    parser.add_argument("--table", choices=names, help=_("default: events, or else pipes or launches"))
     parser.add_argument("--format", choices=("csv", "json", "perfetto"), help=_("default: by the file's name"))
 
 

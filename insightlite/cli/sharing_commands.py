@@ -21,7 +21,7 @@ from insightlite.cli import inputs, terminal
 from insightlite.cli.streams import tell
 from insightlite.model.benchmark import Check
 from insightlite.model.run import Run
-from insightlite.output.documents.of_a_comparison import comparison_document
+from insightlite.output.documents.of_a_comparison import comparison_document, comparison_tables
 from insightlite.output.export import perfetto, writers
 from insightlite.output.text.comparison import comparison_text, headline_text
 from insightlite.output.text.layout import table_text
@@ -31,6 +31,7 @@ from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.tables.catalog import Catalog, main_table
 from insightlite.tables.changes import series_table
+from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES
 from insightlite.wording import compare_phrases
 
 _STDOUT = Path("-")
@@ -138,6 +139,10 @@ def export(arguments: Namespace) -> int:
         raise file_error(output, _("the name must end in .csv or .json, or --format must be given"))
     if chosen == "perfetto" and arguments.table not in (None, "events"):
         raise InputError(_("a trace holds the events; --table is for CSV and JSON"))
+    if arguments.baseline:
+        return _export_comparison(arguments, chosen)
+    if arguments.table not in (None, *TABLE_NAMES):
+        raise InputError(_("the table {name} is of two runs, and needs --baseline").format(name=arguments.table))
     found = inputs.search(arguments.path)
     profile, scope = inputs.open_profile(arguments, found), inputs.scope_of(arguments)
     analysis, name = inputs.analysis_of(arguments, profile), arguments.table or main_table(profile)
@@ -146,6 +151,18 @@ def export(arguments: Namespace) -> int:
     chunks = Catalog(analysis, scope).for_programs(name)
     pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, profile.warnings)
     return _write(output, pieces, found.runs)
+
+
+def _export_comparison(arguments: Namespace, chosen: str) -> int:
+    name = arguments.table
+    if name not in COMPARISON_TABLE_NAMES or chosen == "perfetto" or not inputs.scope_of(arguments).is_whole:
+        text = _("--baseline takes no selection, and needs one of these as --table: {names}")
+        raise InputError(text.format(names=", ".join(COMPARISON_TABLE_NAMES)))
+    runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
+    comparison = _compared(*(_analysis(arguments, run) for run in runs))
+    chunks = [comparison_tables(comparison)[name.replace("-", "_")]]
+    pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, comparison.warnings)
+    return _write(arguments.output, pieces, runs)
 
 
 def _write(output: Path, pieces: Iterable[bytes], runs: Iterable[Run]) -> int:

@@ -139,18 +139,18 @@ def overlaps_table(facts: TraceFacts, audit: CoreAudit) -> Table:
 
 def tile_loop_table(facts: TraceFacts, audit: CoreAudit) -> Table:
     """The row keys are the parts' ranges."""
-    parts: dict[str, tuple[int, int]] = {}
+    parts: dict[tuple[str, str], tuple[int, int]] = {}  # by key and title
     if loop := audit.loop:
         ends = loop.ends_ps.tolist()
-        parts[_("Prologue and first tile")] = ends[0] - loop.prologue_ps, ends[0]
-        parts[_("Steady state")] = ends[0], ends[-1]
-        parts[_("Drain")] = ends[-1], ends[-1] + loop.drain_ps
+        parts["prologue", _("Prologue and first tile")] = ends[0] - loop.prologue_ps, ends[0]
+        parts["steady", _("Steady state")] = ends[0], ends[-1]
+        parts["drain", _("Drain")] = ends[-1], ends[-1] + loop.drain_ps
         for tile in loop.odd_tiles[:_ODD_TILES_LISTED]:
-            parts[_("Odd tile {number}").format(number=tile + 1)] = ends[tile - 1], ends[tile]
-    ranges = list(parts.values())
+            parts[f"tile {tile + 1}", _("Odd tile {number}").format(number=tile + 1)] = ends[tile - 1], ends[tile]
+    ranges, names = list(parts.values()), list(parts)
     column = ColumnsOf(ranges)
     columns = [
-        Column("part", _("Part"), Unit.TEXT, list(parts)),
+        ColumnsOf(names)("part", _("Part"), Unit.TEXT, lambda name: name[0], cell=lambda name: Cell(name[1])),
         column("start_us", "", Unit.US, lambda part: facts.timeline.file_time_us(part[0])),
         column(
             "time_us",

@@ -54,6 +54,11 @@ class Catalog:
     def pipes(self) -> Table:
         return pipes.pipes_of_cores_table(self._cores, pipes.OF_A_BOARD if self._profile.board else pipes.OF_A_TRACE)
 
+    def overall_pipes(self) -> Table:
+        profile = self._whole_profile if self._profile.board or self._profile.launches else self._profile
+        table = pipes.overall_pipes_table(profile, self._figures.summary if profile.timeline else None)
+        return self._need(table or None, _("it has no ratios of pipes"))
+
     def cores(self) -> Table:
         table = pipes.cores_table(self._cores)
         return replace(table, shown=("name", "span_us", "instructions")) if self._profile.board else table
@@ -165,10 +170,11 @@ class Catalog:
 
     @property
     def _audit(self) -> tuple[TraceFacts, CoreAudit]:
-        """Of the selected core; of several, the one with most of the critical path."""
+        """Of the selected core, or else of the one with most of the critical path."""
         cause = _("it has no instructions to audit. Those come from `msprof op simulator`")
         facts = self._need(self._analysis.diagnosis().facts, cause)
-        if self._scope.has_range or self._scope.pipes:
+        cores = {facts.timeline.lanes[lane].group for lane in self._selection.lanes or ()}
+        if self._scope.has_range or self._scope.pipes or len(cores) > 1:
             raise file_error(
                 self._profile.run.path, _("this table is of one whole core. Select that with --core alone")
             )

@@ -33,7 +33,10 @@ def cost_columns(totals: Totals, whole: LineCosts) -> list[Column]:
     share = totals.time_ps / (whole.work_ps or np.nan)
     critical_share = critical_ps / (whole.path_ps or np.nan)
     wait_share = totals.wait_ps / (whole.wait_ps or 1)
-    longest_ps = np.where(totals.knows_longest, totals.longest_ps, np.nan)
+    # A trace draws a barrier as its last cycle. Without its stall, a row of nothing but barriers has no known length.
+    is_unknown = np.isnan(totals.barrier_cycles) & (totals.time_ps == 0) & ~(totals.wait_ps > 0)
+    total_ps = np.where(is_unknown, np.nan, totals.total_ps)
+    longest_ps = np.where(totals.knows_longest & ~is_unknown, totals.longest_ps, np.nan)
 
     def work_cell(row: int) -> Cell:
         cell = cells.EMPTY if totals.time_ps[row] == 0 else cells.share(share[row])
@@ -86,14 +89,14 @@ def cost_columns(totals: Totals, whole: LineCosts) -> list[Column]:
             "total_us",
             _("Total"),
             Unit.US,
-            totals.total_ps / PS_PER_US,
+            total_ps / PS_PER_US,
             _("Summed durations, waits included. Overlapping instructions each count in full."),
         ),
         Column(
             "mean_us",
             _("Mean"),
             Unit.US,
-            totals.total_ps / np.maximum(totals.instructions, 1) / PS_PER_US,
+            total_ps / np.maximum(totals.instructions, 1) / PS_PER_US,
             _("Total over count."),
         ),
     ]

@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from insightlite.analysis import pipe_use
 from insightlite.analysis.board.counters import pipe_spreads
+from insightlite.analysis.launches.totals import of_all
 from insightlite.analysis.pipe_use import CoreUse, PipeUse
 from insightlite.analysis.timeline.balance import balances
 from insightlite.analysis.timeline.pipes import Summary
 from insightlite.model.board import SubBlocks
 from insightlite.model.fields import Unit
+from insightlite.model.launches import SidePipe
 from insightlite.model.profile import Profile
+from insightlite.model.timeline import PipeKind
 from insightlite.support.i18n import _, listed
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell
@@ -96,16 +102,51 @@ def busiest_first(pipes: Iterable[PipeUse]) -> list[PipeUse]:
     return sorted(pipes, key=lambda pipe: -(pipe.ratio or 0))
 
 
+def _mean_pipes(sub_blocks: SubBlocks, chosen: NDArray[np.bool_]) -> list[PipeUse]:
+    return busiest_first(pipe_use.of_counted_pipe(sub_blocks, pipe) for pipe in pipe_spreads(sub_blocks, chosen))
+
+
 def tables_by_side(sub_blocks: SubBlocks) -> dict[str, Table]:
     """Means over the working sub-blocks."""
     return {
         side: pipes_table(
-            busiest_first(pipe_use.of_counted_pipe(sub_blocks, pipe) for pipe in pipe_spreads(sub_blocks, chosen)),
+            _mean_pipes(sub_blocks, chosen),
             OF_A_BOARD,
             board_phrases.side_text(side, int(chosen.sum())),
         )
         for side, chosen in sub_blocks.working_sides().items()
     }
+
+
+def _pipes_of_launches(ratios: dict[SidePipe, float]) -> dict[str, list[PipeUse]]:
+    by_side: dict[str, list[PipeUse]] = {}
+    for (side, pipe, kind), ratio in ratios.items():
+        by_side.setdefault(side, []).append(PipeUse(pipe, ratio=ratio, includes_waiting=kind is PipeKind.SCALAR))
+    return by_side
+
+
+def launch_tables(ratios: dict[SidePipe, float]) -> list[Table]:
+    title = _("{side} cores")
+    return [
+        pipes_table(pipes, ("name", "ratio"), title.format(side=board_phrases.side_name(side)).capitalize())
+        for side, pipes in _pipes_of_launches(ratios).items()
+    ]
+
+
+def overall_pipes_table(profile: Profile, summary: Summary | None) -> Table:
+    """The pipes of all working cores together: a board's means, a trace's sums, or the ratios of all launches."""
+    by_side: dict[str | None, list[PipeUse]] = {}
+    if profile.board:
+        sub_blocks = profile.board.sub_blocks
+        by_side |= {side: _mean_pipes(sub_blocks, chosen) for side, chosen in sub_blocks.working_sides().items()}
+    elif profile.launches and (ratios := of_all(profile.launches).ratios_of(0)):
+        by_side |= _pipes_of_launches(ratios).items()
+    elif summary:
+        by_side[None] = busiest_first(map(pipe_use.of_traced_pipe, summary.pipes))
+    name, *figures = pipes_table([pipe for pipes in by_side.values() for pipe in pipes]).columns
+    side = Column("side", _("Side"), Unit.TEXT, [side for side, pipes in by_side.items() for _pipe in pipes])
+    table = Table([side, replace(name, key="pipe"), *figures], title=_("Pipes of all cores"))
+    return replace(table, shown=[key for key in ("side", "pipe", *OF_A_TRACE[1:]) if any(table[key].plain())])
 
 
 def kernel_pipes_table(summary: Summary) -> Table:
@@ -141,6 +182,8 @@ def cores_table(cores: Sequence[CoreUse]) -> Table:
             "busy_us", _("Busy"), Unit.US, lambda core: core.busy_us, _("Time with work running on any of its pipes.")
         ),
         column("instructions", _("Count"), Unit.COUNT, instructions, _("Its instructions, or tasks.")),
+        column("ratio", _("Ratio"), Unit.FRACTION, lambda core: core.ratio, _("Busy time over the core's span.")),
+        column("idle_us", _("Idle"), Unit.US, lambda core: core.idle_us, _("The rest of the core's span.")),
     ]
     return Table(columns, ("name", "utilisation", "busy_us", "instructions"), _("Cores"))
 

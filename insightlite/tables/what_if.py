@@ -12,6 +12,7 @@ from insightlite.tables import cells
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import ColumnsOf, Table
 from insightlite.wording import finding_phrases, numbers, phrases
+from insightlite.wording.palette import PREDICTED_COLOUR
 from insightlite.wording.what_if_phrases import rounded
 
 
@@ -20,7 +21,7 @@ def _saving(time_ps: int | None, span_ps: int) -> Cell:
         return Cell(numbers.MISSING, tip=_("Not replayed. It is at most the critical time."), is_muted=True)
     share = time_ps / span_ps
     text = f"{rounded(time_ps)} ({numbers.percent(share)})" if time_ps else "0"
-    return Cell(text, share, is_muted=not time_ps, value=in_us(time_ps))
+    return Cell(text, share, PREDICTED_COLOUR, is_muted=not time_ps, value=in_us(time_ps))
 
 
 def gains_table(profile: Profile, gains: Sequence[Gain]) -> Table:

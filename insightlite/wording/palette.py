@@ -5,6 +5,7 @@ import zlib
 from insightlite.model.timeline import Role
 
 NOTE_COLOUR = "#A98BB5"
+PREDICTED_COLOUR = "#6C9FE0"
 
 _PIPES = {
     "SCALAR": "#E69F00",

@@ -22,6 +22,7 @@ from insightlite.model.intervals import Times
 from insightlite.model.profile import Profile
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import EventClass, Track
+from insightlite.model.warnings import WarningCode
 from insightlite.support.errors import file_error, never_cancel
 from insightlite.support.i18n import _
 from insightlite.tables.events import CHUNK_ROWS, EventTable
@@ -36,7 +37,7 @@ def trace_pieces(
     analysis: Analysis, selection: Selection, checkpoint: Callable[[], None] = never_cancel
 ) -> Iterator[bytes]:
     attribution = analysis.attribution
-    if analysis.profile.lacks_clock:
+    if any(warning.code is WarningCode.NO_CLOCK for warning in analysis.profile.warnings):
         cause = _("it counts ticks, and a trace needs real times. Set the clock (--clock-mhz)")
         raise file_error(analysis.profile.run.shown(), cause)
     return _pieces(_Writer(analysis.profile, attribution, selection, checkpoint), checkpoint)

@@ -56,5 +56,5 @@ def further_tables(analysis: Analysis) -> list[Table]:
         with contextlib.suppress(InputError):
             tables[name] = catalog.table(name)
     if analysis.profile.events is not Events.INSTRUCTIONS:
-        return [tables[name] for name in ("pipes", "single-launches") if tables.get(name)]
+        return [tables[name] for name in ("overall-pipes", "pipes", "single-launches") if tables.get(name)]
     return [table for table in tables.values() if table]

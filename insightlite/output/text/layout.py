@@ -1,6 +1,8 @@
 """Tables and paragraphs in a fixed-width font, in which a Chinese character is twice as wide."""
 
 import re
+import shutil
+import sys
 from collections.abc import Iterator, Sequence
 
 import wcwidth
@@ -12,9 +14,14 @@ from insightlite.tables.table import Table
 from insightlite.wording.phrases import shortened
 
 _BAR_WIDTH = 20
-_CELL_WIDTH = 60
+_CELL_WIDTH, _LEAST_WIDTH = 60, 20
 _LINE_WIDTH = 100
 _BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=[µnm]s\b)")
+
+
+def _room() -> int:
+    """The terminal's width. A file or a pipe has no limit."""
+    return max(_LEAST_WIDTH, shutil.get_terminal_size((sys.maxsize, 0)).columns)
 
 
 def aligned(rows: Sequence[Sequence[str]], alignments: Sequence[str] = ()) -> list[str]:
@@ -27,7 +34,16 @@ def aligned(rows: Sequence[Sequence[str]], alignments: Sequence[str] = ()) -> li
 
 def table_text(table: Table, most_rows: int | None = None, width: int = _CELL_WIDTH) -> Iterator[str]:
     rows = [[shortened(cell.text, width) for cell in row] for row in table.cell_rows(last=most_rows)]
-    yield from aligned([[heading.title for heading in table.headings], *rows], _alignments(table))
+    lines = aligned([titles := [heading.title for heading in table.headings], *rows], _alignments(table))
+    if rows and (excess := max(map(wcwidth.wcswidth, lines)) - _room()) > 0:
+        # Figures are never cut. The widest text gives way, as far as it stays readable.
+        widths = [max(wcwidth.wcswidth(row[index]) for row in rows) for index in range(len(titles))]
+        texts = [index for index, side in enumerate(_alignments(table)) if side == "left"]
+        widest = max(texts, key=widths.__getitem__)
+        for row in rows:
+            row[widest] = shortened(row[widest], max(_LEAST_WIDTH, widths[widest] - excess))
+        lines = aligned([titles, *rows], _alignments(table))
+    yield from lines
     if len(table) > len(rows):
         yield _("{count:,} more rows are left out. --json has all.").format(count=len(table) - len(rows))
 
@@ -38,7 +54,9 @@ def sections_text(tables: Sequence[Table]) -> list[str]:
     for table in tables:
         rows.append([shortened(table.title), *([""] * len(table.headings))])
         rows += ([f"  {name.text}", *(cell.text for cell in cells), _bar(cells)] for name, *cells in table.cell_rows())
-    return aligned(rows, [*_alignments(tables[0]), "left"])
+    lines = aligned(rows, [*_alignments(tables[0]), "left"])
+    fits = max(map(wcwidth.wcswidth, lines)) <= _room()
+    return lines if fits else aligned([row[:-1] for row in rows], _alignments(tables[0]))
 
 
 def _alignments(table: Table) -> list[str]:
@@ -53,5 +71,7 @@ def _bar(cells: list[Cell]) -> str:
 def wrapped(text: str, indent: str = "") -> list[str]:
     """A time stays on one line with its unit."""
     glued = _BEFORE_A_UNIT.sub("\xa0", text)
-    lines = wcwidth.wrap(glued, _LINE_WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+    lines = wcwidth.wrap(
+        glued, min(_LINE_WIDTH, _room()), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
     return [line.replace("\xa0", " ") for line in lines]

@@ -25,7 +25,7 @@ def lines_text(analysis: Analysis, table: Table, figures: SelectionFigures | Non
     yield from (*table_text(table), "")
     lines = figures.lines.user_lines if figures else []
     if lines:
-        yield _("Work, Crit. and Wait are shares of all work, of the critical path, and of all waiting.")
+        yield from wrapped(_("Work, Crit. and Wait are shares of all work, of the critical path, and of all waiting."))
         yield _("Cycles and Instructions include inlined calls.")
     if figures and figures.lines.work_ps:
         share = 1 - sum(line.time_ps or 0 for line in lines) / figures.lines.work_ps
@@ -34,7 +34,7 @@ def lines_text(analysis: Analysis, table: Table, figures: SelectionFigures | Non
     if "barrier_cycles" in table.shown:
         yield _("Barriers: the cycles for which the line's own barriers stalled.")
     if any(line.inferred_ps for line in lines):
-        yield phrases.inferred_explanation()
+        yield from wrapped(phrases.inferred_explanation())
     if any(line.cycles is not None and not line.from_table for line in lines):
         yield from wrapped(
             _(

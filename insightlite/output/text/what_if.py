@@ -12,6 +12,7 @@ from insightlite.wording import numbers, phrases
 from insightlite.wording import what_if_phrases as words
 
 _ROWS_SHOWN = 12
+_WORTH_A_ROW = 0.005  # of the span
 
 
 def prediction_text(analysis: Analysis, answer: Answer) -> Iterator[str]:
@@ -30,7 +31,9 @@ def gains_text(analysis: Analysis) -> Iterator[str]:
         yield from ("", _("A plan: the findings' fixes in the best order. All is predicted."))
         yield from table_text(plan_table(plan))
     yield from ("", _("What each can gain alone, as predicted. These gains do not add up."))
-    yield from table_text(gains_table(profile, [g for g in what_if.gains() if g.if_free_ps != 0]), _ROWS_SHOWN)
+    least_ps = _WORTH_A_ROW * what_if.replay.span_ps
+    gains = [gain for gain in what_if.gains() if gain.critical_ps >= least_ps]
+    yield from table_text(gains_table(profile, gains), _ROWS_SHOWN)
     yield from _limits(what_if)
 
 

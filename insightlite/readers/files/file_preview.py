@@ -13,7 +13,8 @@ from pathlib import Path
 
 from insightlite.readers.files.byte_range import ByteRange
 from insightlite.readers.files.text import clean_text
-from insightlite.support.errors import InputError
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.i18n import _
 
 GZIP_MARK = b"\x1f\x8b"
 _PREVIEW_BYTES = 256 * 1024  # the lane lists of 72 cores come before the first instruction
@@ -55,8 +56,12 @@ def preview_or_nothing(path: Path) -> FilePreview:
 
 def unzipped_pieces(path: Path, piece_bytes: int) -> Iterator[bytes]:
     """Of a gzip file that is cut or damaged, what comes before that: the readers then say that it is incomplete."""
-    with contextlib.suppress(EOFError, gzip.BadGzipFile, zlib.error), gzip.open(path) as file:
-        yield from iter(lambda: file.read1(piece_bytes), b"")
+    try:
+        with gzip.open(path) as file:
+            yield from iter(lambda: file.read1(piece_bytes), b"")
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        if str(error).startswith("CRC check failed"):  # any byte may be wrong
+            raise file_error(path, _("it is damaged: its gzip checksum does not match")) from error
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,8 @@
 
 import re
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030")  # with more, GBK is misread
+# With more, GBK is misread. A few Chinese words among much ASCII match none, and that is GBK too.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
 # Qt and Pygments break lines at these too, which would shift every later line.
 _FALSE_BREAKS = dict.fromkeys(map(ord, "\r\f\v\x00\u2028\u2029\ufdd0\ufdd1"), " ")
 _ESCAPE_CODE = re.compile(r"\x1b(\[[0-9;?]*[A-Za-z]|\][^\x07\x1b\n]*\x07|\(B)")
@@ -11,7 +12,7 @@ _ESCAPE_CODE = re.compile(r"\x1b(\[[0-9;?]*[A-Za-z]|\][^\x07\x1b\n]*\x07|\(B)")
 def decode_text(data: bytes) -> str:
     import chardet  # it takes a tenth of a second to start, and a trace needs none of it
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=len(data) or 1)
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="gb18030", max_bytes=len(data) or 1)
     return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 

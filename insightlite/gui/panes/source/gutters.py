@@ -15,7 +15,7 @@ from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import tooltip
 from insightlite.support.i18n import _
 from insightlite.wording import numbers, phrases
-from insightlite.wording.palette import pipe_colour
+from insightlite.wording.palette import PREDICTED_COLOUR, pipe_colour
 
 _PADDING_PX = 6
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -103,7 +103,7 @@ class Gutter(QWidget):
         theme = self._services.theme
         parts = [*((pipe_colour(pipe), time) for pipe, time in line.pipe_ps), (theme.wait, line.wait_ps or 0)]
         parts, left = (
-            parts if column.is_split else [(theme.accent if column.is_predicted else theme.heat, 1)],
+            parts if column.is_split else [(PREDICTED_COLOUR if column.is_predicted else theme.heat, 1)],
             bar.left(),
         )
         for colour, part in parts:

@@ -15,7 +15,7 @@ from insightlite.model.code import Frame
 from insightlite.support.i18n import _, listed
 from insightlite.tables.levels import Cell, Heading, ListedRows, TreeLevel
 from insightlite.wording import numbers
-from insightlite.wording.palette import pipe_colour
+from insightlite.wording.palette import PREDICTED_COLOUR, pipe_colour
 
 _PIPES_NAMED, _NAMES_A_PIPE = 3, 2
 
@@ -96,7 +96,7 @@ def _figure(gutter: GutterColumn, line: LineCost, largest: float) -> Cell:
     is_share = gutter.is_split or gutter.full
     bar = value / largest if value and largest and is_share else None
     colour = pipe_colour(max(line.pipe_ps, key=lambda pair: pair[1])[0]) if gutter.is_split and line.pipe_ps else None
-    return Cell(gutter.text(line), bar, colour, value=value or 0)
+    return Cell(gutter.text(line), bar, PREDICTED_COLOUR if gutter.is_predicted else colour, value=value or 0)
 
 
 def _work_cell(code: str, work: list[Work]) -> Cell:

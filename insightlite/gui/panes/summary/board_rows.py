@@ -7,30 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.analysis.board.counters import mean_of, pipes_of
-from insightlite.analysis.pipe_use import PipeUse, of_sub_block
+from insightlite.analysis.pipe_use import of_sub_block
 from insightlite.model.board import SubBlocks
-from insightlite.model.launches import SidePipe
-from insightlite.model.timeline import PipeKind
 from insightlite.support.i18n import _
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell, TreeLevel
 from insightlite.tables.pipes import OF_A_BOARD, doubted, pipes_table, tables_by_side
-from insightlite.tables.table import Table
 from insightlite.wording import board_phrases
 from insightlite.wording.palette import pipe_colour
 
 _NAME, _RATIO, _TIME = 0, 1, 3
-
-
-def launch_tables(ratios: dict[SidePipe, float]) -> list[Table]:
-    by_side: dict[str, list[PipeUse]] = {}
-    for (side, pipe, kind), ratio in ratios.items():
-        by_side.setdefault(side, []).append(PipeUse(pipe, ratio=ratio, includes_waiting=kind is PipeKind.SCALAR))
-    title = _("{side} cores")
-    return [
-        pipes_table(pipes, ("name", "ratio"), title.format(side=board_phrases.side_name(side)).capitalize())
-        for side, pipes in by_side.items()
-    ]
 
 
 class SubBlockRows(TreeLevel):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 from insightlite.analysis.board.counters import spread_of
 from insightlite.analysis.timeline.figures import SelectionFigures
 from insightlite.gui.panes.pane import Connections, Pane
-from insightlite.gui.panes.summary.board_rows import SubBlockRows, launch_tables
+from insightlite.gui.panes.summary.board_rows import SubBlockRows
 from insightlite.gui.panes.summary.rows import BUSY, RATIO, ROOT_KEY, WAIT, SummaryRows
 from insightlite.gui.panes.summary.share_bar import ShareBar
 from insightlite.gui.state.profile_state import LaunchChoice, ProfileState
@@ -20,7 +20,7 @@ from insightlite.model.profile import Events
 from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _
 from insightlite.tables.levels import Heading, NoRows, TreeLevel
-from insightlite.tables.pipes import OF_A_BOARD, OF_A_TRACE, pipes_table
+from insightlite.tables.pipes import OF_A_BOARD, OF_A_TRACE, launch_tables, pipes_table
 from insightlite.wording import numbers, phrases
 
 _BARRIERS_MATTER_FROM = 0.1  # of the cores' time

@@ -1,10 +1,12 @@
 """The edits that are being tried, the predicted time, the plan, and what each line can gain."""
 
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from insightlite.analysis.what_if.line_gains import Gain
 from insightlite.analysis.what_if.requests import Kind, Request
-from insightlite.gui.panes.pane import Connections, OnDemandPane
+from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.panes.what_if.edit_row import EditRow
 from insightlite.gui.state.predictions import Predictions
 from insightlite.gui.state.profile_state import ProfileState
@@ -21,7 +23,7 @@ PLAN, GAINS = range(2)
 _TABLE_ROWS = 6
 
 
-class WhatIfPane(OnDemandPane):
+class WhatIfPane(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.headline, self.detail = heading(""), plain_label(wrap=True)
@@ -29,6 +31,7 @@ class WhatIfPane(OnDemandPane):
         self.limits = plain_label(muted=True, wrap=True)
         self.limits.setFont(resized(self.font(), 0.9))
         self.rows: list[EditRow] = []
+        self._was_seen = False
         self.add_button = tool_button(_("Add an edit") + " ▾", _("Or right-click a line or a lane"))
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.add_button.setMenu(QMenu(self))
@@ -69,6 +72,7 @@ class WhatIfPane(OnDemandPane):
         column.addWidget(self._tables, 100)
         column.addStretch(1)
         column.addWidget(self.limits)
+        self.column.setContentsMargins(0, 1, 0, 0)  # Qt paints no widget that its children cover wholly
         self.column.addWidget(scrolled(body))
 
     def connections(self, state: ProfileState) -> Connections:
@@ -79,9 +83,19 @@ class WhatIfPane(OnDemandPane):
             (predictions.gains_changed, self._show_gains),
         ]
 
-    def refresh(self) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A tab behind another counts as visible, so only a paint says that the user has come here."""
+        if not self._was_seen:
+            self._was_seen = True
+            QTimer.singleShot(0, self, self._prepare)
+
+    def _prepare(self) -> None:
         if self.state and self.state.profile.timeline:
             self.state.predictions.prepare()
+
+    def reset(self) -> None:
+        self._was_seen = False
+        self.update()
         self._show_edits()
         self._show_gains()
         self._show_prediction()
@@ -125,7 +139,7 @@ class WhatIfPane(OnDemandPane):
         if self.state and self.state.predictions.is_busy:
             self.state.predictions.cancel()
         else:
-            self.refresh()
+            self._prepare()
 
     def _fill_menu(self) -> None:
         menu, state = self.add_button.menu(), self.state
