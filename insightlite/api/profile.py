@@ -145,7 +145,7 @@ class Profile:
         run that cannot be replayed. The tables `gains` and `plan` have what each line and each fix can gain.
         """
         if not isinstance(faster or {}, Mapping):
-            raise InputError("faster: " + _("expected a factor for each target, such as {'MTE2': 2}"))
+            raise InputError("faster: " + _("expected a dict with a factor for each target"))
         requests = [Request(Kind.FASTER, str(key), _number("faster", value)) for key, value in (faster or {}).items()]
         named = {Kind.REMOVE: remove, Kind.DROP_BARRIER: drop_barrier, Kind.MERGE_COPIES: merge_copies, Kind.FIX: fix}
         requests += [Request(kind, target) for kind, targets in named.items() for target in _names(targets)]

@@ -9,22 +9,10 @@ from insightlite.analysis.dependencies.path import UNEXPLAINED
 from insightlite.analysis.dependencies.walk import Causes
 from insightlite.analysis.timeline.figures import figures_of, with_critical_time
 from insightlite.wording.pipeline_phrases import cause_text, idleness_text
-from tests.helpers.kernels import diagnosis_of, flag, scalar_run, tile_loop
+from tests.helpers.kernels import any_trace, diagnosis_of, flag, scalar_run, tile_loop
 from tests.helpers.profiles import NS, select
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
-NAMES = ("VADD", "WAIT_FLAG", "SET_FLAG", "BAR", "SET_CROSS_CORE", "WAIT_FLAG_DEV", "MOVEMASK")
-anything = st.lists(
-    st.tuples(
-        st.integers(0, 1),
-        st.sampled_from(("SCALAR", "FLOWCTRL", "VECTOR", "MTE2", "ALL")),
-        st.integers(0, 60),
-        st.sampled_from((0, 0, 1, 3, 10, 30)),
-        st.sampled_from(NAMES),
-    ),
-    min_size=1,
-    max_size=30,
-)
 
 
 def segments(diagnosis):
@@ -36,12 +24,8 @@ def segments(diagnosis):
 
 
 @seeded
-@given(anything)
-def test_the_segments_of_any_trace_tile_its_span(tmp_path_factory, events):
-    text = "".join(
-        f"core0.veccore{core} \n {pipe} {start} {start + length} {name} | {flag('MTE2', 'VEC')} \n"
-        for core, pipe, start, length, name in events
-    )
+@given(any_trace)
+def test_the_segments_of_any_trace_tile_its_span(tmp_path_factory, text):
     diagnosis = diagnosis_of(tmp_path_factory.getbasetemp() / "any", text)
     (first, last), (lane, start, end) = diagnosis.facts.timeline.span_ps, diagnosis.facts.path.segments
     assert [first, *end] == [*start, last]

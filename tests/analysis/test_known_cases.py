@@ -28,13 +28,14 @@ def test_the_planted_fault_comes_first_with_about_its_gain(run, shared, case):
     assert first["rule"] in EXPECTED[case]
     assert (first["file"], first["line"]) == (truth["culprit"]["file"], IN_THE_LOOP.get(case, truth["culprit"]["line"]))
     assert 0.9 < first["gain_us"] * truth["clock_mhz"] / (truth["span_cycles"] - truth["fixed_span_cycles"]) < 1.1
-    assert others == []
+    assert (first["gain_kind"], others) == ("predicted", [])
 
 
 @pytest.mark.parametrize(("case", "bound"), [("add-clean", "MTE2"), ("matmul-healthy", "CUBE")])
 def test_healthy_kernels_have_no_problem(run, shared, case, bound):
     diagnosis = run("diagnose", shared / "synthetic" / case, "--json").json
     assert (diagnosis["bound"], {finding["severity"] for finding in diagnosis["findings"]}) == (bound, {"note"})
+    assert run("whatif", shared / "synthetic" / case, "--double-buffer", "--balance", "--json").json["gain_us"] < 0.01
 
 
 def test_the_real_gemv_is_a_ping_pong_of_scalar_and_vector(run, shared):

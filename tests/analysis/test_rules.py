@@ -36,8 +36,8 @@ def fetches(gap, tiles=20):
     text, end = tile_loop(tiles)
     return (
         text
-        + f"SCALAR {end} {end + 1} ADD k.cpp:8\nCACHEMISS {end} {end + 1} miss\n"
-        + f"SCALAR {end + gap} {end + gap + 1} SUB k.cpp:8\n"
+        + f"SCALAR {end} {end + 1} ADD k.cpp:8\nCACHEMISS {end} {end + 1} miss@0x2000\n"
+        + f"SCALAR {end + gap} {end + gap + 1} SUB@0x2000 k.cpp:8\n"
     )
 
 
@@ -94,7 +94,7 @@ TRACES = [
     ("core-imbalance", cores(20, 17), cores(20, 18)),
     ("core-imbalance", cores(20, 10), cores(20) + "core1.veccore0\n" + loop(tiles=20, load=500)),
     ("few-cores", cores(20, 0, 0, 0), cores(20, 0, 0)),
-    ("launch-overhead", loop(start=1100, tiles=2), loop(start=1000, tiles=2)),
+    ("launch-overhead", loop(start=450, tiles=2), loop(start=400, tiles=2)),
     ("cross-core-wait", hand_overs(190), hand_overs(170)),
     ("untrustworthy", loop().replace(" k.cpp:1", "").replace(" k.cpp:2", "").replace(" k.cpp:3", ""), loop()),
     ("bound-line", loop(), loop(buffers=1)),
@@ -121,9 +121,10 @@ def test_a_healthy_kernel_is_told_so(tmp_path):
     )
 
 
-def test_the_gain_of_overlap_is_the_span_less_the_floor(tmp_path):
-    diagnosis = diagnosis_of(tmp_path, loop(buffers=1))
-    assert (diagnosis.bound, diagnosis.findings[0].gain_ps / NS) == (None, 4002)
+def test_with_a_second_buffer_only_the_copies_are_left(tmp_path):
+    (finding,) = (diagnosis := diagnosis_of(tmp_path, loop(buffers=1))).findings
+    # Nine copies hide their latency of 250 behind the one before, and nine computations hide behind a copy.
+    assert (diagnosis.bound, finding.is_predicted, finding.gain_ps / NS) == (None, True, 9 * (250 + 400))
 
 
 @pytest.mark.parametrize(("count", "is_problem"), [(120, True), (100, False)])
@@ -184,6 +185,18 @@ def copies(kib):
     return {"aiv_mte2_instructions": 100, "read_main_memory_datas(KB)": kib}
 
 
+def rate(gib_per_s):
+    return {"aiv_mte2_active_bw(GB/s)": gib_per_s}
+
+
+GET_VALUE = {"SCALAR": 95, "VECTOR": 1, "MTE2": 1}
+
+
+def uncopied(kib):
+    paths = {"GM_to_UB_datas(KB)": 10, "UB_to_GM_datas(KB)": 1}
+    return {"read_main_memory_datas(KB)": kib + 10, "write_main_memory_datas(KB)": 1, **paths}
+
+
 def accesses(count):
     return {"aiv_ub_read_bw_scalar(GB/s)": count * 16 / 2**30 / 100e-6, "aiv_ub_write_bw_scalar(GB/s)": 0}
 
@@ -198,10 +211,16 @@ def waits(time_us):
 
 
 BOARDS = [
-    ("scalar-bound", board(SCALAR=90, VECTOR=39, MTE2=39), board(SCALAR=90, VECTOR=41, MTE2=41)),
+    ("scalar-bound", board(SCALAR=89, VECTOR=38, MTE2=39), board(SCALAR=89, VECTOR=39, MTE2=39)),
+    ("scalar-bound", board(SCALAR=91, MTE2=60), board(SCALAR=89, MTE2=60)),
     ("scalar-access", board(SCALAR=50, column=accesses(1010)), board(SCALAR=50, column=accesses(990))),
-    ("no-overlap", board(MTE2=69, VECTOR=31), board(MTE2=71, VECTOR=29)),
+    ("no-overlap", board(MTE2=79, VECTOR=21), board(MTE2=81, VECTOR=19)),
+    ("no-overlap", board(MTE2=66, VECTOR=8, MTE3=8), board(MTE2=68, VECTOR=7, MTE3=7)),
     ("no-overlap", board(MTE2=60, VECTOR=54), board(MTE2=60, VECTOR=56)),
+    ("small-copies", board(MTE2=50, column=rate(14)), board(MTE2=50, column=rate(16))),
+    ("small-copies", board(MTE2=88, column=rate(14)), board(MTE2=91, column=rate(14))),
+    ("small-copies", board(MTE2=31, column=rate(5)), board(MTE2=29, column=rate(5))),
+    ("scalar-access", board(**GET_VALUE, column=uncopied(80)), board(**GET_VALUE, column=uncopied(60))),
     ("small-copies", board(column=copies(199)), board(column=copies(200))),
     (
         "bank-conflicts",
@@ -217,6 +236,7 @@ BOARDS = [
     ("few-cores", board(31), board(32)),
     ("few-cores", board(63, duration_us=202), board(64, duration_us=202)),
     ("launch-overhead", board(duration_us=144), board(duration_us=142)),
+    ("launch-overhead", board(1, 3, 3.5, **GET_VALUE), board(1, 30, 30.5, **GET_VALUE)),
     ("low-l2-hit", board(column={"aiv_total_hit_rate(%)": 49}), board(column={"aiv_total_hit_rate(%)": 51})),
     ("cross-core-wait", board(**waits(16)), board(**waits(14))),
     ("untrustworthy", board(first=200), board()),
@@ -246,7 +266,58 @@ def test_a_core_whose_trace_is_cut_is_not_called_short(run, tmp_path):
     assert [finding["rule"] for finding in findings] == ["untrustworthy", "bound-line"]
 
 
-def test_removing_a_barrier_saves_only_time_in_its_loop(tmp_path):
-    text = scalar_run(0, 400) + tile_loop(start=2000, barrier=True)[0]
-    gain_ps = next(f.gain_ps for f in diagnosis_of(tmp_path, text).findings if f.rule.id == "barrier-all")
-    assert gain_ps == pytest.approx(9 * 401_000, rel=0.01)  # each of nine turns would hide its computation
+def test_a_barrier_that_cannot_be_replayed_saves_at_most_the_time_in_its_loop(tmp_path):
+    text, end = tile_loop(start=2000, barrier=True)
+    unexplained = f"SCALAR {end + 3000} {end + 3001} SUB k.cpp:1"
+    finding = next(f for f in diagnosis_of(tmp_path, text + unexplained).findings if f.rule.id == "barrier-all")
+    assert not finding.is_predicted
+    assert finding.gain_ps == pytest.approx(9 * 401_000, rel=0.01)  # each of nine turns would hide its computation
+
+
+def test_two_copies_that_overlap_do_not_hide_an_idle_computation(tmp_path):
+    stores = "".join(f"MTE3 {2 + 1400 * tile} {902 + 1400 * tile} MOV_UB_TO_OUT k.cpp:5\n" for tile in range(10))
+    finding = next(f for f in diagnosis_of(tmp_path, loop(buffers=1) + stores).findings if f.rule.id == "no-overlap")
+    assert formatted(finding.evidence).startswith("MTE2 and VECTOR take turns")
+
+
+def test_a_cost_that_is_spread_names_its_few_lines(tmp_path):
+    text, end = tile_loop(20)
+    text += "".join(scalar_run(end + 2000 * n, 40, stack=f"k.cpp:{10 + n}", each=50) for n in range(5))
+    (finding,) = diagnosis_of(tmp_path, text).findings
+    assert (finding.rule.id, finding.frame, len(finding.frames)) == ("scalar-bound", None, 3)
+    assert finding.gain_ps / NS == pytest.approx(10_000, rel=0.01)
+
+
+def test_the_set_up_of_queues_is_no_loop_over_elements(tmp_path):
+    def first_rule(folder, stack):
+        text = scalar_run(0, 1000, "ST_XD", stack) + tile_loop(3, start=5000)[0].replace("SCALAR 0 ", "SCALAR 5000 ")
+        return diagnosis_of(folder, text).findings[0]
+
+    cold = first_rule(tmp_path / "cold", "LIB/kernel_tpipe_impl.h:9 k.cpp:1")
+    assert cold.rule.id == "launch-overhead" and "will not grow with the shape" in formatted(cold.evidence)
+    assert first_rule(tmp_path / "loop", "k.cpp:1").rule.id == "scalar-access"
+
+
+def test_no_known_fault_names_what_was_not_checked(run, tmp_path):
+    document = run("diagnose", board(MTE2=75, VECTOR=70)(tmp_path), "--json").json
+    assert document["verdict"].endswith(
+        "No known fault can save 5% or more. Not checked: scalar-access, icache-misses, small-copies, bank-conflicts, "
+        "low-l2-hit. For those, collect with --aic-metrics=Default. Counters cannot show debug-print, barrier-all, "
+        "misaligned-copies, low-lane-use: for those, run msprof op simulator."
+    )
+    assert {"rule": "small-copies", "needs": "counters"} in document["not_checked"]
+
+
+@pytest.mark.parametrize(("kib_of_the_slowest", "is_problem"), [(400, True), (100, False)])
+def test_work_is_equal_only_if_the_bytes_are(tmp_path, kib_of_the_slowest, is_problem):
+    moved = {"read_main_memory_datas(KB)": lambda block: 100 if block else kib_of_the_slowest}
+    column = {**moved, "write_main_memory_datas(KB)": 1, "aiv_mte2_instructions": 10}
+    diagnosis = diagnose(read(board(first=150, duration_us=152, VECTOR=1, column=column)(tmp_path)), None)
+    finding = next(each for each in diagnosis.findings if each.rule.id == "core-imbalance")
+    assert (diagnosis.is_problem(finding), "equal work" in formatted(finding.evidence)) == (is_problem, not is_problem)
+
+
+def test_small_copies_outrank_the_lack_of_overlap_that_they_cause(tmp_path):
+    diagnosis = diagnose(read(board(MTE2=32, VECTOR=38, MTE3=30, column=rate(7))(tmp_path)), None)
+    assert rules(diagnosis) == ["small-copies", "no-overlap"]
+    assert diagnosis.findings[0].gain_ps < diagnosis.findings[1].gain_ps

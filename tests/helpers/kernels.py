@@ -1,5 +1,7 @@
 """Traces of simple kernels, as text for `write_container`. At 1000 MHz a cycle is a nanosecond."""
 
+from hypothesis import strategies as st
+
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.whose_code.choices import CodeChoices
 from tests.helpers.profiles import read, write_container
@@ -58,3 +60,25 @@ def scalar_run(start, count, name="ADD", stack="k.cpp:9", each=5):
 def diagnosis_of(folder, text, sources=None):
     profile = read(write_container(folder, text, sources)).with_clock(1000)
     return Analysis(profile, CodeChoices()).diagnosis()
+
+
+_NAMES = ("VADD", "WAIT_FLAG", "SET_FLAG", "BAR", "SET_CROSS_CORE", "WAIT_FLAG_DEV", "MOVEMASK")
+_events = st.lists(
+    st.tuples(
+        st.integers(0, 1),
+        st.sampled_from(("SCALAR", "FLOWCTRL", "VECTOR", "MTE2", "ALL")),
+        st.integers(0, 60),
+        st.sampled_from((0, 0, 1, 3, 10, 30)),
+        st.sampled_from(_NAMES),
+    ),
+    min_size=1,
+    max_size=30,
+)
+
+
+any_trace = _events.map(
+    lambda events: "".join(
+        f"core0.veccore{core} \n {pipe} {start} {start + length} {name} | {flag('MTE2', 'VEC')} \n"
+        for core, pipe, start, length, name in events
+    )
+)

@@ -5,7 +5,8 @@
       MTE2     2  40  MOV        LIB/copy.h:7 k.cpp:5  | XD:X1=0x400,
 
 A line is a pipe, a start and an end in nanoseconds, a name, a stack (innermost first) and, after `|`, operands.
-`LIB/` stands for a toolchain folder.
+`LIB/` stands for a toolchain folder. Addresses rise in the order in which instructions first come, unless a name
+ends in its own, as in `ADD@0x2000`.
 """
 
 import json
@@ -45,7 +46,8 @@ def parse(text, us_per_unit=0.001):
             continue
         pipe, start, end, name, *frames = words.split()
         stack = "\n".join(frames).replace("LIB/", LIB)
-        address = addresses.setdefault((name, stack), 0x1000 + 4 * len(addresses))
+        name, _, stated = name.partition("@")
+        address = int(stated, 16) if stated else addresses.setdefault((name, stack), 0x1000 + 4 * len(addresses))
         args = {"code": stack, "detail": operands.strip(), "pc_addr": hex(address)}
         lines.append(Line(core, pipe, float(start) * us_per_unit, float(end) * us_per_unit, name, args))
     return lines

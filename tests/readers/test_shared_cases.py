@@ -50,7 +50,7 @@ def test_the_problems(run, cases, case, rules):
 def test_the_path_follows_the_stated_hand_over(run, cases):
     document = diagnosis(run, cases / "950-intra-ids")
     assert ("core0.veccore0", "MTE3") in [(step["core"], step["pipe"]) for step in document["critical_path"]]
-    assert places(document["findings"][-1:]) == ["add.asc:10"]
+    assert places(document["findings"][:1]) == ["add.asc:10"]
 
 
 def test_npusims_figures(run, cases):

@@ -1,6 +1,7 @@
 """A table has the same numbers in the window, in exports, in Python and in the report."""
 
 import csv
+import gzip
 import io
 import json
 
@@ -118,3 +119,45 @@ def test_the_manual_has_every_table_rule_and_warning_code(pytestconfig):
     assert [name for name in TABLE_NAMES if f"`{name}`" not in page("sharing.md")] == []
     assert [check.rule.id for check in CHECKS if f"## `{check.rule.id}`" not in page("rules.md")] == []
     assert [code.value for code in WarningCode if f"`{code.value}`" not in page("formats.md")] == []
+
+
+def test_the_summarys_means_and_a_comparisons_tables_are_exported(run, tmp_path):
+    kinds = write_every_kind(tmp_path)
+    for kind in ("board", "printf"):
+        means = {
+            (row.get("side"), row["name"]): row["ratio"] for row in run("summary", kinds / kind, "--json").json["pipes"]
+        }
+        assert {
+            (row["side"], row["pipe"]): row["ratio"] for row in rows_of(run, kinds / kind, "overall-pipes")
+        } == means
+    assert any(row["ratio"] for row in rows_of(run, kinds / "application", "overall-pipes"))
+    before, after = (write_container(tmp_path / str(tiles), tile_loop(tiles)[0]) for tiles in (3, 5))
+    assert rows_of(run, after, "waits", "--baseline", before) == run("compare", before, after, "--json").json["waits"]
+    assert "needs --baseline" in run("export", after, "--table", "waits", "-o", "-").err
+
+
+def test_a_barrier_whose_stall_is_not_stated_has_no_length(run, tmp_path):
+    rows = rows_of(run, write_container(tmp_path, tile_loop(barrier=True)[0]), "instructions")
+    (barrier,) = (row for row in rows if row["name"] == "BAR")
+    assert (barrier["instructions"], barrier["total_us"], barrier["longest_us"]) == (9, None, None)
+
+
+def test_a_table_fits_a_narrow_terminal(run, samples, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    assert max(map(len, run("lines", samples / "add-printf").out.splitlines())) <= 100
+    monkeypatch.setenv("COLUMNS", "70")
+    assert max(map(len, run("whatif", samples / "add-printf").out.splitlines())) <= 70
+
+
+def test_a_few_words_of_gbk_among_ascii_stay_apart(run, tmp_path):
+    header, row = SUMMARY.splitlines()[:2]
+    name = row.split(",")[header.split(",").index("Op Name")]
+    text = "\n".join([header, *(row.replace(name, word, 1) for word in ("卷积", "激活"))])
+    kernels = rows_of(run, write(tmp_path / "op_summary.csv", text.encode("gbk")), "launches")
+    assert {kernel["name"] for kernel in kernels} == {"卷积", "激活"}
+
+
+def test_a_gzip_file_with_a_wrong_checksum_is_called_damaged(run, tmp_path):
+    packed = bytearray(gzip.compress(trace_bytes(merged_events(tile_loop()[0]))))
+    packed[-6] ^= 1
+    assert "checksum does not match" in run("summary", write(tmp_path / "trace.json.gz", bytes(packed))).err

@@ -3,7 +3,7 @@
 import numpy as np
 
 from insightlite.analysis.board.counters import PipeSpread, pipe_spreads, spread_of
-from insightlite.model.board import SubBlocks
+from insightlite.model.board import Board, SubBlocks
 from insightlite.model.timeline import PipeKind
 
 BOUND_FROM = 0.8  # the collector's threshold, for the highest ratio of any sub-block
@@ -23,10 +23,14 @@ def busiest_pipes(sub_blocks: SubBlocks) -> list[PipeSpread]:
     return sorted(pipes, key=lambda each: -each.ratio.mean)
 
 
-def bound_of(busiest: list[PipeSpread]) -> str | None:
-    """A little under the collector's threshold, a pipe is the bound only if no other comes near it."""
+def bound_of(board: Board) -> str | None:
+    """A little under the collector's threshold, a pipe is the bound if no other comes near it.
+
+    A run with a roofline has the collector's own verdict too, so there that threshold alone decides.
+    """
+    busiest = busiest_pipes(board.sub_blocks)
     if not busiest or busiest[0].ratio.mean < BOUND_FROM_MEAN:
         return None
     first, *others = busiest
     leads = all(first.ratio.mean - other.ratio.mean >= CLEAR_LEAD for other in others)
-    return first.pipe if first.ratio.high >= BOUND_FROM or leads else None
+    return first.pipe if first.ratio.high >= BOUND_FROM or (leads and not board.rooflines) else None

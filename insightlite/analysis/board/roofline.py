@@ -56,5 +56,5 @@ def roofline_verdict(board: Board) -> RooflineVerdict | None:
     is_copy = board.sub_blocks.kinds[pipes[0].pipe].role is Role.TRANSFER
     bound = Bound.LATENCY_MEMORY if is_copy else Bound.LATENCY_COMPUTE
     return RooflineVerdict(
-        bound if bound_of(pipes) else Bound.LATENCY_PIPELINE, chart, best, pipes[0].pipe, pipes[0].ratio.mean
+        bound if bound_of(board) else Bound.LATENCY_PIPELINE, chart, best, pipes[0].pipe, pipes[0].ratio.mean
     )

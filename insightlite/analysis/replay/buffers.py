@@ -16,7 +16,7 @@ _EXECUTIONS_READ = 64  # of each instruction
 _FLAG_CYCLES = 2
 
 
-def order_on_buffers(core: Core, barriers: RowIndices) -> NewEdges:
+def order_on_buffers(core: Core, barriers: RowIndices, has_spare_buffers: bool) -> NewEdges:
     """Each instruction follows the last one of each other pipe that a barrier kept from one of its buffers."""
     if not len(barriers):
         return NewEdges.joined([])
@@ -29,11 +29,15 @@ def order_on_buffers(core: Core, barriers: RowIndices) -> NewEdges:
             users[int(instructions.queue[executions[0]])][buffers].append(its_users)
     for queue, by_buffers in users.items():
         for buffers, parts in by_buffers.items():
-            later = np.concatenate(parts)
+            later = np.sort(np.concatenate(parts))
             barrier = last_before(barriers, later)
             for others in (users[other] for other in users if other != queue):
                 sharing = [part for theirs in others if _overlap(buffers, theirs) for part in others[theirs]]
                 earlier = last_before(np.sort(np.concatenate([later[:0], *sharing])), barrier)
+                if has_spare_buffers and core.is_upstream(earlier[-1:], later[-1:]).all():
+                    # It waits for what the use before the last barrier waited for.
+                    before = later.searchsorted(barrier) - 1
+                    earlier = np.where(before >= 0, earlier[before], -1)
                 has_one = earlier >= 0
                 lag_ps = np.full(has_one.sum(), _FLAG_CYCLES * core.program.tolerances.cycle_ps)
                 found.append(NewEdges(2 * earlier[has_one] + 1, 2 * later[has_one], lag_ps))

@@ -14,8 +14,19 @@ from insightlite.analysis.dependencies.order import Mask
 from insightlite.analysis.dependencies.program import Program, RowIndices
 from insightlite.analysis.replay.targets import Target
 from insightlite.analysis.whose_code.attribution import Attribution
+from insightlite.model.timeline import PipeKind
 
 Lags = NDArray[np.float64]
+
+# The order in which a tile passes the pipes.
+_STAGES = {
+    PipeKind.LOAD: 1,
+    PipeKind.LOCAL_COPY: 2,
+    PipeKind.VECTOR: 3,
+    PipeKind.MATRIX: 3,
+    PipeKind.DRAIN: 4,
+    PipeKind.STORE: 4,
+}
 
 
 def _none() -> RowIndices:
@@ -69,6 +80,13 @@ class Core:
     @cached_property
     def lines(self) -> NDArray[np.int32]:
         return self.attribution.lines_of(self.instructions.row)
+
+    def is_upstream(self, senders: RowIndices, receivers: RowIndices) -> Mask:
+        """Against the flow of data: such an edge says that a buffer is free again."""
+        stage = np.array([_STAGES.get(kind, 0) for kind in self.instructions.queue_kinds])
+        sender, receiver = (stage[self.instructions.queue[each]] for each in (senders, receivers))
+        is_upstream: Mask = (sender > receiver) & (receiver > 0)
+        return is_upstream
 
     def matches(self, target: Target) -> Mask:
         instructions = self.instructions

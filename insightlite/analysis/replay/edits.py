@@ -1,7 +1,7 @@
 """The edits. Each says what it changes in a core's graph; none knows whether the kernel stays correct."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -13,18 +13,8 @@ from insightlite.analysis.replay.buffers import order_on_buffers
 from insightlite.analysis.replay.core import Change, Core, NewEdges
 from insightlite.analysis.replay.targets import Target
 from insightlite.model.instruction_set import Op
-from insightlite.model.timeline import PipeKind
 
 _FLAG_DISTANCE = 32  # scalar instructions between a loop and the flags that serve it
-# The order in which a tile passes the pipes.
-_STAGES = {
-    PipeKind.LOAD: 1,
-    PipeKind.LOCAL_COPY: 2,
-    PipeKind.VECTOR: 3,
-    PipeKind.MATRIX: 3,
-    PipeKind.DRAIN: 4,
-    PipeKind.STORE: 4,
-}
 
 
 class Edit(Hashable, Protocol):
@@ -67,15 +57,17 @@ class DropBarrier:
     """Pipes that use one buffer keep their order, as they would with a flag in the barrier's place."""
 
     target: Target
+    has_spare_buffers: bool = False
 
     def change(self, core: Core) -> Change:
         instructions, awaited = core.instructions, core.edges_of(Why.AWAITED)
         is_dropped = core.matches(self.target) & is_among(instructions.op, (Op.BARRIER, Op.BARRIER_ALL))
+        of_all_pipes = np.flatnonzero(is_dropped & (instructions.op == Op.BARRIER_ALL))
         return Change(
             np.flatnonzero(is_dropped),
             0,
             cut=awaited[is_dropped[core.edges.target[awaited] >> 1]],
-            added=order_on_buffers(core, np.flatnonzero(is_dropped & (instructions.op == Op.BARRIER_ALL))),
+            added=order_on_buffers(core, of_all_pipes, self.has_spare_buffers),
         )
 
 
@@ -85,9 +77,7 @@ class DoubleBuffer:
 
     def change(self, core: Core) -> Change:
         instructions, edges, flags = core.instructions, core.edges, core.edges_of(Why.FLAG)
-        stage = np.array([_STAGES.get(kind, 0) for kind in instructions.queue_kinds])[instructions.queue]
-        sender, receiver = stage[edges.source[flags] >> 1], stage[edges.target[flags] >> 1]
-        flags = flags[(sender > receiver) & (receiver > 0)]
+        flags = flags[core.is_upstream(edges.source[flags] >> 1, edges.target[flags] >> 1)]
         flags = flags[np.lexsort((edges.target[flags], instructions.site[edges.target[flags] >> 1]))]
         repeats = np.flatnonzero(np.diff(instructions.site[edges.target[flags] >> 1]) == 0)
         earlier, later = flags[repeats], flags[repeats + 1]
@@ -130,3 +120,10 @@ class NoFetches:
         fetches = core.edges_of(Why.FETCH)
         source, target = (nodes[fetches].astype(np.intp) for nodes in (core.edges.source, core.edges.target))
         return Change(cut=fetches, added=NewEdges(source, target, np.zeros(len(fetches))))
+
+
+def together(edits: Sequence[Edit]) -> list[Edit]:
+    """Two speed-ups multiply; anything else is done once. Spare buffers loosen what a dropped barrier leaves too."""
+    once = [edit for index, edit in enumerate(edits) if isinstance(edit, Faster) or edit not in edits[:index]]
+    is_doubled = DoubleBuffer() in once
+    return [replace(edit, has_spare_buffers=is_doubled) if isinstance(edit, DropBarrier) else edit for edit in once]

@@ -11,7 +11,7 @@ from insightlite.analysis.dependencies.flags import FlagPairs
 from insightlite.analysis.dependencies.walk import Causes
 from insightlite.analysis.replay import refusals
 from insightlite.analysis.replay.core import Change, Core
-from insightlite.analysis.replay.edits import Edit
+from insightlite.analysis.replay.edits import Edit, together
 from insightlite.analysis.replay.network import Network, Replayed
 from insightlite.analysis.replay.teams import Team, teams_to_replay
 from insightlite.analysis.whose_code.attribution import Attribution
@@ -97,6 +97,7 @@ class Replay:
 
     def _last_to_end(self, edits: Sequence[Edit], checkpoint: Checkpoint) -> tuple[Network, Replayed]:
         last: tuple[Network, Replayed] | None = None
+        edits = together(edits)
         for team, network in self._networks.items():
             if last and team.end_ps <= last[1].end_ps:
                 break  # no edit makes a team slower

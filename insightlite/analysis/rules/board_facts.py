@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from insightlite.analysis.board.bound import bound_of, busiest_pipes, longest_side
+from insightlite.analysis.board.bound import bound_of, longest_side
 from insightlite.analysis.board.counters import spread_of
 from insightlite.model.board import Board
 from insightlite.model.fields import Values
@@ -34,7 +34,7 @@ class BoardFacts:
         self.scalar = means.pop(self.scalar_pipe, None) or 0
         self.pipes = dict(sorted(((p, r) for p, r in means.items() if r is not None), key=lambda pair: -pair[1]))
         self.has_all_pipes = len(self.pipes) >= 2
-        self.bound = bound_of(busiest_pipes(self.sub_blocks))
+        self.bound = bound_of(board)
 
     @property
     def scalar_alone(self) -> float:

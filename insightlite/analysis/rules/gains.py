@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from insightlite.analysis.replay.replay import Replay
-from insightlite.analysis.rules.finding import Finding
+from insightlite.analysis.rules.finding import PROBLEM_FROM, Finding
 from insightlite.support.i18n import _, sentences
 
 
@@ -16,22 +16,23 @@ def with_predicted_gains(found: list[Finding], replay: Replay, checkpoint: Calla
             return replace(finding, edits=())
         return replace(finding, gain_ps=replay.gain_ps(finding.edits, checkpoint), is_predicted=True)
 
-    def is_problem(finding: Finding) -> bool:
-        return finding.is_problem(replay.span_ps)
+    def with_its_symptom(cause: Finding) -> Finding:
+        """Two faults may hide each other: without its barrier, a loop with one buffer still takes turns."""
+        for symptom in (each for each in found if each.rule.id in cause.rule.explains and each.edits):
+            fix = sentences(_fix_of(cause), _("That alone gains less. The gain is with this too:"), _fix_of(symptom))
+            both = predicted(replace(cause, edits=cause.edits + symptom.edits, fix=fix))
+            if (both.gain_ps or 0) - (cause.gain_ps or 0) >= PROBLEM_FROM * replay.span_ps:
+                return both
+        return cause
 
     done: list[Finding] = []
     for finding in found:
-        if not any(finding.rule.id in earlier.rule.explains and is_problem(earlier) for earlier in done):
-            done.append(predicted(finding))
-    # Two faults may hide each other: without its barrier, a loop with one buffer still takes turns.
-    for index, cause in enumerate(done):
-        for symptom in done:
-            if symptom.rule.id in cause.rule.explains and cause.edits and symptom.edits:
-                if is_problem(done[index]) or is_problem(symptom) or cause.rule.comes_first:
-                    continue
-                fix = sentences(_fix_of(cause), _("That alone gains little."), _fix_of(symptom))
-                if is_problem(both := predicted(replace(cause, edits=cause.edits + symptom.edits, fix=fix))):
-                    done[index] = both
+        # A symptom is not reported, so it needs no replay.
+        if not any(finding.rule.id in each.rule.explains and each.is_problem(replay.span_ps) for each in done):
+            finding = predicted(finding)
+            done.append(
+                with_its_symptom(finding) if finding.is_predicted and finding.rule.means_taking_turns else finding
+            )
     return done
 
 

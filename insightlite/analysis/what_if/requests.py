@@ -61,5 +61,5 @@ def _fix(rule: str, diagnosis: Diagnosis) -> tuple[Edit, ...]:
     is_found = any(finding.rule.id == rule for finding in diagnosis.findings)
     text = _("The fix of {rule} cannot be replayed on this run.") if is_found else _("This run has no finding {rule}.")
     if fixable:
-        text += " " + _("These can be: {rules}.") if is_found else " " + _("Those that can be replayed: {rules}.")
+        text += " " + _("Those that can be replayed: {rules}.")
     raise InputError(text.format(rule=rule, rules=listed(fixable)), "no-such-fix")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from insightlite.analysis.dependencies.path import CriticalPath
-from insightlite.analysis.replay.edits import Faster
+from insightlite.analysis.replay.edits import DropBarrier
 from insightlite.analysis.replay.replay import Prediction, Replay
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.what_if.line_gains import Gain, gains_of
@@ -33,10 +33,9 @@ class WhatIf:
         unused = [
             request for request, own in zip(requests, edits, strict=True) if not any(map(self.replay.applies, own))
         ]
-        # Two speed-ups multiply. Anything else, asked for twice, is done once.
-        flat = [edit for own in edits for edit in own]
-        once = [edit for index, edit in enumerate(flat) if isinstance(edit, Faster) or edit not in flat[:index]]
-        return Answer(requests, self.replay.predict(once, checkpoint), unused)
+        if any(isinstance(edit, DropBarrier) for own in edits for edit in own):
+            unused = [request for request in unused if request.kind is not Kind.DOUBLE_BUFFER]
+        return Answer(requests, self.replay.predict([edit for own in edits for edit in own], checkpoint), unused)
 
     def gains(self, checkpoint: Checkpoint = never_cancel) -> list[Gain]:
         if self._gains is None:
