@@ -17,6 +17,7 @@ PICTURES = {
     "board": "add-board",
     "findings": "add-printf",
     "window": "add-printf --pipe SCALAR",
+    "what-if": "add-printf --fix debug-print",
     "compare": "add-clean --baseline add-printf",
     "window-zh": "add-printf --language zh_CN",
 }

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 Checkpoint = Callable[[], None]
 
+_REPLAYED_UNASKED = 1_000_000  # instructions of one core: beyond them a replay would hold the diagnosis up for seconds
+
 
 class Analysis:
     """Each result is computed when it is first asked for, and kept. A cancelled computation leaves nothing behind."""
@@ -85,10 +87,10 @@ class Analysis:
         with self._what_if_lock:
             if self._what_if is None:
                 try:
-                    if not (self.causes and (path := self.critical_path(checkpoint))):
+                    if self.causes is None:
                         raise not_a_trace()
                     replay = Replay(self.profile, self.causes, self.attribution, checkpoint)
-                    self._what_if = WhatIf(replay, path, self.diagnosis)
+                    self._what_if = WhatIf(replay, self.diagnosis)
                 except Refusal as refusal:
                     self._what_if = Refusal(f"{self.profile.run.shown()}: {refusal}", refusal.code, str(refusal))
         if isinstance(self._what_if, InputError):
@@ -96,6 +98,10 @@ class Analysis:
         return self._what_if
 
     def _replay_or_none(self, checkpoint: Checkpoint) -> "Replay | None":
+        timeline = self.attribution.timeline
+        sizes = (sum(timeline.lanes[lane].instructions for lane in lanes) for lanes in timeline.lanes_of_group)
+        if max(sizes) > _REPLAYED_UNASKED:
+            return None
         with contextlib.suppress(InputError):
             return self.what_if(checkpoint).replay
         return None

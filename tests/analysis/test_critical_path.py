@@ -127,3 +127,13 @@ def test_a_gap_is_explained_by_the_scalar_code_before_it(tmp_path):
         "MTE2 was idle for 490 ns until MOV",
         "after 98 scalar instructions, 490 ns",
     ]
+
+
+def test_an_instruction_that_goes_to_two_pipes_keeps_its_place_in_the_program(tmp_path):
+    text = "".join(
+        f"SCALAR {t} {t + 1} ADD@0x10 \n SCALAR {t + 1} {t + 2} SUB@0x18 \n"
+        f"MTE1 {t + 50} {t + 54} MOV_SPR_XN@0x14 \n MTE2 {t + 60} {t + 64} MOV_SPR_XN@0x14 \n"
+        for t in (0, 2, 4)
+    )
+    instructions = diagnosis_of(tmp_path, text).facts.causes.graph(0, lambda: None).instructions
+    assert [instructions.queue_names[queue] for queue in instructions.queue] == ["SCALAR", "MTE2", "MTE1", "SCALAR"] * 3

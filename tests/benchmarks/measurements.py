@@ -191,6 +191,26 @@ def diagnosing(bench):
         yield Row("… over the first open", "1×", f"{times[1] / opens[1]:.2f}×", times[1] <= opens[1])
 
 
+def predicting(bench):
+    """On cached columns. The slider is timed from its move to a repainted window."""
+    small = bench.input(20, one_core=True)
+    per_megabyte = bench.probe("core_size", small)["instructions"] / (small.size / 1e6)
+    profile = bench.input(round(100_000 * bench.scale / per_megabyte, 1), one_core=True)
+    median, worst, instructions = bench.probe("slider", profile).values()
+    figure = f"{ms(median)}, {ms(worst)} at {instructions:,}"
+    yield Row("what-if slider: median, worst", "100 ms at 100,000 a core", figure, median <= 0.1)
+    for name, one_core in (("72 cores", False), ("one core", True)):
+        profile = bench.input(1000 * bench.scale, one_core)
+        first_open_s(bench, profile)
+        command = [sys.executable, "-m", "insightlite", "whatif", profile.container, "--faster", "SCALAR=2"]
+        seconds = statistics.median(seconds_of(command, bench.environment) for _ in range(bench.rounds))
+        peak = peak_bytes_of(command, bench.environment, bench.cache)
+        figure = f"{seconds:.1f} s, {peak / 1e6:,.0f} MB"
+        yield Row(f"first prediction on 1 GB, {name}", "5 s, 1 GB", figure, seconds <= 5 and peak <= 1e9)
+    seconds = bench.probe("cancel_prediction", profile)["seconds"]
+    yield Row("… Cancel, worst of three", "300 ms", ms(seconds), seconds <= 0.3)
+
+
 def growth(bench):
     profiles = [bench.scaled(megabytes) for megabytes in (100, 1000, 2500)]
     rounds = [[first_open_s(bench, profile) for profile in profiles] for _ in range(bench.rounds)]
@@ -203,4 +223,4 @@ def growth(bench):
         yield Row(f"… {name}", "no faster than size", figure, per_byte == sorted(per_byte, reverse=True))
 
 
-GROUPS = (opening, memory, reopening, frames, loading, selecting, launching, diagnosing, growth)
+GROUPS = (opening, memory, reopening, frames, loading, selecting, launching, diagnosing, predicting, growth)

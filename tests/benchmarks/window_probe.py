@@ -2,16 +2,22 @@
 
 import json
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.what_if.requests import Kind, Request
 from insightlite.gui.application import application
 from insightlite.gui.shell.window import MainWindow
 from insightlite.model.selection import Selection
 from insightlite.support import disk_cache
+from insightlite.support.errors import Cancelled
 from insightlite.support.settings import SettingsFile
 
 _FRAME_MS = 16
@@ -137,13 +143,55 @@ def during_load(window, path, other):
     return {"p95_s": np.percentile(gaps, 95), "longest_s": gaps.max(), "cancel_s": max(cancels)}
 
 
+def core_size(window, path):
+    open_profile(window, path)
+    return {"instructions": max(core.instructions for core in window.session.opened.figures.summary.cores)}
+
+
+def slider(window, path):
+    size, times = core_size(window, path), []
+    predictions = window.session.opened.predictions
+    predictions.add(Request(Kind.FASTER, "SCALAR", 1))
+    run_until(lambda: is_settled(window), tick_ms=10)
+    assert predictions.answer, predictions.problem
+    slider = window.workspace.pane("whatif").rows[-1].slider
+    for position in [*range(1, slider.maximum() + 1), *reversed(range(slider.maximum()))]:
+        began = time.perf_counter()
+        slider.setValue(position)
+        run_until(lambda: is_settled(window))
+        QApplication.processEvents()
+        times.append(time.perf_counter() - began)
+    return {"median_s": np.median(times), "worst_s": max(times), **size}
+
+
+def cancel_prediction(window, path):
+    """Until the replay's thread has stopped."""
+    open_profile(window, path)
+    state, times = window.session.opened, []
+    for delay_s in (0.2, 0.7, 1.5):
+        analysis, is_cancelled = Analysis(state.profile, state.analysis.choices), threading.Event()
+
+        def checkpoint(is_cancelled=is_cancelled):
+            if is_cancelled.is_set():
+                raise Cancelled
+
+        with ThreadPoolExecutor(1) as pool:
+            work = pool.submit(lambda a=analysis, check=checkpoint: a.what_if(check).gains(check))
+            wait([work], delay_s)
+            began = time.perf_counter()
+            is_cancelled.set()
+        times.append(time.perf_counter() - began)
+    return {"seconds": max(times)}
+
+
 def main(name, *paths):
     app = application()
     window = MainWindow(SettingsFile(None))
     window.setFixedSize(1920, 1080)
     window.show()
     app.processEvents()
-    probe = {probe.__name__: probe for probe in (first_open, reopen, frames, box_select, during_load)}[name]
+    probes = (first_open, reopen, frames, box_select, during_load, core_size, slider, cancel_prediction)
+    probe = {probe.__name__: probe for probe in probes}[name]
     print(json.dumps(probe(window, *paths)))
     window.close()
 

@@ -91,11 +91,11 @@ def in_program_order(program: Program, group: int, checkpoint: Callable[[], None
     stream, issued = np.flatnonzero(is_in_stream), np.flatnonzero(~is_in_stream)
     stream = stream[np.lexsort((address[stream], start_ps[stream]))]
     checkpoint()
-    issued = issued[np.lexsort((gate_ps[issued], address[issued]))]
+    issued = issued[np.lexsort((gate_ps[issued], queue[issued], address[issued]))]
     # A pipe's instruction cannot pass its gate before the stream has come to it.
     reached_ps = np.maximum.accumulate(gate_ps[stream])
     latest = reached_ps.searchsorted(gate_ps[issued] + program.tolerances.just_ps, side="right")
-    slot = _slots_by_address(address[stream], address[issued], latest, checkpoint)
+    slot = _slots_by_address(address[stream], address[issued], queue[issued], latest, checkpoint)
     is_by_time = bool(np.count_nonzero(slot >= 0) < _MOSTLY_FITS * len(slot))
     by_time = reached_ps.searchsorted(gate_ps[issued], side="right")
     if is_by_time:
@@ -116,12 +116,16 @@ def _is_in_stream(queue: NDArray[np.uint8], op: NDArray[np.uint8]) -> Mask:
 
 
 def _slots_by_address(
-    stream: NDArray[np.int32], issued: NDArray[np.int32], latest: RowIndices, checkpoint: Callable[[], None]
+    stream: NDArray[np.int32],
+    issued: NDArray[np.int32],
+    queue: NDArray[np.uint8],
+    latest: RowIndices,
+    checkpoint: Callable[[], None],
 ) -> RowIndices:
     """How many of the stream come before each issued instruction; -1 where the addresses do not tell.
 
-    Both arrays hold addresses; `issued` is sorted by address and time. An instruction of a pipe cannot jump, so its
-    n-th execution comes before the n-th execution of the stream's next address.
+    `stream` and `issued` hold addresses, the latter sorted by address, queue and time. An instruction of a pipe cannot
+    jump, so its n-th execution comes before the n-th execution of the stream's next address.
     """
     slot = np.full(len(issued), -1)
     if not len(stream):
@@ -129,14 +133,17 @@ def _slots_by_address(
     by_address = np.argsort(stream, kind="stable")
     visits = np.bincount(stream)
     addresses, bounds = np.flatnonzero(visits), np.append(0, np.cumsum(visits[visits > 0]))
-    own, first, count = np.unique(issued, return_index=True, return_counts=True)
-    following = addresses.searchsorted(own, side="right")
+    # One instruction may go to two pipes, as when it sets a register that both have.
+    first = np.flatnonzero((np.diff(issued, prepend=-1) != 0) | (queue != np.roll(queue, 1)))
+    count, following = np.diff(first, append=len(issued)), addresses.searchsorted(issued[first], side="right")
     is_last = following == len(addresses)
     is_matched = np.append(np.diff(bounds), -1)[following] == count
 
     matched = np.repeat(is_matched, count)
     slot[matched] = by_address[(np.repeat(bounds[following] - first, count) + np.arange(len(issued)))[matched]]
-    slot[np.repeat(is_last & (count == 1), count)] = len(stream)
+    for each in np.flatnonzero(is_last).tolist():  # with no next address, it follows the last one
+        if len(places := by_address[bounds[-2] :][-count[each] :]) == count[each]:
+            slot[first[each] : first[each] + count[each]] = places + 1
     # The next address is also reached by jumps.
     for each in np.flatnonzero(~is_matched & ~is_last).tolist():
         checkpoint()

@@ -43,7 +43,7 @@ def check_run(profile: Profile) -> None:
 
 
 def check_network(network: Network, span_ps: int) -> None:
-    for core in network.cores:
+    for core in (core for core in network.cores if not core.program.timeline.groups[core.instructions.group].is_stub):
         if _lacks_flags(core, span_ps):
             raise _no_flags()
         if _has_guessed_order(core):

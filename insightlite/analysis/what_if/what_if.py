@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from insightlite.analysis.dependencies.path import CriticalPath
 from insightlite.analysis.replay.edits import DropBarrier
 from insightlite.analysis.replay.replay import Prediction, Replay
 from insightlite.analysis.rules.diagnosis import Diagnosis
@@ -22,8 +21,8 @@ class Answer(NamedTuple):
 
 
 class WhatIf:
-    def __init__(self, replay: Replay, path: CriticalPath, diagnosis: Callable[[Checkpoint], Diagnosis]) -> None:
-        self.replay, self._path, self._diagnosis = replay, path, diagnosis
+    def __init__(self, replay: Replay, diagnosis: Callable[[Checkpoint], Diagnosis]) -> None:
+        self.replay, self._diagnosis = replay, diagnosis
         self._gains: list[Gain] | None = None
         self._plan: list[Step] | None = None
 
@@ -39,7 +38,9 @@ class WhatIf:
 
     def gains(self, checkpoint: Checkpoint = never_cancel) -> list[Gain]:
         if self._gains is None:
-            self._gains = gains_of(self.replay, self._path, checkpoint)
+            facts = self._diagnosis(checkpoint).facts
+            assert facts
+            self._gains = gains_of(self.replay, facts.path, checkpoint)
         return self._gains
 
     def plan(self, checkpoint: Checkpoint = never_cancel) -> list[Step]:
