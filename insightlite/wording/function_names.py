@@ -2,7 +2,7 @@
 
 import re
 
-_LINES_SEARCHED, _LONGEST_LINE, _LONGEST_HEAD = 2000, 500, 1000  # this runs on the GUI thread
+_LINES_SEARCHED, _LONGEST_LINE, _LONGEST_SIGNATURE = 2000, 500, 1000  # this runs on the GUI thread
 _NOT_CODE = re.compile(r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#.*""", re.MULTILINE)
 _NAME_AND_BRACKET = re.compile(r"(operator\s*(?:\(\)|[^\s\w(]+)|~?\b\w+)\s*\(")
 _NO_FUNCTIONS = {"if", "for", "while", "switch", "catch", "constexpr", "decltype", "sizeof", "alignas", "__attribute__"}
@@ -39,6 +39,6 @@ def _in_cpp(lines: list[str]) -> str | None:
 
 
 def _function_of(opening: str) -> str | None:
-    declaration = re.sub(r"\([^()]*\)", "()", opening[-_LONGEST_HEAD:]).rpartition(";")[2]
+    declaration = re.sub(r"\([^()]*\)", "()", opening[-_LONGEST_SIGNATURE:]).rpartition(";")[2]
     names = (name for name in _NAME_AND_BRACKET.findall(declaration) if name not in _NO_FUNCTIONS)
     return next((name for name in names if not name.startswith("__")), None)

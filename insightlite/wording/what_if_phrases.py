@@ -32,7 +32,7 @@ def request_text(request: Request, diagnosis: Diagnosis | None = None) -> str:
     if request.kind is Kind.FIX:
         found = (title_of(each) for each in (diagnosis.findings if diagnosis else ()) if each.rule.id == request.target)
         titles = (_(check.rule.title) for check in CHECKS if check.rule.id == request.target)
-        return _("Fixed: {finding}").format(finding=next(found, None) or next(titles, request.target))
+        return _("Fix: {fix}").format(fix=next(found, None) or next(titles, request.target))
     if request.kind is Kind.FASTER and request.factor is not None and math.isfinite(request.factor):
         return _("{target} is {factor} as fast").format(target=target, factor=factor_text(request.factor))
     return {

@@ -151,13 +151,13 @@ class _Writer:
             self._places(sets, set_start),
             self._places(waits, np.where(needs_mark, np.maximum(wait_end, set_start), wait_start)),
         )
-        for number, (tail, head, is_marked) in enumerate(
+        for number, (origin, target, is_marked) in enumerate(
             zip(origins, targets, needs_mark.tolist(), strict=True), first_id
         ):
             arrow = {"cat": "flag", "name": "flag", "id": number, "bp": "e"}
             if is_marked:
-                yield {"ph": "i", "s": "t", "cat": "arrow", "name": "wait ends", **head}
-            yield from ({"ph": "s", **arrow, **tail}, {"ph": "f", **arrow, **head})
+                yield {"ph": "i", "s": "t", "cat": "arrow", "name": "wait ends", **target}
+            yield from ({"ph": "s", **arrow, **origin}, {"ph": "f", **arrow, **target})
 
     def _places(self, rows: NDArray[np.intp], time_ns: Times) -> Events:
         lanes = self._timeline.lanes

@@ -36,9 +36,8 @@ class FileCosts(NamedTuple):
 
     def columns(self) -> list[GutterColumn]:
         usual = gutter_columns(self.costs, Coverage.USUAL if self.scope is Coverage.GAINS else self.scope)
-        if not (self.gains and self.scope in (Coverage.USUAL, Coverage.GAINS)):
-            return usual
-        return [*(usual[-1:] if self.scope is Coverage.GAINS else usual), *gain_columns(self.gains)]
+        # The two predictions take the place of the vendor's two sums.
+        return [*usual[2:], *gain_columns(self.gains)] if self.gains and self.scope is Coverage.GAINS else usual
 
 
 class Gutter(QWidget):

@@ -100,7 +100,7 @@ class SourcePane(Pane):
             (state.figures_changed, self._show_figures),
             (state.code.line_focused, self._show_focused_line),
             (state.code.core_changed, self._show_figures),
-            (state.predictions.gains_changed, self._show_figures),
+            (state.predictions.gains_changed, self._show_gains),
             (state.figures_changed, self._show_chain),
             (state.code.line_changed, self._show_chain),
         ]
@@ -116,6 +116,8 @@ class SourcePane(Pane):
         for index, group in enumerate(timeline.groups if timeline else ()):
             self.cores.addItem(group.name, index)
         self.cores.setVisible(self.cores.count() > 2)
+        if self.scopes.currentData() is Coverage.GAINS and not (self.state and self.state.predictions.gains):
+            self.scopes.setCurrentIndex(0)
         self._show_figures()
         self._show_focused_line()
         self._show_chain()
@@ -189,6 +191,11 @@ class SourcePane(Pane):
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self.offer_owner(menu, file)
             menu.popup(position)
+
+    def _show_gains(self) -> None:
+        if self.state and self.state.predictions.gains and self.scopes.currentData() is Coverage.USUAL:
+            self.scopes.setCurrentIndex(self.scopes.findData(Coverage.GAINS))
+        self._show_figures()
 
     def _show_chain(self) -> None:
         self.chain.follow(self.state)
