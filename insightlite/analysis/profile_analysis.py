@@ -1,6 +1,5 @@
 """All that is worked out about one profile. Every surface asks here, so they cannot disagree."""
 
-import contextlib
 import threading
 from collections.abc import Callable
 from functools import cached_property
@@ -23,6 +22,7 @@ from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
 if TYPE_CHECKING:
+    from insightlite.analysis.replay.refusals import Refusal
     from insightlite.analysis.replay.replay import Replay
     from insightlite.analysis.rules.diagnosis import Diagnosis
     from insightlite.analysis.what_if.what_if import WhatIf
@@ -75,7 +75,7 @@ class Analysis:
         if self._diagnosis is None:
             causes, path = self.causes, self.critical_path(checkpoint)
             facts = TraceFacts(self.profile, causes, self.attribution, path, checkpoint) if causes and path else None
-            self._diagnosis = diagnose(self.profile, facts, lambda: self._replay_or_none(checkpoint))
+            self._diagnosis = diagnose(self.profile, facts, lambda: self._replay_for_findings(checkpoint))
         return self._diagnosis
 
     def what_if(self, checkpoint: Checkpoint = never_cancel) -> "WhatIf":
@@ -97,14 +97,17 @@ class Analysis:
             raise self._what_if.with_traceback(None)
         return self._what_if
 
-    def _replay_or_none(self, checkpoint: Checkpoint) -> "Replay | None":
+    def _replay_for_findings(self, checkpoint: Checkpoint) -> "Replay | Refusal | None":
+        from insightlite.analysis.replay.refusals import Refusal
+
         timeline = self.attribution.timeline
         sizes = (sum(timeline.lanes[lane].instructions for lane in lanes) for lanes in timeline.lanes_of_group)
         if max(sizes) > _REPLAYED_UNASKED:
             return None
-        with contextlib.suppress(InputError):
+        try:
             return self.what_if(checkpoint).replay
-        return None
+        except Refusal as refusal:
+            return refusal
 
     def figures(
         self, selection: Selection = EVERYTHING, checkpoint: Checkpoint = never_cancel, waits_for_path: bool = True

@@ -146,7 +146,7 @@ class Profile:
         """
         if not isinstance(faster or {}, Mapping):
             raise InputError("faster: " + _("expected a dict with a factor for each target"))
-        requests = [Request(Kind.FASTER, str(key), _number("faster", value)) for key, value in (faster or {}).items()]
+        requests = [Request(Kind.FASTER, str(key), _factor(value)) for key, value in (faster or {}).items()]
         named = {Kind.REMOVE: remove, Kind.DROP_BARRIER: drop_barrier, Kind.MERGE_COPIES: merge_copies, Kind.FIX: fix}
         requests += [Request(kind, target) for kind, targets in named.items() for target in _names(targets)]
         switches = {Kind.DOUBLE_BUFFER: double_buffer, Kind.BALANCE: balance}
@@ -214,6 +214,12 @@ def _scope(core: Names, pipe: Names, from_us: float | None, to_us: float | None)
         return listed
 
     return Scope(names(core), names(pipe), _number("from_us", from_us), _number("to_us", to_us))
+
+
+def _factor(value: object) -> float:
+    if not isinstance(value, Real):
+        raise InputError("faster: " + _("{text!r} is not a usable number").format(text=value))
+    return float(value)
 
 
 def _number(name: str, value: object) -> float | None:

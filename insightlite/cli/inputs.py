@@ -2,6 +2,7 @@
 
 import contextlib
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -36,12 +37,16 @@ def search(path: Path, lists_all: bool = False) -> Found:
     return found
 
 
-def open_profile(arguments: Namespace, found: Found | None = None) -> Profile:
+def open_profile(arguments: Namespace, found: Found | None = None, kinds: Sequence[str] = ()) -> Profile:
+    """Of several runs, one of `kinds` is preferred: the command has little to say of the others."""
     found = found or search(arguments.path)
-    if arguments.run is None and len(found.runs) > 1:
+    if arguments.run is not None:
+        return warned_of(read(arguments, choose_run(found, arguments.run)))
+    run = replace(found, runs=[run for run in found.runs if run.kind in kinds] or found.runs).newest
+    if len(found.runs) > 1:
         message = _("{count} runs found; using the newest, {path}. To choose, use `insightlite runs` and --run.")
-        tell(message.format(count=len(found.runs), path=found.newest.shown()))
-    return warned_of(read(arguments, choose_run(found, arguments.run)))
+        tell(message.format(count=len(found.runs), path=run.shown()))
+    return warned_of(read(arguments, run))
 
 
 def warned_of(profile: Profile) -> Profile:

@@ -59,7 +59,7 @@ def diagnose(arguments: Namespace) -> int:
     from insightlite.tables.findings import critical_path_table, findings_table
     from insightlite.wording.finding_phrases import formatted
 
-    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments))
+    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments, kinds=("simulator", "board")))
     diagnosis = analysis.diagnosis()
 
     def as_json() -> Document:
@@ -80,7 +80,7 @@ def what_if(arguments: Namespace) -> int:
     from insightlite.output.documents.of_a_prediction import gains_document, prediction_figures
     from insightlite.output.text.what_if import gains_text, prediction_text
 
-    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments))
+    analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments, kinds=("simulator",)))
     predictions = analysis.what_if()
     if not arguments.edits:
         return _answer(arguments, lambda: gains_document(profile, predictions), gains_text(analysis))

@@ -80,7 +80,10 @@ def at_2x_explanation() -> str:
 
 
 def if_free_explanation() -> str:
-    return _("Predicted: how much shorter the run would be if this alone took no time. Its flags and barriers stay.")
+    return _(
+        "Predicted: how much shorter the run would be if this alone took no time, and no place in its queue. "
+        "Its flags and barriers stay."
+    )
 
 
 def plan_table(steps: Sequence[Step]) -> Table:
@@ -88,8 +91,8 @@ def plan_table(steps: Sequence[Step]) -> Table:
     column = ColumnsOf(steps)
 
     def title(step: Step) -> Cell:
-        place = f" ({step.finding.frame.short})" if step.finding.frame else ""
-        text = f"{steps.index(step) + 1}. {finding_phrases.title_of(step.finding)}{place}"
+        place = f"{step.finding.frame.short}  " if step.finding.frame else ""
+        text = f"{steps.index(step) + 1}. {place}{finding_phrases.title_of(step.finding)}"
         return Cell(text, tip=finding_phrases.fix_of(step.finding), elides_end=True)
 
     columns = [

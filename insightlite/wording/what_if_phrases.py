@@ -23,10 +23,6 @@ def rounded(time_ps: float | None) -> str:
     return f"{numbers.short(float(value))} {unit}"
 
 
-def factor_text(factor: float | None) -> str:
-    return _("free") if factor is None or math.isinf(factor) else f"{factor:g}×"
-
-
 def request_text(request: Request, diagnosis: Diagnosis | None = None) -> str:
     target = base_name(request.target)
     if request.kind is Kind.FIX:
@@ -34,9 +30,9 @@ def request_text(request: Request, diagnosis: Diagnosis | None = None) -> str:
         titles = (_(check.rule.title) for check in CHECKS if check.rule.id == request.target)
         return _("Fix: {fix}").format(fix=next(found, None) or next(titles, request.target))
     if request.kind is Kind.FASTER and request.factor is not None and math.isfinite(request.factor):
-        return _("{target} is {factor} as fast").format(target=target, factor=factor_text(request.factor))
+        return _("{target} is {factor} as fast").format(target=target, factor=f"{request.factor:g}×")
     return {
-        Kind.FASTER: _("{target} is free"),
+        Kind.FASTER: _("{target} is removed"),
         Kind.REMOVE: _("{target} is removed"),
         Kind.DROP_BARRIER: _("The barrier at {target} is dropped"),
         Kind.MERGE_COPIES: _("The copies of {target} are merged"),
@@ -75,6 +71,8 @@ def unused_text(answer: Answer) -> str:
         Kind.MERGE_COPIES: _("{target} has no run of copies without a flag between them, so none were merged."),
     }
     other = _("{target} has only flags and barriers, which stay. A barrier is dropped by an edit of its own.")
+    if not (answer.unused or answer.prediction.gain_ps) and answer.requests:
+        return _("What this shortens is hidden behind other work, or has to wait for it anyway.")
     return sentences(*(causes.get(each.kind, other).format(target=base_name(each.target)) for each in answer.unused))
 
 

@@ -33,7 +33,7 @@ def test_the_segments_of_any_trace_tile_its_span(tmp_path_factory, text):
     assert (np.diff(lane) != 0).all()
 
 
-@seeded
+@settings(seeded, max_examples=40)
 @given(st.integers(4, 12), st.integers(100, 2000), st.integers(100, 2000), st.integers(2, 3))
 def test_in_a_steady_state_hidden_work_scores_zero(tmp_path_factory, tiles, load, compute, buffers):
     load += 20 * (abs(load - compute) < 10)  # within the tolerance, either may be the bound
@@ -132,7 +132,7 @@ def test_a_gap_is_explained_by_the_scalar_code_before_it(tmp_path):
 def test_an_instruction_that_goes_to_two_pipes_keeps_its_place_in_the_program(tmp_path):
     text = "".join(
         f"SCALAR {t} {t + 1} ADD@0x10 \n SCALAR {t + 1} {t + 2} SUB@0x18 \n"
-        f"MTE1 {t + 50} {t + 54} MOV_SPR_XN@0x14 \n MTE2 {t + 60} {t + 64} MOV_SPR_XN@0x14 \n"
+        f"MTE1 {t + 3} {t + 5} MOV_SPR_XN@0x14 \n MTE2 {t + 4} {t + 6} MOV_SPR_XN@0x14 \n"
         for t in (0, 2, 4)
     )
     instructions = diagnosis_of(tmp_path, text).facts.causes.graph(0, lambda: None).instructions

@@ -17,7 +17,7 @@ def problems(document):
         ("cummin-unbalanced", "core-imbalance"),
         ("softmax-series/v5", "no-overlap"),
         ("softmax-series/v6", "small-copies"),
-        ("matmul-mix/OPPROF_001", "no-overlap"),
+        ("matmul-mix", "no-overlap"),
         ("diagpart", "scalar-access"),
         ("addr-short", "launch-overhead"),
         ("tilelang-add", "barrier-all"),
@@ -46,7 +46,7 @@ def test_balancing_gains_what_it_did(run, shared):
 
 def test_the_fix_fits_the_evidence_and_the_side(run, shared):
     assert "L1 and L0" in problems(diagnosis(run, shared, "field/matmul-mix/OPPROF_001"))[0]["fix"]
-    assert "Copy the block into UB" in problems(diagnosis(run, shared, "field/diagpart"))[1]["fix"]
+    assert "Copy the block into UB" in problems(diagnosis(run, shared, "field/diagpart"))[0]["fix"]
 
 
 def test_a_busy_scalar_unit_is_a_lead_with_its_doubt(run, shared):

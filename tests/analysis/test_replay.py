@@ -206,8 +206,24 @@ def test_it_knows_when_not_to(tmp_path, code):
 
 
 def test_flags_are_missed_even_where_barriers_remain(tmp_path):
+    analysis = analysis_of(tmp_path, without(run(program(barrier=True))[0], "FLAG"))
     with pytest.raises(Refusal, match="lacks the flags"):
-        analysis_of(tmp_path, without(run(program(barrier=True))[0], "FLAG")).what_if()
+        analysis.what_if()
+    note, barrier = analysis.diagnosis().findings[:2]
+    assert (note.title, barrier.is_predicted) == ("Gains cannot be predicted", False)
+    assert barrier.gain_ps / NS >= span_ns(barrier=True) - span_ns(), "a ceiling is no less than the true gain"
+
+
+def test_a_wait_for_a_missing_core_is_refused_though_it_did_not_block(tmp_path):
+    with pytest.raises(Refusal, match="waits for a core that is not in the trace"):
+        analysis_of(tmp_path, "SCALAR 0 1 WAIT_FLAG_DEV k.cpp:1 \n MTE2 1 900 MOV k.cpp:2").what_if()
+
+
+def test_a_stub_that_lingers_does_not_set_the_prediction(tmp_path):
+    end = span_ns(buffers=1) - 10
+    stub = f"core0.cubecore0 \n SCALAR 0 1 MOV@0x9000 \n FLOWCTRL {end} {end} END@0x9004 \n"
+    predictions = analysis_of(tmp_path, run(program(buffers=1))[0] + stub).what_if()
+    assert after_ns(predictions, DOUBLE_BUFFER) == pytest.approx(span_ns(), rel=0.002)
 
 
 def test_a_small_gap_is_the_models_error_and_is_never_gained(tmp_path):

@@ -116,7 +116,7 @@ def test_a_healthy_kernel_is_told_so(tmp_path):
     assert (diagnosis.bound, rules(diagnosis), diagnosis.findings[0].frame.line) == ("MTE2", ["bound-line"], 2)
     assert formatted(diagnosis.verdict) == (
         "MTE2 bounds this kernel: it holds 96% of the critical path. "
-        "The run takes 10.40 µs; MTE2 alone needs 10.00 µs. "
+        "The run takes 10.40 µs; MTE2 works for 10.00 µs of it. "
         "The pipeline is healthy: only less work will make it faster."
     )
 
@@ -271,7 +271,7 @@ def test_a_barrier_that_cannot_be_replayed_saves_at_most_the_time_in_its_loop(tm
     unexplained = f"SCALAR {end + 3000} {end + 3001} SUB k.cpp:1"
     finding = next(f for f in diagnosis_of(tmp_path, text + unexplained).findings if f.rule.id == "barrier-all")
     assert not finding.is_predicted
-    assert finding.gain_ps == pytest.approx(9 * 401_000, rel=0.01)  # each of nine turns would hide its computation
+    assert finding.gain_ps == pytest.approx(9 * 651_000, rel=0.01)  # nine turns would hide a computation and a latency
 
 
 def test_two_copies_that_overlap_do_not_hide_an_idle_computation(tmp_path):
@@ -321,3 +321,9 @@ def test_small_copies_outrank_the_lack_of_overlap_that_they_cause(tmp_path):
     diagnosis = diagnose(read(board(MTE2=32, VECTOR=38, MTE3=30, column=rate(7))(tmp_path)), None)
     assert rules(diagnosis) == ["small-copies", "no-overlap"]
     assert diagnosis.findings[0].gain_ps < diagnosis.findings[1].gain_ps
+
+
+def test_scalar_code_is_not_charged_with_the_cold_start(tmp_path):
+    diagnosis = diagnose(read(board(1, 6, 6.5, **GET_VALUE)(tmp_path)), None)
+    assert rules(diagnosis) == ["scalar-bound", "launch-overhead"]
+    assert diagnosis.findings[0].gain_ps / 1e6 == pytest.approx(0.95 * 6 - 2.5, abs=0.01)

@@ -25,7 +25,7 @@ def test_edits_combine_and_python_says_the_same(run, serial):
         insightlite.load(serial, clock_mhz=1000).whatif(faster={"k.cpp:2": 2}, double_buffer=True).items()
         <= document.items()
     )
-    text = run("whatif", serial, "--double-buffer").out
+    text = " ".join(run("whatif", serial, "--double-buffer").out.split())
     assert "Predicted: " in text and "Not modelled: buffer space" in text
 
 

@@ -30,7 +30,14 @@ KINDS = {
 LAST = ("Swap before and after", "Clear the baseline", "Close profile", "Open the sample", "Quit")
 
 
-@pytest.fixture(params=[*KINDS, "two simulator", "two board"])
+# Each kind takes seconds, so all but two are left to `.ci/run`.
+SWEEPS = [
+    pytest.param(kind, marks=() if kind in ("simulator", "board") else pytest.mark.endurance)
+    for kind in (*KINDS, "two simulator", "two board")
+]
+
+
+@pytest.fixture(params=SWEEPS)
 def user(request, start, tmp_path):
     user, make = start(), KINDS[request.param.removeprefix("two ")]
     if request.param.startswith("two "):

@@ -131,3 +131,11 @@ def test_a_screenshot_of_the_timeline_has_the_marked_strip(qapp, run, tmp_path):
     assert tinted_rows("--double-buffer") > tinted_rows() + 40
     assert run("screenshot", path, "--view", "whatif", "-o", tmp_path / "b.png").status == 0
     assert run("screenshot", path, "--remove", "k.cpp:99", "-o", tmp_path / "c.png").status == 2
+
+
+def test_the_key_drops_the_barrier_of_a_line_that_has_nothing_else(start, tmp_path):
+    user = opened(start, tmp_path, barrier=True)
+    user.click(user.panes.pane("findings").list.cards[0].title)
+    user.press(Qt.Key.Key_Y)
+    assert user.panes.pane("whatif").rows[-1].label.text() == "The barrier at k.cpp:5 is dropped"
+    assert after_ns(user) == truth_ns()

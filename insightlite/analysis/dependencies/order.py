@@ -71,7 +71,9 @@ class Instructions:
         return first_row, by_row
 
 
-def in_program_order(program: Program, group: int, checkpoint: Callable[[], None]) -> Instructions:
+def in_program_order(
+    program: Program, group: int, checkpoint: Callable[[], None], by_address: bool = True
+) -> Instructions:
     timeline, tracks = program.timeline, program.tracks_of(group, EventClass.WORK, EventClass.WAIT, EventClass.SYNC)
     # The scalar unit's queue is there even if the trace has nothing on it.
     queues = {program.scalar_queue: PipeKind.SCALAR}
@@ -96,7 +98,7 @@ def in_program_order(program: Program, group: int, checkpoint: Callable[[], None
     reached_ps = np.maximum.accumulate(gate_ps[stream])
     latest = reached_ps.searchsorted(gate_ps[issued] + program.tolerances.just_ps, side="right")
     slot = _slots_by_address(address[stream], address[issued], queue[issued], latest, checkpoint)
-    is_by_time = bool(np.count_nonzero(slot >= 0) < _MOSTLY_FITS * len(slot))
+    is_by_time = not by_address or bool(np.count_nonzero(slot >= 0) < _MOSTLY_FITS * len(slot))
     by_time = reached_ps.searchsorted(gate_ps[issued], side="right")
     if is_by_time:
         slot, within = by_time, np.lexsort((address[issued], is_work[issued], gate_ps[issued], by_time))

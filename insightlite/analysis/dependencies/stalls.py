@@ -12,6 +12,7 @@ from insightlite.model.timeline import PipeKind
 
 _CODE_LINE_BITS = 7
 _FETCH_CYCLES = 2000  # how long before an instruction its code line's miss may be logged
+_LONGEST_FETCH_CYCLES = 4000  # real ones take a few hundred
 _STALLS_TO_BELIEVE = 2
 
 
@@ -127,4 +128,6 @@ def _follows_a_miss(edges: EdgeCollector, program: Program, stalls: RowIndices, 
     since_ps = instructions.start_ps[before] - round(_FETCH_CYCLES * edges.tolerances.cycle_ps)
     has_missed: Mask = (latest < len(misses)) & (line[latest] == own_line) & (time_ps[latest] >= since_ps)
     is_first: Mask = (before >= 0) & (code_line[instructions.site[before]] != own_line)
-    return has_missed & is_first
+    stall_ps = edges.time_ps[stalls] - edges.time_ps[edges.cause[stalls]]
+    is_brief: Mask = stall_ps <= _LONGEST_FETCH_CYCLES * edges.tolerances.cycle_ps
+    return has_missed & is_first & is_brief

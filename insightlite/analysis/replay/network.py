@@ -45,9 +45,7 @@ class Network:
 
         # In its own core's graph, a wait for another core has the whole stall as the residual of some edge.
         stalls = np.flatnonzero(np.concatenate([core.edges.why == Why.OTHER_CORE for core in cores]))
-        is_answered = np.isin(target[stalls], waits)
-        self._answered, unanswered = stalls[is_answered], stalls[~is_answered]
-        self.unanswered_ps = int((recorded_ps[target[unanswered]] - recorded_ps[source[unanswered]]).sum())
+        self._answered = stalls[np.isin(target[stalls], waits)]
 
         checkpoint()
         self._rank = _ranks(recorded_ps, source, target, checkpoint)

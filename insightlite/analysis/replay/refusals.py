@@ -3,8 +3,8 @@
 import numpy as np
 
 from insightlite.analysis.dependencies.edges import Why
+from insightlite.analysis.dependencies.flags import FlagPairs
 from insightlite.analysis.replay.core import Core
-from insightlite.analysis.replay.network import Network
 from insightlite.model.instruction_set import Op
 from insightlite.model.profile import Profile
 from insightlite.model.warnings import WarningCode
@@ -42,18 +42,18 @@ def check_run(profile: Profile) -> None:
         raise Refusal(_("The trace holds only start-up code, so there is nothing to predict."), "no-work")
 
 
-def check_network(network: Network, span_ps: int) -> None:
-    for core in (core for core in network.cores if not core.program.timeline.groups[core.instructions.group].is_stub):
-        if _lacks_flags(core, span_ps):
-            raise _no_flags()
-        if _has_guessed_order(core):
-            text = _("The trace's addresses do not give the order of its program, so edits cannot be replayed.")
-            raise Refusal(text, "no-order")
-    waiting = [core for core in network.cores if len(core.instructions.with_op(Op.CROSS_WAIT))]
-    if network.unanswered_ps > _NEGLIGIBLE * span_ps:
+def check_core(profile: Profile, core: Core, pairs: FlagPairs, span_ps: int) -> None:
+    """`pairs` are those of its waits for other cores. One that did not block may do so after an edit."""
+    group = core.program.timeline.groups[core.instructions.group]
+    waits = core.instructions.row[core.instructions.with_op(Op.CROSS_WAIT)]
+    if len(waits) and (profile.is_partial or not np.isin(waits, pairs.wait_row).all()):
         text = _("{core} waits for a core that is not in the trace. Open or record all cores.")
-        name = waiting[0].program.timeline.groups[waiting[0].instructions.group].name
-        raise Refusal(text.format(core=name), "core-missing")
+        raise Refusal(text.format(core=group.name), "core-missing")
+    if not group.is_stub and _lacks_flags(core, span_ps):
+        raise _no_flags()
+    if not group.is_stub and _has_guessed_order(core):
+        text = _("The trace's addresses do not give the order of its program, so edits cannot be replayed.")
+        raise Refusal(text, "no-order")
 
 
 def check_error(model_error: float) -> None:

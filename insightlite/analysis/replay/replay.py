@@ -57,10 +57,14 @@ class Replay:
         for team in teams_to_replay(causes, checkpoint):
             cores = [Core(self.program, attribution, causes.graph(group, checkpoint)) for group in team.groups]
             pairs = FlagPairs(*np.concatenate([causes.cross_core_sets.pairs(g) for g in team.groups], axis=1))
-            network = self._networks[team] = Network(cores, pairs, checkpoint)
-            refusals.check_network(network, self.span_ps)
+            for core in cores:
+                refusals.check_core(profile, core, pairs, self.span_ps)
+            network = Network(cores, pairs, checkpoint)
             end_ps = network.replay([core.without_residuals() for core in cores], checkpoint, is_usual=True).end_ps
-            self.model_error = max(self.model_error, abs(end_ps - team.end_ps) / max(1, self.span_ps))
+            error = abs(end_ps - team.end_ps) / max(1, self.span_ps)
+            # A slower team that is understood stands for one that is not.
+            if error <= refusals.MAX_MODEL_ERROR or not team.is_covered:
+                self._networks[team], self.model_error = network, max(self.model_error, error)
         if not self._networks:
             raise refusals.not_a_trace()
         refusals.check_error(self.model_error)

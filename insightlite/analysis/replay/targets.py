@@ -50,7 +50,9 @@ def parse_target(text: str, program: Program, attribution: Attribution) -> Targe
     file, _colon, line = text.rpartition(":")
     if file and line.strip().isdecimal():
         return line_with_its_calls(attribution, _frame_named(file.strip(), int(line), attribution))
-    lanes = [(lane.name, program.queue_of(index)) for index, lane in enumerate(program.timeline.lanes) if lane.role]
+    lanes = [
+        (lane.name, program.queue_of(index)) for index, lane in enumerate(program.timeline.lanes) if lane.instructions
+    ]
     pipes = {name.upper(): pipe for name, pipe in lanes if pipe} | {pipe.upper(): pipe for _name, pipe in lanes if pipe}
     if text.upper() not in pipes:
         message = _("{target} is no FILE:LINE, no 0xADDRESS, and none of this run's pipes: {pipes}.")

@@ -39,8 +39,7 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     # The barriers govern the time between them, and one period more.
     governed_ps = (last - first) * len(rows) // (len(rows) - 1)
     # Without them the loop could run at the pace of its busiest pipe. What comes before and after it stays.
-    window_ps = np.array([last - governed_ps, last])
-    busiest_ps = max(int(np.diff(track.covered_until(window_ps))[0]) for track in (*facts.useful, *facts.scalar_tracks))
+    busiest_ps = facts.needed_between(last - governed_ps, last)
     stall = stall_cycles(facts.profile, timeline.lane_of(rows[:1]), np.array([count.argmax()]))[0] * len(rows)
     drains = (
         _("It drains every pipe {count:,} times, and stalls for {stall:,.0f} cycles in all.")

@@ -47,6 +47,10 @@ class BoardFacts:
         """Of a sub-block's time with no copy or computation, what its start can account for."""
         return min(COLD_START_US, max(0, 1 - sum(self.pipes.values())) * self.time_us) if self.has_all_pipes else 0
 
+    @property
+    def cold_share(self) -> float:
+        return self.cold_start_us / self.time_us if self.time_us else 0
+
     def ratio(self, values: Values) -> float | None:
         return self.sub_blocks.mean(values, self.chosen)
 

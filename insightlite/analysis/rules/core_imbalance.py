@@ -78,7 +78,11 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
     is_equal = bool(known) and not any(map(_is_more, known))
     if _is_more(moved):
         text += " " + _("It moves {most:size}, and the shortest {least:size}.")
-    elif is_equal:
+    elif known and not is_equal:
+        text += " " + _("Its counters show more work too.")
+    elif not known:
+        text += " " + _("The counters do not say whether it has more work.")
+    else:
         text += " " + (_("They have equal work.") if moved[0] > 0 else _("They compute equally long."))
     figures = {key: time * PS_PER_US for key, time in times._asdict().items()}
     evidence = say(text, name=facts.sub_blocks.name(ends[0]), most=moved[0], least=moved[1], **figures)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from insightlite.analysis.replay.refusals import Refusal
 from insightlite.analysis.replay.replay import Replay
 from insightlite.analysis.rules import blind_spots, bound_line, debug_print
 from insightlite.analysis.rules.board_facts import BoardFacts
@@ -19,6 +20,7 @@ from insightlite.model.warnings import WarningCode, sentences_of
 from insightlite.support.i18n import _
 
 _WORTH_A_NOTE = 0.02  # of the duration
+_SAID_BY_NO_WARNING = ("no-flags", "core-missing")  # refusals that only the graph shows
 _MOSTLY_EXPLAINED, _TOO_LITTLE_EXPLAINED = 0.9, 0.5
 
 
@@ -37,7 +39,7 @@ class Diagnosis:
 
 
 def diagnose(
-    profile: Profile, facts: TraceFacts | None, replay: Callable[[], Replay | None] = lambda: None
+    profile: Profile, facts: TraceFacts | None, replay: Callable[[], Replay | Refusal | None] = lambda: None
 ) -> Diagnosis:
     """`facts` are those of the profile's instructions, if it has any. `replay` is asked only if a finding needs it."""
     warnings = list(_of_warnings(profile))
@@ -58,7 +60,7 @@ def _of_warnings(profile: Profile) -> Iterator[Finding]:
         yield Finding(UNTRUSTWORTHY, evidence, fix=fix if is_the_runs_fault else "")
 
 
-def _of_trace(facts: TraceFacts, warnings: list[Finding], replay: Callable[[], Replay | None]) -> Diagnosis:
+def _of_trace(facts: TraceFacts, warnings: list[Finding], replay: Callable[[], Replay | Refusal | None]) -> Diagnosis:
     span_ps = facts.span_ps
     if all(group.is_stub for group in facts.timeline.groups):
         return Diagnosis(
@@ -71,8 +73,10 @@ def _of_trace(facts: TraceFacts, warnings: list[Finding], replay: Callable[[], R
         return Diagnosis(None, verdict, span_ps, [*warnings, *debug_print.in_trace(facts), *remarks], facts)
 
     def with_gains(found: list[Finding]) -> list[Finding]:
-        can_predict = not unknown_names and any(finding.edits for finding in found)
-        return with_predicted_gains(found, ready, facts.checkpoint) if can_predict and (ready := replay()) else found
+        ready = replay() if not unknown_names and any(finding.edits for finding in found) else None
+        if isinstance(ready, Refusal) and ready.code in _SAID_BY_NO_WARNING and not warnings:
+            warnings.append(_without_predictions(ready))
+        return with_predicted_gains(found, ready, facts.checkpoint) if isinstance(ready, Replay) else found
 
     unknown_names = blind_spots.unknown_names(facts)
     spots = [*filter(None, [unknown_names]), *blind_spots.unread_operands(facts)]
@@ -122,7 +126,7 @@ def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
     def is_worth_saying(finding: Finding) -> bool:
         return finding.rule.comes_first or finding.gain_ps is None or finding.gain_ps >= _WORTH_A_NOTE * duration_ps
 
-    kept = [finding for finding in found if finding.rule.id not in symptoms and is_worth_saying(finding)]
+    kept = [each for each in found if (each.is_own_cause or each.rule.id not in symptoms) and is_worth_saying(each)]
 
     def order(finding: Finding) -> tuple[bool, bool, bool, int, bool]:
         outranked = [other for other in kept if other.rule.id in finding.rule.outranks]
@@ -131,6 +135,12 @@ def _ranked(found: list[Finding], duration_ps: int) -> list[Finding]:
         return not finding.rule.comes_first, is_note, finding.gain_ps is None, -gain_ps, not outranked
 
     return sorted(kept, key=order)
+
+
+def _without_predictions(refusal: Refusal) -> Finding:
+    fix = _("Open or record all cores, with their flags.")
+    evidence = say("{text}", text=refusal.cause)
+    return Finding(UNTRUSTWORTHY, evidence, is_note=True, title=_("Gains cannot be predicted"), fix=fix)
 
 
 def _remarks_on_trace(facts: TraceFacts) -> Iterator[Finding]:

@@ -63,7 +63,7 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
         yield Finding(
             RULE,
             say(text, count=facts.count, cores=cores, side=facts.side_name),
-            facts.gain(1 - used),
+            facts.gain((1 - used) * (1 - facts.cold_share)),  # each core has its own cold start
             fix=fix,
         )
     elif facts.cores and (filled := facts.count / (facts.waves * cores)) < CORES_USED and facts.waves > 1:

@@ -63,6 +63,7 @@ class Finding:
     evidence: Message
     gain_ps: int | None = None  # a ceiling, unless it is predicted
     is_note: bool = False  # whatever its gain
+    is_own_cause: bool = False  # whatever other rules explain: they have left its time out
     frame: Frame | None = None  # the line that holds much of its cost
     frames: tuple[tuple[Frame, float], ...] = ()  # where no line does: those with most, and their shares
     sites: tuple[int, ...] = ()  # the instructions to blame, the worst first

@@ -7,7 +7,7 @@ from insightlite.analysis.rules.board_facts import LONG_RUN_US, BoardFacts
 from insightlite.analysis.rules.check import Check
 from insightlite.analysis.rules.finding import Finding, Rule, say
 from insightlite.analysis.rules.trace_facts import TraceFacts
-from insightlite.support.i18n import N_, _
+from insightlite.support.i18n import N_, _, ngettext
 
 RULE = Rule(
     "icache-misses",
@@ -26,8 +26,12 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     time_ps = facts.time_of(facts.path.is_fetch)
     if facts.share(time_ps) >= FETCH_SHARE and not facts.is_short:
         evidence = say(
-            _("The core stood still for {count:,} instruction fetches: {share:share} of the critical path."),
-            count=int(facts.path.is_fetch.sum()),
+            ngettext(
+                "The core stood still for {count:,} instruction fetch: {share:share} of the critical path.",
+                "The core stood still for {count:,} instruction fetches: {share:share} of the critical path.",
+                count := int(facts.path.is_fetch.sum()),
+            ),
+            count=count,
             share=facts.share(time_ps),
         )
         yield facts.finding(RULE, evidence, facts.ceiling(time_ps), facts.path.is_fetch, edits=(NoFetches(),))

@@ -31,7 +31,7 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     steps = facts.path.edges_ps[:-1] < facts.first_useful_ps
     may_wait_for_a_missing_core = 2 * facts.time_of(steps & ~facts.is_explained) >= time_ps
     if facts.share(cold_ps := facts.time_of(facts.is_cold_start)) >= COLD_SHARE:
-        time_ps, steps, title = cold_ps, facts.is_cold_start, _("A cold start is much of this short run")
+        time_ps, steps, title = cold_ps, facts.is_cold_start, _("A cold start is much of this run")
         text = _("Instruction fetches and the set-up of queues hold {share:share} of the run ({time:time}).")
         text += " " + _is_fixed()
     elif facts.useful and facts.share(time_ps) > PROLOGUE_SHARE and not may_wait_for_a_missing_core:
@@ -47,7 +47,16 @@ def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     gain_ps = facts.ceiling(time_ps - usual_ps, frees_scalar=True)
     is_usual = facts.share(gain_ps) < PROBLEM_FROM
     no_line: dict[str, Any] = {"frame": None, "frames": (), "sites": ()} if is_usual else {}
-    yield facts.finding(RULE, evidence, None if is_usual else gain_ps, steps, is_note=is_usual, title=title, **no_line)
+    yield facts.finding(
+        RULE,
+        evidence,
+        None if is_usual else gain_ps,
+        steps,
+        is_note=is_usual,
+        title=title,
+        is_own_cause=bool(title),
+        **no_line,
+    )
 
 
 def on_board(facts: BoardFacts) -> Iterator[Finding]:
@@ -60,15 +69,15 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
     if share <= OVERHEAD_SHARE:
         return
     if facts.cold_start_us > outside_us / 2:
-        title = _("A cold start is much of this short run")
+        title = _("A cold start is much of this run")
         text = _(
-            "For {share:share} of the task ({time:time}) nothing is copied or computed. In a run this short, "
-            "that is the launch, instruction fetches and the set-up of queues."
+            "For {share:share} of the task ({time:time}) nothing is copied or computed. The launch, instruction "
+            "fetches and the set-up of queues take about that long."
         )
     else:
         title, text = "", _("{share:share} of the task ({time:time}) passes before and after its cores' work.")
     time_ps = round(share * duration_us * PS_PER_US)
-    yield Finding(RULE, say(text + " " + _is_fixed(), share=share, time=time_ps), title=title)
+    yield Finding(RULE, say(text + " " + _is_fixed(), share=share, time=time_ps), title=title, is_own_cause=True)
 
 
 CHECK = Check(RULE, in_trace=in_trace, on_board=on_board)

@@ -55,13 +55,15 @@ def on_board(facts: BoardFacts) -> Iterator[Finding]:
         return
     may_be_waiting = len(facts.sides) > 1 and facts.ratio(facts.sub_blocks.cross_core_wait_ratio) is None
     alone = facts.scalar_alone
-    if facts.scalar > SCALAR_RATIO and alone - facts.cold_start_us / facts.time_us > SCALAR_ALONE:
+    if facts.scalar > SCALAR_RATIO and alone - facts.cold_share > SCALAR_ALONE:
         text = _(
             "SCALAR is busy for {ratio:share} of the time, and for at least {alone:share} no other pipe of its core is."
         )
         text += " " + _("It may be waiting for the other side.") if may_be_waiting else ""
         evidence = say(text, ratio=facts.scalar, alone=alone)
-        yield Finding(RULE, evidence, facts.gain(alone), is_note=may_be_waiting, fix=_fix_on_board(facts))
+        yield Finding(
+            RULE, evidence, facts.gain(alone - facts.cold_share), is_note=may_be_waiting, fix=_fix_on_board(facts)
+        )
     elif facts.scalar >= SCALAR_LEAD and facts.bound is None and facts.time_us > LONG_RUN_US:
         compute = facts.sub_blocks.pipe_of(PipeKind.MATRIX if facts.side == "cube" else PipeKind.VECTOR)
         text = _(

@@ -130,6 +130,13 @@ class TraceFacts:
             floor_ps = max(floor_ps, int(by_queue.max()))
         return max(0, min(round(gain_ps), self.span_ps - floor_ps))
 
+    def needed_between(self, from_ps: int, to_ps: int) -> int:
+        """The least that the main core's work in this range could take: what its busiest pipe needs."""
+        graph, window_ps = self.causes.graph(self.core, self.checkpoint), np.array([from_ps, to_ps])
+        is_inside = (graph.instructions.end_ps > from_ps) & (graph.instructions.end_ps <= to_ps)
+        by_queue = np.bincount(graph.instructions.queue[is_inside], graph.service_ps[is_inside], 1)
+        return int(max([by_queue.max(), *(np.diff(track.covered_until(window_ps))[0] for track in self.scalar_tracks)]))
+
     @property
     def is_short(self) -> bool:
         return self.span_ps < self.cycles(SHORT_RUN_CYCLES)

@@ -28,13 +28,13 @@ def trace_verdict(
     if scalar_access.RULE in problems and not is_scalar:
         is_bound = False
         text = _(
-            "No one pipe bounds this kernel: {pipe} and scalar code take turns, and the busiest pipe needs "
+            "No one pipe bounds this kernel: {pipe} and scalar code take turns, and the busiest pipe works for "
             "only {other:time} of the {span:time}."
         )
     elif any(rule.means_taking_turns for rule in problems) and not problems & _SCALAR_RULES:
         is_bound = False
         text = _(
-            "No one pipe bounds this kernel: its pipes take turns, and the busiest needs only "
+            "No one pipe bounds this kernel: its pipes take turns, and the busiest works for only "
             "{other:time} of the {span:time}."
         )
     elif not is_bound:
@@ -42,12 +42,12 @@ def trace_verdict(
     elif is_scalar:
         text = _(
             "SCALAR bounds this kernel: it holds {share:share} of the critical path, while the busiest other pipe "
-            "needs only {other:time} of the {span:time}."
+            "works for only {other:time} of the {span:time}."
         )
     else:
         text = _(
             "{pipe} bounds this kernel: it holds {share:share} of the critical path. "
-            "The run takes {span:time}; {pipe} alone needs {floor:time}."
+            "The run takes {span:time}; {pipe} works for {floor:time} of it."
         )
     if (cold := facts.share(facts.time_of(facts.is_cold_start))) >= COLD_SHARE:
         text += " " + _("The run is short, and {cold:share} of it is a cold start.")

@@ -48,8 +48,9 @@ def _of_sites(state: ProfileState, target: str, is_member: NDArray[np.bool_]) ->
     timeline, meanings = state.profile.timeline, state.profile.instruction_set
     assert timeline and meanings
     names = (timeline.sites.names[name] for name in np.unique(timeline.sites.name[is_member]).tolist())
-    has_barrier = any(meanings.op("", name) is Op.BARRIER for name in names)
-    return [*_speed_ups(target), *([Request(Kind.DROP_BARRIER, target)] if has_barrier else [])]
+    ops = {meanings.op("", name) for name in names}
+    dropped = [Request(Kind.DROP_BARRIER, target)] if Op.BARRIER in ops else []
+    return dropped if ops == {Op.BARRIER} else [*_speed_ups(target), *dropped]
 
 
 def add_requests(menu: QMenu, state: ProfileState, requests: list[Request]) -> None:

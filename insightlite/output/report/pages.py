@@ -61,6 +61,7 @@ def _render(template: str, is_brief: bool, title: str, warnings: Sequence[Profil
 def run_page(analysis: Analysis, is_brief: bool = False) -> str:
     """A whole page; or, brief, a part of a notebook."""
     profile, diagnosis, board = analysis.profile, analysis.diagnosis(), analysis.profile.board
+    plan, plan_note = run_tables.plan(analysis)
     return _render(
         "run.html",
         is_brief,
@@ -80,7 +81,8 @@ def run_page(analysis: Analysis, is_brief: bool = False) -> str:
             }
             for finding in diagnosis.findings
         ],
-        plan=run_tables.plan(analysis),
+        plan=plan,
+        plan_note=plan_note,
         timeline=_picture(analysis, None, is_brief),
         path=finding_phrases.closing_text(analysis.profile, diagnosis),
         pipes=run_tables.pipe_tables(analysis),

@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.replay.refusals import Refusal
 from insightlite.analysis.scope import Scope
 from insightlite.model.profile import Events
 from insightlite.support.errors import InputError
@@ -28,12 +29,16 @@ def pipe_tables(analysis: Analysis) -> list[Table]:
     return list(filter(None, [pipes.kernel_pipes_table(analysis.figures().summary)])) if has_pipes else []
 
 
-def plan(analysis: Analysis) -> Table | None:
-    if not any(finding.is_predicted for finding in analysis.diagnosis().findings):
-        return None
-    what_if = analysis.what_if()
+def plan(analysis: Analysis) -> tuple[Table | None, str]:
+    """With what is to be said of it, or of why there is none."""
+    if not any(finding.edits for finding in analysis.diagnosis().findings):
+        return None, ""
+    try:
+        what_if = analysis.what_if()
+    except Refusal as refusal:
+        return None, refusal.cause
     note = sentences(what_if_phrases.accuracy_text(what_if.replay), what_if_phrases.not_modelled())
-    return replace(plan_table(what_if.plan()), title="", note=note)
+    return (replace(plan_table(steps), title=""), note) if (steps := what_if.plan()) else (None, "")
 
 
 def hot_table(analysis: Analysis) -> Table | None:

@@ -32,7 +32,7 @@ def gains_text(analysis: Analysis) -> Iterator[str]:
         yield from table_text(plan_table(plan))
     yield from ("", _("What each can gain alone, as predicted. These gains do not add up."))
     least_ps = _WORTH_A_ROW * what_if.replay.span_ps
-    gains = [gain for gain in what_if.gains() if gain.critical_ps >= least_ps]
+    gains = [gain for gain in what_if.gains() if gain.critical_ps >= least_ps and gain.if_free_ps != 0]
     yield from table_text(gains_table(profile, gains), _ROWS_SHOWN)
     yield from _limits(what_if)
 
