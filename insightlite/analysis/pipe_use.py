@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from insightlite.analysis.board.counters import PipeSpread, Spread, pipes_of
 from insightlite.analysis.scope import Scope, selection_of, sub_blocks_in
-from insightlite.analysis.timeline.pipes import PipeFigures, Summary, summarise
+from insightlite.analysis.timeline.pipes import PipeFigures, SideFigures, Summary, summarise
 from insightlite.model.board import SubBlocks
 from insightlite.model.fields import known
 from insightlite.model.profile import Profile
@@ -53,6 +53,25 @@ def of_traced_pipe(pipe: PipeFigures) -> PipeUse:
     return PipeUse(
         pipe.name, pipe.instructions, in_us(pipe.busy_ps), in_us(pipe.wait_ps), in_us(pipe.idle_ps), pipe.ratio
     )
+
+
+def of_side(side: SideFigures) -> list[PipeUse]:
+    """Means over its cores."""
+
+    def mean_us(pipe: PipeFigures, time_ps: int | None) -> float | None:
+        return None if time_ps is None else in_us(time_ps / len(pipe.lanes))
+
+    return [
+        PipeUse(
+            pipe.name,
+            pipe.instructions / len(pipe.lanes),
+            mean_us(pipe, pipe.busy_ps),
+            mean_us(pipe, pipe.wait_ps),
+            mean_us(pipe, pipe.idle_ps),
+            pipe.ratio,
+        )
+        for pipe in side.pipes
+    ]
 
 
 def of_counted_pipe(sub_blocks: SubBlocks, pipe: PipeSpread, is_doubtful: bool = False) -> PipeUse:

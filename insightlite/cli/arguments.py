@@ -15,7 +15,10 @@ from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.i18n import _
 from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES
 
-_VIEWS = ("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models", "whatif")
+_VIEWS = (
+    *("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models", "whatif"),
+    *("cores", "flame", "program", "loop"),
+)
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QMessageLogContext, QSize, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
@@ -15,6 +15,7 @@ from insightlite.analysis.what_if.requests import Kind, Request
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.application import application
 from insightlite.gui.language import NO_FONT, lacks_font
+from insightlite.gui.panes.audit.pane import LOOP, AuditPane
 from insightlite.gui.panes.pane import Pane
 from insightlite.gui.shell.pane_catalog import PANES, panes_for
 from insightlite.gui.shell.pictures import pane_picture, picture_of, png_of, svg_of
@@ -50,6 +51,7 @@ def take_screenshot(
     """Returns where the source pane stands. The user's layout and recent items are neither read nor changed."""
     if sys.platform == "linux":  # elsewhere the native platform needs no display, and only it finds the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    view, shot = shot.view, shot._replace(view=_pane_of(shot.view, profile))
     if shot.view not in ("window", *panes_for(profile, baseline)):
         cause = _("it has nothing for the view {view}. Views: {views}")
         views = ", ".join(
@@ -61,7 +63,7 @@ def take_screenshot(
                 or n in ("instruction", "launch", "audit", "names", "kernels", "host", "load", "untraced")
             )
         )
-        raise file_error(profile.run.path, cause.format(view=shot.view, views=views))
+        raise file_error(profile.run.path, cause.format(view=view, views=views))
     app = application()
     if lacks_font():
         print(NO_FONT, file=sys.stderr)
@@ -101,11 +103,16 @@ def take_screenshot(
             state.predictions.add(*(Request(Kind.FIX, s.finding.rule.id) for s in state.analysis.what_if().plan()))
         _settle(app, window)
         subject = _isolate(app, window, shot)
+        if view == "loop":
+            cast(AuditPane, subject).tabs.setCurrentIndex(LOOP)
         if selection != EVERYTHING:
             state.select(selection)
             if selection.lanes:
                 state.camera.lane_revealed.emit(min(selection.lanes))
             _settle(app, window)
+        if view == "program" and not window.workspace.source.program.is_wanted:
+            window.workspace.source.show_program()
+        _settle(app, window)
         if shot.path.suffix.lower() == ".svg":
             content = svg_of(window.workspace.timeline.view, sentences_of(profile.warnings))
         else:
@@ -122,6 +129,13 @@ def take_screenshot(
         qInstallMessageHandler(handler)
         window.close()
         window.deleteLater()
+
+
+def _pane_of(view: str, profile: Profile) -> str:
+    """Some views are a page of a pane."""
+    if view == "cores" and profile.board:
+        return "details"
+    return "audit" if view == "loop" else "source" if view == "program" and profile.timeline else view
 
 
 def _drop_offscreen_remarks(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

@@ -211,6 +211,10 @@ def text_colour_on(fill: str) -> str:
     return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#FFFFFF"
 
 
+def run_icon(kind: str, theme: Theme) -> QIcon:
+    return icon({"simulator": "run", "board": "board", "application": "launches"}.get(kind, "file"), theme.accent)
+
+
 @cache
 def icon(name: str, colour: str = "") -> QIcon:
     drawing = (resources_dir() / "icons" / f"{name}.svg").read_text().replace("currentColor", colour)

@@ -4,7 +4,7 @@ A block is one logical instance of the kernel; a sub-block is its part on one cu
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -160,6 +160,24 @@ class RooflineChart(NamedTuple):
     points: list[RoofPoint]
 
 
+class Limit(NamedTuple):
+    """What the whole chip moved or computed, against what it can. Rates are in 10¹² a second, over the task."""
+
+    name: str  # GM, L2, cube or vector
+    amount: float  # bytes or operations
+    rate: float
+    peak: float | None  # None if it is not known for this chip
+    other_peak: float | None = None  # of boards with another make of memory, which the run may have used
+
+    @property
+    def is_memory(self) -> bool:
+        return self.name in ("GM", "L2")
+
+    @property
+    def share(self) -> float | None:
+        return self.rate / self.peak if self.peak else None
+
+
 class CacheSet(NamedTuple):
     index: int  # type: ignore[assignment]
     hits: int
@@ -191,3 +209,14 @@ class Board:
     cache_map: CacheMap | None = None
     stalls: list[Stall] = field(default_factory=list)  # most frequent first
     has_empty_roofline: bool = False  # it was collected, and has no point to draw
+    is_roofline_derived: bool = False  # from the counters, for want of the collector's
+    limits: list[Limit] = field(default_factory=list)
+    loaded_bytes: float | None = None  # into all cores
+    loaded_from_gm_bytes: float | None = None  # the part that L2 did not hold
+    repeats: frozenset[Field] = frozenset()  # counters that another table has too, maybe by another name
+
+    @property
+    def distinct_tables(self) -> list[CounterTable]:
+        """Each counter once."""
+        tables = (replace(t, fields=[f for f in t.fields if f not in self.repeats]) for t in self.tables)
+        return [table for table in tables if table.fields]

@@ -98,6 +98,9 @@ class InstructionSet(Protocol):
 
     def sets_mode(self, name: str) -> bool: ...
 
+    def is_call(self, name: str) -> bool:
+        """A jump into a function or back from one, which closes no loop."""
+
     def is_set_up_file(self, path: str) -> bool:
         """A toolchain header that prepares queues and buffers."""
 

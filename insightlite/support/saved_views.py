@@ -32,6 +32,7 @@ class LaneOptions(msgspec.Struct, frozen=True):
     pinned: tuple[str, ...] = ()  # as "core0.veccore0/MTE2"
     hidden: tuple[str, ...] = ()
     expanded: tuple[str, ...] = ()
+    folds_alike: bool = True  # collapsed cores that behave alike share a row
 
 
 class View(msgspec.Struct, frozen=True):

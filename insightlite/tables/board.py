@@ -13,13 +13,13 @@ from insightlite.analysis.board.counters import (
     working_blocks,
 )
 from insightlite.analysis.board.roofline import share_of_roof
-from insightlite.model.board import Board, CounterTable
+from insightlite.model.board import Board, CounterTable, Limit
 from insightlite.model.fields import Field, Unit, known
 from insightlite.support.i18n import _, listed
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import Column, ColumnsOf, Table
-from insightlite.wording import board_phrases, numbers
+from insightlite.wording import board_phrases, limit_phrases, numbers
 
 
 def loads_table(board: Board) -> Table:
@@ -65,6 +65,39 @@ def memory_table(board: Board, block: int | None) -> Table:
     return Table(columns, shown, title, board_phrases.flow_explanation(block))
 
 
+def limits_table(board: Board) -> Table:
+    column = ColumnsOf(board.limits)
+
+    def name_cell(limit: Limit) -> Cell:
+        return Cell(limit_phrases.limit_name(limit), tip=limit_phrases.limit_definition(limit))
+
+    def rate(key: str, title: str, definition: str, value: Callable[[Limit], float | None]) -> Column:
+        def cell(limit: Limit) -> Cell:
+            return Cell(limit_phrases.rate_text(limit, value(limit)), value=value(limit))
+
+        return column(key, title, Unit.UNKNOWN, value, definition, cell)
+
+    columns = [
+        column("name", _("Limit"), Unit.TEXT, lambda limit: limit.name, cell=name_cell),
+        column("unit", "", Unit.TEXT, lambda limit: "bytes" if limit.is_memory else "operations"),
+        column(
+            "amount",
+            _("Total"),
+            Unit.COUNT,
+            lambda limit: limit.amount,
+            _("Of all cores."),
+            lambda limit: Cell(limit_phrases.amount_text(limit), value=limit.amount),
+        ),
+        rate("tera_per_s", _("Achieved"), _("The total over the task's duration."), lambda limit: limit.rate),
+        rate("peak_tera_per_s", _("Peak"), _("Of the whole chip."), lambda limit: limit.peak),
+        column(
+            "share", _("Of peak"), Unit.FRACTION, lambda limit: limit.share, cell=lambda limit: cells.share(limit.share)
+        ),
+    ]
+    shown = ("name", "share", "tera_per_s", "peak_tera_per_s", "amount")
+    return Table(columns, shown, _("The chip's limits"), limit_phrases.traffic_text(board))
+
+
 def roofline_table(board: Board) -> Table:
     column = ColumnsOf([point for chart in board.rooflines for point in chart.points])
     columns = [
@@ -78,7 +111,7 @@ def roofline_table(board: Board) -> Table:
         column("tops", "Top/s", Unit.UNKNOWN, lambda point: point.tops),
         column("ratio", _("Of its roof"), Unit.FRACTION, share_of_roof),
     ]
-    return Table(columns, title=_("Roofline"))
+    return Table(columns, title=_("Roofline"), note=limit_phrases.roofline_origin(board))
 
 
 def stalls_table(board: Board) -> Table:

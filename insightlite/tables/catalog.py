@@ -153,6 +153,9 @@ class Catalog:
     def roofline(self) -> Table:
         return board.roofline_table(self._board)
 
+    def limits(self) -> Table:
+        return board.limits_table(self._board)
+
     def stalls(self) -> Table:
         return board.stalls_table(self._board)
 

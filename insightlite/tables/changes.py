@@ -78,8 +78,10 @@ def _named_times(
     return Table(columns, ("name", *_CHANGED, f"after_{beside[0]}" if beside else "relative"), title, note)
 
 
-def change_tables(comparison: Comparison) -> dict[str, Table]:
+def change_tables(comparison: Comparison, by_side: bool = True) -> dict[str, Table]:
     """By their keys in the JSON document. A table is empty if a run lacks its data."""
+    pipes = (by_side and comparison.side_pipes) or comparison.pipes
+    waits = (by_side and comparison.side_waits) or comparison.waits
     ratio, count = ("ratio", _("Ratio")), ("count", _("Count"))
     kernels = _("Kernels") if comparison.after.profile.launches else _("By name")
     return {
@@ -91,11 +93,9 @@ def change_tables(comparison: Comparison) -> dict[str, Table]:
             _("The critical path by pipe. These changes add up to the change in duration."),
             ("ratio", _("Share")),
         ),
-        "pipes": _named_times(
-            comparison.pipes, _("Pipes"), _("Pipe"), _("Busy time, as a mean over the working cores."), ratio
-        ),
+        "pipes": _named_times(pipes, _("Pipes"), _("Pipe"), _("Busy time, as a mean over the working cores."), ratio),
         "waits": _named_times(
-            comparison.waits, _("Waits"), _("Pipe"), _("Time spent waiting, as a mean over the working cores."), ratio
+            waits, _("Waits"), _("Pipe"), _("Time spent waiting, as a mean over the working cores."), ratio
         ),
         "cores": _named_times(comparison.cores, _("Cores"), _("Core"), _("How long each ran.")),
         "instructions": _named_times(

@@ -48,8 +48,8 @@ def cost_columns(totals: Totals, whole: LineCosts) -> list[Column]:
         return cells.EMPTY if totals.barrier_cycles[row] == 0 else cells.count(totals.barrier_cycles[row])
 
     return [
-        Column("instructions", _("Count"), Unit.COUNT, totals.instructions, _("Instructions executed.")),
-        Column("time_us", _("Time"), Unit.US, totals.time_ps / PS_PER_US),
+        Column("instructions", _("Instr."), Unit.COUNT, totals.instructions, _("Instructions executed.")),
+        Column("time_us", _("Work"), Unit.US, totals.time_ps / PS_PER_US),
         Column("wait_us", _("Wait"), Unit.US, totals.wait_ps / PS_PER_US),
         Column("longest_us", _("Max"), Unit.US, longest_ps / PS_PER_US, _("The longest execution.")),
         Column(
@@ -66,12 +66,12 @@ def cost_columns(totals: Totals, whole: LineCosts) -> list[Column]:
             _("Work"),
             Unit.FRACTION,
             share,
-            _("Line time: its share of all work. Overlaps count once, and waits do not count."),
+            _("Its share of all work. Overlaps count once, and waits do not count."),
             work_cell,
         ),
         Column(
             "critical_share",
-            _("Crit."),
+            _("Critical"),
             Unit.FRACTION,
             critical_share,
             phrases.critical_explanation(),
@@ -130,10 +130,10 @@ def lines_table(profile: Profile, costs: LineCosts, figures: SelectionFigures | 
             cell=lambda line: Cell(line.frame.short, tip=str(line.frame)),
         ),
         column("line", "", Unit.INDEX, lambda line: line.frame.line),
-        column("instructions", _("Instructions"), Unit.COUNT, lambda line: line.instructions, inclusive),
+        column("instructions", _("Instr. incl."), Unit.COUNT, lambda line: line.instructions, inclusive),
         column(
             "cycles",
-            _("Cycles"),
+            _("Cycles incl."),
             Unit.CYCLES,
             lambda line: line.cycles,
             inclusive,
@@ -230,14 +230,14 @@ def calls_table(figures: SelectionFigures, calls: Sequence[Call]) -> Table:
         column("depth", _("Depth"), Unit.COUNT, lambda call: call.depth, _("0 is the kernel's entry.")),
         share(
             "share",
-            _("Inclusive"),
+            _("Work incl."),
             _("Its share of all work, with what it calls."),
             lambda call: call.inclusive_ps,
             whole.work_ps,
         ),
         share(
             "own_share",
-            _("Own"),
+            _("Work"),
             _("Its share of all work, without the calls that are shown under it."),
             lambda call: call.own_ps,
             whole.work_ps,
@@ -251,7 +251,7 @@ def calls_table(figures: SelectionFigures, calls: Sequence[Call]) -> Table:
         ),
         column(
             "instructions",
-            _("Instr."),
+            _("Instr. incl."),
             Unit.COUNT,
             lambda call: call.instructions,
             _("Instructions executed, with what it calls."),

@@ -11,7 +11,7 @@ from insightlite.analysis.board.counters import pipe_spreads
 from insightlite.analysis.launches.totals import of_all
 from insightlite.analysis.pipe_use import CoreUse, PipeUse
 from insightlite.analysis.timeline.balance import balances
-from insightlite.analysis.timeline.pipes import Summary
+from insightlite.analysis.timeline.pipes import SideFigures, Summary
 from insightlite.model.board import SubBlocks
 from insightlite.model.fields import Unit
 from insightlite.model.launches import SidePipe
@@ -134,7 +134,7 @@ def launch_tables(ratios: dict[SidePipe, float]) -> list[Table]:
 
 
 def overall_pipes_table(profile: Profile, summary: Summary | None) -> Table:
-    """The pipes of all working cores together: a board's means, a trace's sums, or the ratios of all launches."""
+    """The pipes of the working cores, by side: means over cores, or the ratios of all launches."""
     by_side: dict[str | None, list[PipeUse]] = {}
     if profile.board:
         sub_blocks = profile.board.sub_blocks
@@ -142,17 +142,23 @@ def overall_pipes_table(profile: Profile, summary: Summary | None) -> Table:
     elif profile.launches and (ratios := of_all(profile.launches).ratios_of(0)):
         by_side |= _pipes_of_launches(ratios).items()
     elif summary:
-        by_side[None] = busiest_first(map(pipe_use.of_traced_pipe, summary.pipes))
+        by_side |= {side.name or None: busiest_first(pipe_use.of_side(side)) for side in summary.sides}
     name, *figures = pipes_table([pipe for pipes in by_side.values() for pipe in pipes]).columns
     side = Column("side", _("Side"), Unit.TEXT, [side for side, pipes in by_side.items() for _pipe in pipes])
     table = Table([side, replace(name, key="pipe"), *figures], title=_("Pipes of all cores"))
     return replace(table, shown=[key for key in ("side", "pipe", *OF_A_TRACE[1:]) if any(table[key].plain())])
 
 
-def kernel_pipes_table(summary: Summary) -> Table:
-    title = _("Sum of {count} working cores").format(count=len(summary.working_cores))
-    pipes = busiest_first(map(pipe_use.of_traced_pipe, summary.pipes))
-    return pipes_table(pipes, title=title if len(summary.working_cores) > 1 else "")
+def traced_side_tables(summary: Summary) -> list[Table]:
+    """Means over the working cores."""
+    return [
+        pipes_table(busiest_first(pipe_use.of_side(side)), title=side_title(side) if len(summary.cores) > 1 else "")
+        for side in summary.sides
+    ]
+
+
+def side_title(side: SideFigures) -> str:
+    return side.cores[0].name if len(side.cores) == 1 else board_phrases.side_text(side.name, len(side.cores))
 
 
 def cores_table(cores: Sequence[CoreUse]) -> Table:

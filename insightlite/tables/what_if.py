@@ -48,7 +48,7 @@ def gains_table(profile: Profile, gains: Sequence[Gain]) -> Table:
     figures = [
         column(
             "critical_us",
-            _("Crit."),
+            _("Critical"),
             Unit.US,
             lambda gain: in_us(gain.critical_ps),
             phrases.critical_explanation(),

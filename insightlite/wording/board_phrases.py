@@ -48,7 +48,11 @@ def side_text(side: str, count: int) -> str:
 
 
 def side_pipe_text(pipe: SidePipe) -> str:
-    return pipe.pipe if pipe.side in ("core", pipe.pipe.lower()) else f"{pipe.pipe} ({side_name(pipe.side)})"
+    return pipe_of_side(pipe.pipe, pipe.side)
+
+
+def pipe_of_side(pipe: str, side: str) -> str:
+    return pipe if side in ("", "core", pipe.lower()) else f"{pipe} ({side_name(side)})"
 
 
 def range_text(spread: Spread) -> str:
@@ -116,7 +120,7 @@ def flow_figures(flow: Flow) -> dict[str, str]:
 
 
 def flow_titles() -> dict[str, str]:
-    return {"bandwidth": _("Bandwidth"), "bytes": _("Bytes"), "requests": _("Requests"), "peak": _("Of peak")}
+    return {"bandwidth": _("Bandwidth"), "bytes": _("Bytes"), "requests": _("Requests"), "peak": _("Of a core's peak")}
 
 
 def flow_explanation(block: int | None) -> str:

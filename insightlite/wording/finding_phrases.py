@@ -1,14 +1,20 @@
 """Findings in words, for the window and the terminal alike."""
 
+from collections import Counter
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from insightlite.analysis.dependencies.path import UNEXPLAINED
 from insightlite.analysis.rules import bound_line
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import Finding, Message
+from insightlite.analysis.rules.trace_facts import TraceFacts
 from insightlite.model.profile import Profile
+from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.support.i18n import _, listed, sentences
-from insightlite.wording import numbers, phrases
+from insightlite.wording import board_phrases, numbers, phrases
 
 
 class _FigureFormatter(Formatter):
@@ -76,14 +82,36 @@ def place_text(profile: Profile, finding: Finding) -> str:
     )
 
 
+class PathPart(NamedTuple):
+    name: str
+    pipe: str | None  # None is what is unexplained
+    share: float
+
+
+def path_parts(facts: TraceFacts, selection: Selection) -> list[PathPart]:
+    """What the time of the selected range is made of, the most first. Trifles are left out."""
+    path, lanes = facts.path, len(facts.timeline.lanes)
+    lane_ps, span_ps = facts.lane_ps.astype(float), facts.span_ps
+    if selection.has_range:
+        lane_ps = np.zeros(lanes)
+        window = path.edges_ps[[0, -1]].clip(selection.from_ps, selection.to_ps)
+        span_ps = int(np.diff(window)[0])
+        for lane, stretches in path.by_lane.items():
+            if lane != UNEXPLAINED:
+                lane_ps[lane] = np.diff(stretches.covered_until(window))[0]
+    has_sides = len({core.side for core in facts.timeline.groups if not core.is_stub}) > 1
+    times: Counter[tuple[str, str | None]] = Counter({(_("unexplained"), None): round(span_ps - lane_ps.sum())})
+    for lane in np.flatnonzero(lane_ps).tolist():
+        side, pipe = facts.side_pipe_of(lane)
+        times[board_phrases.pipe_of_side(pipe, side) if has_sides else pipe, pipe] += int(lane_ps[lane])
+    return [PathPart(*part, time / span_ps) for part, time in times.most_common() if time and time >= 0.005 * span_ps]
+
+
 def closing_text(profile: Profile, diagnosis: Diagnosis) -> str:
     """What the critical path is made of; or, as counters name no line, how to find one."""
     if profile.board and any(f.rule.has_line and diagnosis.is_problem(f) for f in diagnosis.findings):
         return _("To find the line, build with -g and profile with msprof op simulator.")
     if (facts := diagnosis.facts) is None or not facts.span_ps:
         return ""
-    parts = {**facts.pipe_ps, _("unexplained"): facts.time_of(~facts.is_explained)}
-    shares = (
-        f"{name} {_whole_percent(facts.share(time))}" for name, time in parts.items() if facts.share(time) >= 0.005
-    )
+    shares = (f"{part.name} {_whole_percent(part.share)}" for part in path_parts(facts, EVERYTHING))
     return _("Critical path: {shares}").format(shares=listed(shares))

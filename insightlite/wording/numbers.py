@@ -4,7 +4,7 @@ import math
 
 from insightlite.model.fields import Unit, known
 from insightlite.model.profile import Clock, ClockSource
-from insightlite.model.timeline import PS_PER_US, Role
+from insightlite.model.timeline import PS_PER_US
 from insightlite.support.i18n import _, ngettext
 
 MISSING = "–"
@@ -139,12 +139,3 @@ def clock(value: Clock | None) -> str:
         ClockSource.ESTIMATED: _("about {mhz:g} MHz"),
         ClockSource.USER: _("{mhz:g} MHz (set by you)"),
     }[value.source].format(mhz=value.mhz)
-
-
-def share_name(role: Role | None) -> str:
-    return {
-        Role.COMPUTE: _("Compute"),
-        Role.TRANSFER: _("Transfer"),
-        Role.SCALAR: _("Scalar"),
-        None: _("Waiting"),
-    }[role]

@@ -2,9 +2,8 @@
 
 import zlib
 
-from insightlite.model.timeline import Role
-
 NOTE_COLOUR = "#A98BB5"
+BARRIER_COLOUR = "#8F4FE0"
 PREDICTED_COLOUR = "#6C9FE0"
 
 _PIPES = {
@@ -42,10 +41,6 @@ _OTHERS = ("#4FB89B", "#8FB339", "#5E9FA3", "#B08968", "#7F9CCB", "#C98686")
 
 def pipe_colour(pipe: str) -> str:
     return _PIPES.get(pipe) or _OTHERS[zlib.crc32(pipe.rstrip("0123456789").encode()) % len(_OTHERS)]
-
-
-def role_colour(role: Role) -> str:
-    return _PIPES[{Role.COMPUTE: "VECTOR", Role.TRANSFER: "MTE2", Role.SCALAR: "SCALAR"}[role]]
 
 
 def part_colour(part: str) -> str:

@@ -1,8 +1,8 @@
 """Wording that the window and the terminal share."""
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 
 from insightlite.analysis.timeline.balance import Balance
 from insightlite.analysis.timeline.barriers import Barriers
@@ -18,6 +18,9 @@ from insightlite.wording import numbers
 
 INFERRED_MARK = "~"
 _STAMPED_NAME = re.compile(r"OPPROF_\d{4}(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)_\w+")
+_TOOL_MADE = re.compile(r"OPPROF_\w+|simulator|visualize_data\.bin|trace\.json|\d|device\d+")
+_KERNEL_HASH = re.compile(r"_[0-9a-f]{32}(?=_|$)")
+_TELLING_DEPTH = 3
 _LANES_NAMED = 3
 
 
@@ -29,23 +32,35 @@ def folder_label(name: str) -> str:
 
 def run_title(run: Run) -> str:
     """A run that only the collector has named goes by the user's folder around it."""
-    if _STAMPED_NAME.fullmatch(run.name) and run.name in run.path.parts[1:]:
-        return f"{run.path.parts[run.path.parts.index(run.name) - 1]} {folder_label(run.name)}"
-    return run.name
+    parts = run.shown().parts
+    if run.name.startswith("OPPROF_") and run.name in parts[1:]:
+        return f"{parts[parts.index(run.name) - 1]} {folder_label(run.name).removeprefix('OPPROF_')}"
+    return _KERNEL_HASH.sub("", run.name)
 
 
 def titles_of(runs: Sequence[Run]) -> list[str]:
-    """Runs of one kernel have one name, so then the part of the paths that differs tells them apart."""
+    """Runs of one kernel have one name, so then a near folder, the time or a number tells them apart."""
     titles = [run_title(run) for run in runs]
-    if len(set(titles)) == len(titles) or len({run.path for run in runs}) == 1:
-        return titles
-    named = [[part for part in run.shown().parts[::-1] if not _STAMPED_NAME.fullmatch(part)] for run in runs]
-    are_apart = len(set(map(tuple, named))) == len(runs)  # without the collector's folders, which say little
-    backwards = [tuple(parts) if are_apart else run.shown().parts[::-1] for run, parts in zip(runs, named, strict=True)]
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*backwards, strict=False))))
-    rests = [parts[shared:] or parts[:1] for parts in backwards]
-    depth = next((n for n in range(1, 8) if len({rest[:n] for rest in rests}) == len(set(rests))), 8)
-    return ["/".join(map(folder_label, reversed(rest[:depth]))) for rest in rests]
+    for title in set(titles):
+        alike = [index for index, run in enumerate(runs) if run_title(run) == title]
+        places = len({runs[index].path for index in alike})
+        for labels in _labels([runs[index] for index in alike], title) if places > 1 else ():
+            if len(set(labels)) >= places and all(labels):
+                for index, label in zip(alike, labels, strict=True):
+                    titles[index] = label
+                break
+    return titles
+
+
+def _labels(runs: list[Run], title: str) -> Iterator[list[str]]:
+    """Ways to name them, the most telling first. A folder far above a run says nothing about it."""
+    paths = [run.shown().parts[::-1] for run in runs]
+    own = [[part for part in path if not _TOOL_MADE.fullmatch(part)][:_TELLING_DEPTH] for path in paths]
+    yield from (list(folders) for folders in zip_longest(*own, fillvalue=""))
+    yield ["/".join(reversed(folders)) for folders in own]
+    for parts in islice(zip(*paths, strict=False), _TELLING_DEPTH + 2):
+        yield [f"{title} {folder_label(part)}" if _TOOL_MADE.fullmatch(part) else "" for part in parts]
+    yield [f"{title} ({number})" for number in range(1, len(runs) + 1)]
 
 
 def scope(profile: Profile, selection: Selection) -> str:
@@ -94,6 +109,13 @@ def selection_text(timeline: Timeline, selection: Selection) -> str:
 
 def core_count(count: int) -> str:
     return ngettext("{count} core", "{count} cores", count).format(count=count)
+
+
+def spans_text(timeline: Timeline, cores: Sequence[int]) -> str:
+    """How long each of them ran."""
+    spans = [last - first for core in cores for first, last in [timeline.group_spans_ps.get(core, (0, 0))]]
+    low, high = numbers.duration(min(spans)), numbers.duration(max(spans))
+    return low if low == high else f"{low} – {high}"
 
 
 def groups_text(profile: Profile, summary: Summary) -> str:

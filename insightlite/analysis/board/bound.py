@@ -33,4 +33,5 @@ def bound_of(board: Board) -> str | None:
         return None
     first, *others = busiest
     leads = all(first.ratio.mean - other.ratio.mean >= CLEAR_LEAD for other in others)
-    return first.pipe if first.ratio.high >= BOUND_FROM or (leads and not board.rooflines) else None
+    has_collectors_verdict = board.rooflines and not board.is_roofline_derived
+    return first.pipe if first.ratio.high >= BOUND_FROM or (leads and not has_collectors_verdict) else None

@@ -8,7 +8,7 @@ from insightlite.model.board import Board, RoofPoint
 from insightlite.model.timeline import Role
 
 BOUND_FROM = 0.8  # of a roof: the collector's threshold
-_ABOVE_THE_ROOF = 1.05  # beyond rounding and the gap between TB and TiB: the roof does not apply
+ABOVE_THE_ROOF = 1.05  # beyond rounding and the gap between TB and TiB: the roof does not apply
 
 
 class Bound(Enum):
@@ -39,7 +39,7 @@ def share_of_roof(point: RoofPoint) -> float:
 
 
 def is_above_roof(point: RoofPoint) -> bool:
-    return share_of_roof(point) > _ABOVE_THE_ROOF
+    return share_of_roof(point) > ABOVE_THE_ROOF
 
 
 def roofline_verdict(board: Board) -> RooflineVerdict | None:

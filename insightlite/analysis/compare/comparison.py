@@ -34,6 +34,8 @@ class Comparison:
     critical_path: list[Change]
     pipes: list[Change]
     waits: list[Change]
+    side_pipes: list[Change]  # these two: only of traces with cube and vector cores
+    side_waits: list[Change]
     cores: list[Change]
     instructions: list[Change]
     kernels: list[Change]
@@ -91,6 +93,8 @@ def compare(before: Analysis, after: Analysis, checkpoint: Callable[[], None] = 
         changes = changes_of(figures_of, before, after)
         return changes if figures_of(before) != figures.NONE != figures_of(after) else []
 
+    are_traces = all(each.profile.can_be_diagnosed and not each.profile.board for each in (before, after))
+    has_sides = are_traces and (figures.has_two_sides(before) or figures.has_two_sides(after))
     return Comparison(
         before=before,
         after=after,
@@ -98,6 +102,8 @@ def compare(before: Analysis, after: Analysis, checkpoint: Callable[[], None] = 
         critical_path=of_both(figures.critical_path),
         pipes=of_both(figures.pipes),
         waits=of_both(figures.waits),
+        side_pipes=of_both(figures.side_pipes) if has_sides else [],
+        side_waits=of_both(figures.side_waits) if has_sides else [],
         cores=of_both(figures.cores) if before.profile.run.kind == after.profile.run.kind else [],
         instructions=of_both(figures.instructions),
         kernels=[]

@@ -10,6 +10,7 @@ from insightlite.analysis.launches.by_name import by_name
 from insightlite.analysis.launches.totals import by_kernel
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.timeline.balance import balances
+from insightlite.analysis.timeline.pipes import PipeFigures
 from insightlite.model.fields import Unit, known
 from insightlite.model.profile import Events
 from insightlite.model.selection import EVERYTHING
@@ -80,6 +81,23 @@ def waits(analysis: Analysis) -> NamedTimes:
     return _by_pipe(analysis, waiting=True)
 
 
+def side_pipes(analysis: Analysis) -> NamedTimes:
+    return _by_side_and_pipe(analysis, waiting=False)
+
+
+def side_waits(analysis: Analysis) -> NamedTimes:
+    return _by_side_and_pipe(analysis, waiting=True)
+
+
+def has_two_sides(analysis: Analysis) -> bool:
+    return len(analysis.figures().summary.sides) > 1
+
+
+def _by_side_and_pipe(analysis: Analysis, waiting: bool) -> NamedTimes:
+    sides = analysis.figures().summary.sides
+    return _of_traced_pipes(analysis, {f"{s.name}.{pipe.name}": pipe for s in sides for pipe in s.pipes}, waiting)
+
+
 def _by_pipe(analysis: Analysis, waiting: bool) -> NamedTimes:
     if board := analysis.profile.board:
         sides, named = board.sub_blocks.working_sides(), {}
@@ -102,11 +120,15 @@ def _by_pipe(analysis: Analysis, waiting: bool) -> NamedTimes:
             b.kind: Figure(b.utilisation * summary.duration_ps / PS_PER_US, b.utilisation) for b in balances(summary)
         }
         return NONE if waiting else NamedTimes(means)
-    times = [(pipe, pipe.wait_ps if waiting else pipe.busy_ps) for pipe in analysis.figures().summary.pipes]
-    if any(time is None for _pipe, time in times):
+    return _of_traced_pipes(analysis, {pipe.name: pipe for pipe in analysis.figures().summary.pipes}, waiting)
+
+
+def _of_traced_pipes(analysis: Analysis, by_name: dict[str, PipeFigures], waiting: bool) -> NamedTimes:
+    times = [(name, pipe, pipe.wait_ps if waiting else pipe.busy_ps) for name, pipe in by_name.items()]
+    if any(time is None for _name, _pipe, time in times):
         return NONE
     return NamedTimes(
-        {p.name: Figure(time / len(p.lanes) / PS_PER_US, time / p.span_ps) for p, time in times if time},
+        {name: Figure(time / len(p.lanes) / PS_PER_US, time / p.span_ps) for name, p, time in times if time},
         _absent(analysis),
     )
 

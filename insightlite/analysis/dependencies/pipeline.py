@@ -12,7 +12,7 @@ from insightlite.model.intervals import Times
 from insightlite.model.timeline import EventClass, PipeKind, Role, Track
 
 MIN_TILES = 3  # fewer show no steady state
-_ODD = 0.25  # of the usual period
+_ODD, _SAME_PACE = 0.25, 0.01  # of the usual period
 _MIN_ANCHOR_SHARE = 0.01  # of the span
 
 
@@ -42,6 +42,14 @@ class TileLoop:
     @property
     def period_ps(self) -> int:
         return int(np.median(np.diff(self.ends_ps)))
+
+    @property
+    def steady_turn_ps(self) -> tuple[int, int]:
+        """Of the turns that keep the usual pace best, the middle one."""
+        error = np.abs(np.diff(self.ends_ps) - self.period_ps)
+        usual = np.flatnonzero(error <= error.min() + _SAME_PACE * self.period_ps)
+        turn = int(usual[len(usual) // 2])
+        return int(self.ends_ps[turn]), int(self.ends_ps[turn + 1])
 
     @property
     def odd_tiles(self) -> list[int]:

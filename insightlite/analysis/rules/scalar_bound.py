@@ -26,6 +26,7 @@ SCALAR_LEAD = 0.9  # [H] of the time
 
 def in_trace(facts: TraceFacts) -> Iterator[Finding]:
     steps = facts.is_scalar & ~facts.path.is_fetch & ~facts.is_cold_start
+    steps &= facts.on_main_side_of(steps)
     time_ps = facts.time_of(steps)
     start_up_ps = min(
         facts.cycles(START_UP_CYCLES), facts.time_of(steps & (facts.path.edges_ps[1:] <= facts.first_useful_ps))

@@ -97,6 +97,24 @@ class TraceFacts:
         return dict(sorted(times.items(), key=lambda pair: -pair[1]))
 
     @cached_property
+    def side_pipe_ps(self) -> dict[tuple[str, str], int]:
+        """The path by side and pipe, the most first."""
+        times: dict[tuple[str, str], int] = {}
+        for lane in np.flatnonzero(self.lane_ps).tolist():
+            times[self.side_pipe_of(lane)] = times.get(self.side_pipe_of(lane), 0) + int(self.lane_ps[lane])
+        return dict(sorted(times.items(), key=lambda pair: -pair[1]))
+
+    def on_main_side_of(self, steps: Mask) -> Mask:
+        """By step: whether it is on the side that has most of these steps' time."""
+        side_of_lane = np.unique([self.side_of(lane.group) for lane in self.timeline.lanes], return_inverse=True)[1]
+        side = side_of_lane.take(self.path.lane)
+        is_on_it: Mask = side == np.bincount(side[steps], self.path.time_ps[steps], 1).argmax()
+        return is_on_it
+
+    def side_pipe_of(self, lane: int) -> tuple[str, str]:
+        return self.side_of(self.timeline.lanes[lane].group), self.program.queue_of(lane) or ""
+
+    @cached_property
     def is_scalar(self) -> Mask:
         """By step."""
         is_scalar_lane = np.array([lane.role is Role.SCALAR for lane in self.timeline.lanes], np.bool_)

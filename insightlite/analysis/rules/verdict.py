@@ -1,5 +1,6 @@
 """What bounds a kernel, in a sentence."""
 
+from insightlite.analysis.board.limits import is_reached, nearest_limit
 from insightlite.analysis.board.roofline import Bound, roofline_verdict, share_of_roof
 from insightlite.analysis.rules import debug_print, launch_overhead, scalar_access, scalar_bound
 from insightlite.analysis.rules.board_facts import LONG_RUN_US, BoardFacts
@@ -19,8 +20,8 @@ def trace_verdict(
     facts: TraceFacts, problems: set[Rule], unchecked: dict[Rule, Remedy] | None
 ) -> tuple[str | None, Message]:
     """`unchecked` is None unless the rules that could run found nothing."""
-    pipe, time_ps = next(iter(facts.pipe_ps.items()), ("", 0))
-    lanes = (lane for lane in range(len(facts.timeline.lanes)) if facts.program.queue_of(lane) == pipe)
+    (side, pipe), time_ps = next(iter(facts.side_pipe_ps.items()), (("", ""), 0))
+    lanes = [lane for lane in range(len(facts.timeline.lanes)) if facts.side_pipe_of(lane) == (side, pipe)]
     tracks = (facts.timeline.tracks[lane].get(EventClass.WORK) for lane in lanes)
     floor_ps = max((track.union_ps for track in tracks if track), default=0)
     is_bound = facts.share(time_ps) >= BOUND_FROM
@@ -49,6 +50,13 @@ def trace_verdict(
             "{pipe} bounds this kernel: it holds {share:share} of the critical path. "
             "The run takes {span:time}; {pipe} works for {floor:time} of it."
         )
+    core = facts.timeline.lanes[max(lanes, key=facts.lane_ps.__getitem__)].group if lanes else facts.core
+    if len(facts.timeline.groups) > 1:
+        sides = {
+            "cube": _("Look at the cube side, on {core}."),
+            "vector": _("Look at the vector side, on {core}."),
+        }
+        text += " " + sides.get(side, _("Look at {core}."))
     if (cold := facts.share(facts.time_of(facts.is_cold_start))) >= COLD_SHARE:
         text += " " + _("The run is short, and {cold:share} of it is a cold start.")
     elif unchecked is not None:
@@ -59,6 +67,7 @@ def trace_verdict(
         "other": facts.floor_ps if is_scalar else max(facts.floor_ps, facts.scalar_floor_ps),
         "cold": cold,
         "span": facts.span_ps,
+        "core": facts.timeline.groups[core].name,
     }
     return pipe if is_bound else None, say(text, pipe=pipe, share=facts.share(time_ps), **figures)
 
@@ -103,6 +112,12 @@ def board_verdict(
     elif facts.bound and facts.scalar > ratio:
         text += " " + _("SCALAR reads {scalar:share}, but that includes its waiting.")
     if not (problems or has_lead):
-        text += " " + (_healthy() if ratio >= NEAR_FLOOR or is_at_a_roof else _no_known_fault(unchecked))
+        nearest = nearest_limit(facts.board)
+        if ratio < NEAR_FLOOR and not is_at_a_roof:
+            text += " " + _no_known_fault(unchecked)
+        elif nearest and not (is_at_a_roof or is_reached(nearest)):
+            text += " " + _("The pipeline is healthy: {pipe} must do less, or do it at a higher rate.")
+        else:
+            text += " " + _healthy()
     roof = {"roof": share_of_roof(roofline.point), "path": roofline.point.path} if roofline else {}
     return bound, say(text, pipe=pipe, ratio=ratio, side=facts.side_name, scalar=facts.scalar, **roof)

@@ -26,7 +26,7 @@ def stall_cycles(profile: Profile, lanes: NDArray[Any], sites: NDArray[Any]) -> 
     timeline, cycles = profile.timeline, np.zeros(len(sites))
     assert timeline
     means = {(row.core, row.address): row.cycles / row.executions for row in profile.code.barriers if row.executions}
-    for index in np.flatnonzero(_is_barrier(profile)[sites]).tolist():
+    for index in np.flatnonzero(barrier_sites(profile, Op.BARRIER)[sites]).tolist():
         core = timeline.groups[timeline.lanes[lanes[index]].group].name
         cycles[index] = means.get((core, int(timeline.sites.address[sites[index]])), np.nan)
     return cycles
@@ -47,7 +47,7 @@ def with_barrier_times(profile: Profile, tally: Tally) -> Tally:
 def barriers_in(profile: Profile, selection: Selection) -> Barriers:
     timeline = profile.timeline
     assert timeline
-    is_barrier, entries = _is_barrier(profile), [np.empty((3, 0), np.int64)]
+    is_barrier, entries = barrier_sites(profile, Op.BARRIER), [np.empty((3, 0), np.int64)]
     for track in instruction_tracks(timeline, selection) if is_barrier.any() else ():
         if track.event_class == EventClass.SYNC:
             sites = track.site[rows_of(track, selection)] if selection.has_range else track.site
@@ -58,9 +58,9 @@ def barriers_in(profile: Profile, selection: Selection) -> Barriers:
     return Barriers(int(counts.sum()), None if np.isnan(cycles) else round(cycles), selection.has_range)
 
 
-def _is_barrier(profile: Profile) -> NDArray[np.bool_]:
+def barrier_sites(profile: Profile, *ops: Op) -> NDArray[np.bool_]:
     """By site."""
     timeline, meanings = profile.timeline, profile.instruction_set
     assert timeline
-    by_name = [meanings is not None and meanings.op("", name) is Op.BARRIER for name in timeline.sites.names]
+    by_name = [meanings is not None and meanings.op("", name) in ops for name in timeline.sites.names]
     return np.array(by_name, np.bool_)[timeline.sites.name]

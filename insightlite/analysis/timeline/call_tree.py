@@ -1,7 +1,10 @@
 """The inline stacks of a selection, from the top down."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from insightlite.analysis.timeline.figures import SelectionFigures
 from insightlite.analysis.whose_code.attribution import NO_LINE
@@ -16,6 +19,9 @@ class Call:
     inclusive_ps: int = 0
     wait_ps: int = 0  # inclusive, like the instructions
     instructions: int = 0
+    critical_ps: int = 0
+    pipe_ps: Counter[str] = field(default_factory=Counter)  # its inclusive work, by pipe
+    critical_pipe_ps: Counter[str] = field(default_factory=Counter)
     callees: dict[Frame | None, "Call"] = field(default_factory=dict)
 
     def descendants(self) -> Iterator["Call"]:
@@ -27,15 +33,23 @@ class Call:
 
 def call_tree(figures: SelectionFigures, shows_library: bool) -> Call:
     """With library frames folded, their time is their caller's own."""
-    attribution, tally = figures.attribution, figures.tally
+    attribution, tally = figures.attribution, figures.ranked
     sites, lines = attribution.timeline.sites, len(attribution.frames) + 1
-    totals = tally.by(sites.stack[tally.site].astype(int) * lines + tally.line - NO_LINE)
+    names, pipe_of_lane = np.unique([lane.name for lane in attribution.timeline.lanes], return_inverse=True)
+    pipes, places = names.tolist(), sites.stack[tally.site].astype(int) * lines + tally.line - NO_LINE
+    totals = tally.by(places * len(pipes) + pipe_of_lane[tally.lane])
     callers = (
         {stack[at]: stack[at:] for stack in sites.stacks for at in range(len(stack))} if attribution.infers else {}
     )
     root = Call(None)
-    columns = (totals.key, totals.time_ps, totals.wait_ps, totals.instructions)
-    for key, time_ps, wait_ps, count in zip(*(column.tolist() for column in columns), strict=True):
+    columns = (
+        *np.divmod(totals.key, len(pipes)),
+        totals.time_ps,
+        totals.wait_ps,
+        totals.instructions,
+        totals.critical_ps,
+    )
+    for key, pipe, time_ps, wait_ps, count, critical_ps in zip(*(column.tolist() for column in columns), strict=True):
         stack, line = sites.stacks[key // lines], key % lines + NO_LINE
         if line != NO_LINE and attribution.frames[line] not in stack:  # a real call hangs under its inferred line
             stack += callers[attribution.frames[line]]
@@ -49,5 +63,8 @@ def call_tree(figures: SelectionFigures, shows_library: bool) -> Call:
             call.inclusive_ps += time_ps
             call.wait_ps += wait_ps
             call.instructions += count
+            call.critical_ps += critical_ps
+            call.pipe_ps[pipes[pipe]] += time_ps
+            call.critical_pipe_ps[pipes[pipe]] += critical_ps
         calls[-1].own_ps += time_ps
     return root

@@ -25,6 +25,7 @@ class SelectionFigures:
     attribution: Attribution
     summary: Summary
     tally: Tally
+    ranked: Tally  # without stub cores, unless the selection has no others
     lines: LineCosts
     by_line: Totals  # keyed by frame id
     by_name: Totals  # keyed by name id
@@ -32,13 +33,13 @@ class SelectionFigures:
     barriers: Barriers
 
     def lines_of_name(self, name: int) -> Totals:
-        part = self.tally.where(self.attribution.timeline.sites.name[self.tally.site] == name)
+        part = self.ranked.where(self.attribution.timeline.sites.name[self.ranked.site] == name)
         return _totals(self.profile, part, part.line)
 
     def tally_of_core(self, group: int | None) -> Tally:
-        """None is all cores."""
+        """None is all working cores."""
         if group is None:
-            return self.tally
+            return self.ranked
         return self.tally.where(np.isin(self.tally.lane, self.attribution.timeline.lanes_of_group[group]))
 
     def names_of_lanes(self, lanes: tuple[int, ...]) -> Totals:
@@ -69,16 +70,20 @@ def _regrouped(
     counted: Tally,
     path_ps: int | None,
 ) -> SelectionFigures:
+    timeline = attribution.timeline
+    is_stub = np.array([timeline.groups[lane.group].is_stub for lane in timeline.lanes], np.bool_)
+    ranked = counted.where(~is_stub[counted.lane]) if summary.working_cores and is_stub.any() else counted
     return SelectionFigures(
         profile=profile,
         selection=selection,
         attribution=attribution,
         summary=summary,
         tally=counted,
-        lines=line_costs(profile, attribution, selection, counted, path_ps),
-        by_line=_totals(profile, counted, counted.line),
-        by_name=_totals(profile, counted, attribution.timeline.sites.name[counted.site]),
-        by_site=_totals(profile, counted, counted.site),
+        ranked=ranked,
+        lines=line_costs(profile, attribution, selection, ranked, path_ps),
+        by_line=_totals(profile, ranked, ranked.line),
+        by_name=_totals(profile, ranked, timeline.sites.name[ranked.site]),
+        by_site=_totals(profile, ranked, ranked.site),
         barriers=barriers_in(profile, selection),
     )
 

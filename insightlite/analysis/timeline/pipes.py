@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,6 +41,7 @@ class CoreFigures:
     span_ps: int
     busy_ps: int  # the union of the work of all its pipes
     pipes: list[PipeFigures]
+    side: str
 
     @property
     def instructions(self) -> int:
@@ -47,11 +49,19 @@ class CoreFigures:
 
 
 @dataclass(frozen=True)
+class SideFigures:
+    """The working cores of one kind. Cube and vector cores do different jobs, so they are never pooled."""
+
+    name: str  # empty where all cores are of one kind
+    cores: list[CoreFigures]
+    pipes: list[PipeFigures]  # summed over them
+
+
+@dataclass(frozen=True)
 class Summary:
     duration_ps: int
     cores: list[CoreFigures]
-    pipes: list[PipeFigures]  # of the whole kernel: summed over cores, stubs left out
-    shares: dict[Role | None, float]  # of all pipes' busy and wait time; None is waiting
+    pipes: list[PipeFigures]  # summed over all working cores, whatever their side
 
     @property
     def instructions(self) -> int:
@@ -60,6 +70,13 @@ class Summary:
     @property
     def working_cores(self) -> list[CoreFigures]:
         return [core for core in self.cores if not core.is_stub]
+
+    @cached_property
+    def sides(self) -> list[SideFigures]:
+        by_side: dict[str, list[CoreFigures]] = defaultdict(list)
+        for core in self.working_cores:
+            by_side[core.side].append(core)
+        return [SideFigures(side, cores, _kernel_pipes(cores)) for side, cores in sorted(by_side.items())]
 
 
 def summarise(timeline: Timeline, selection: Selection, checkpoint: Callable[[], None] = never_cancel) -> Summary:
@@ -77,10 +94,10 @@ def summarise(timeline: Timeline, selection: Selection, checkpoint: Callable[[],
         pipes = [_pipe(timeline, lane, selection, first, last) for lane in lanes]
         busy_ps = _core_busy(timeline, group, pipes, first, last)
         core = timeline.groups[group]
-        cores.append(CoreFigures(group, core.name, core.is_stub, last - first, busy_ps, pipes))
+        cores.append(CoreFigures(group, core.name, core.is_stub, last - first, busy_ps, pipes, core.side))
     duration_ps = max(last for _, last in spans) - min(first for first, _ in spans) if spans else 0
     pipes = _kernel_pipes([core for core in cores if not core.is_stub])
-    return Summary(duration_ps, cores, pipes, _shares(pipes))
+    return Summary(duration_ps, cores, pipes)
 
 
 def _pipe(timeline: Timeline, index: int, selection: Selection, first: int, last: int) -> PipeFigures:
@@ -137,12 +154,3 @@ def _kernel_pipes(cores: list[CoreFigures]) -> list[PipeFigures]:
 def _total_wait_ps(pipes: list[PipeFigures]) -> int | None:
     known = [pipe.wait_ps for pipe in pipes if pipe.wait_ps is not None]
     return sum(known) if len(known) == len(pipes) else None
-
-
-def _shares(pipes: list[PipeFigures]) -> dict[Role | None, float]:
-    times: dict[Role | None, int] = {role: sum(p.busy_ps for p in pipes if p.role is role) for role in Role}
-    if (wait_ps := _total_wait_ps(pipes)) is None:
-        return {}
-    times[None] = wait_ps
-    total = sum(times.values())
-    return {role: time / total for role, time in times.items()} if total else {}

@@ -1,5 +1,6 @@
 """The one table of actions. Menus, tool bar, shortcuts and the list of keys are all made from it."""
 
+import sys
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,6 +26,7 @@ class Needs(Enum):
     OWN_TIMELINE = auto()
     CALLS = auto()
     REPLAY = auto()
+    KERNEL = auto()  # one run of one kernel
     BASELINE = auto()
     PAIR = auto()  # a baseline, and another run
 
@@ -48,6 +50,11 @@ class Submenu(NamedTuple):
 
 
 SEPARATOR, RECENT, PANES = "separator", "recent", "panes"
+
+
+def control_tab() -> str:
+    """On macOS, Qt calls the Command key Ctrl, and the system keeps Command+Tab for itself."""
+    return "Meta+Tab" if sys.platform == "darwin" else "Ctrl+Tab"
 
 
 def _theme(name: str, title: str) -> Spec:
@@ -167,6 +174,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         _on_timeline("collapse", N_("Collapse or open all groups"), "Shift+E", lambda t: t.view.toggle_all_sections()),
         SEPARATOR,
         _lanes("by-pipe", N_("Group by pipe"), "by_pipe", ("G",)),
+        _lanes("fold-alike", N_("Fold cores that are alike"), "folds_alike", ("Shift+G",)),
         _lanes("slowest-first", N_("Slowest core first"), "slowest_first"),
         _lanes("pipes-by-name", N_("Pipes by name, not as the data flows"), "pipes_by_name"),
         _lanes("hide-idle", N_("Hide idle cores"), "hides_idle"),
@@ -195,6 +203,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         Spec("executions", N_("Executions of this line"), commands.show_executions, ("X",), Needs.OWN_TIMELINE),
         Spec("slowest", N_("Go to the slowest execution"), commands.go_to_slowest, ("Shift+X",), Needs.OWN_TIMELINE),
         Spec("calls", N_("Tree of calls"), lambda w: w.workspace.bring_up("calls"), ("T",), Needs.CALLS),
+        _on_source("program", N_("Program listing"), "L", lambda s: s.show_program()),
         Spec("what-if", N_("What if this line were faster…"), commands.try_line, ("Y",), Needs.REPLAY),
         SEPARATOR,
         _on_source("edit", N_("Open this line in your editor"), "Ctrl+Return", lambda s: s.edit_line()),
@@ -208,11 +217,16 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         Spec("swap", N_("Swap before and after"), lambda w: w.session.swap(), ("Shift+B",), Needs.PAIR),
         Spec("no-baseline", N_("Clear the baseline"), lambda w: w.session.set_baseline(None), needs=Needs.BASELINE),
         SEPARATOR,
+        Spec("pair", N_("Pair with a board or simulator run…"), commands.ask_for_partner, needs=Needs.KERNEL),
+        Spec("unpair", N_("Undo the pairing"), lambda w: w.state.pairing.clear(), needs=Needs.KERNEL),
+        SEPARATOR,
         Spec("verify", N_("Verify output tensors…"), sharing.show_verify),
     ],
     N_("&View"): [
         Spec("next-pane", N_("Next pane"), commands.next_pane, ("F6",)),
-        Spec("next-profile", N_("Next open profile"), lambda w: w.session.step(1), ("Ctrl+Tab",), Needs.PROFILE),
+        Spec("next-profile", N_("Next open profile"), lambda w: w.session.step(1), (control_tab(),), Needs.PROFILE),
+        Spec("maximise", N_("Maximise the pane, or restore"), lambda w: w.workspace.toggle_maximised(),
+             ("F11", "Ctrl+Shift+Return"), Needs.PROFILE),
         SEPARATOR,
         PANES,
         Spec("reset-layout", N_("Reset the layout"), lambda w: w.workspace.reset_layout()),

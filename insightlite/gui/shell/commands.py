@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from insightlite.gui.shell.pictures import window_picture
 from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.widgets.prompts import choose_file, choose_folder, show_problem
-from insightlite.gui.widgets.what_if_menu import of_a_line
 from insightlite.readers.samples import DEMO, unpack_samples
 from insightlite.support import disk_cache
 from insightlite.support.errors import InputError
@@ -42,6 +41,11 @@ def _last_folder(window: WindowParts) -> str:
 
 def ask_for_baseline(window: WindowParts) -> None:
     choose_folder(window, _("Choose the earlier run"), window.session.choose_baseline, _last_folder(window))
+
+
+def ask_for_partner(window: WindowParts) -> None:
+    title = _("Choose the simulator run") if window.state.profile.board else _("Choose the on-board run")
+    choose_folder(window, title, window.state.pairing.choose, _last_folder(window))
 
 
 def use_as_baseline(window: WindowParts) -> None:
@@ -169,4 +173,4 @@ def change_desktop(window: WindowParts, installs: bool) -> None:
 
 def try_line(window: WindowParts) -> None:
     """With no line to try, the pane still comes up."""
-    window.state.predictions.add(*of_a_line(window.state, window.state.code.line)[:1])
+    window.state.predictions.add(*window.workspace.source.requests[:1])

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from string import ascii_lowercase
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
@@ -56,7 +57,24 @@ def build_actions(window: WindowParts, tool_bar: QToolBar, recent_menu: QMenu) -
                 menu.addActions([dock.toggleViewAction() for dock in window.workspace.docks.values()])
             else:
                 menu.addSeparator()
+        _give_mnemonics(menu)
     return actions
+
+
+def _give_mnemonics(menu: QMenu) -> None:
+    """A letter of its own, a word's first if that is free. A Chinese title gets one in brackets."""
+    free = list(ascii_lowercase)
+    for action in (action for action in menu.actions() if not action.isSeparator()):
+        text, tool_text = action.text(), action.iconText()
+        starts = [word.start() for word in re.finditer(r"\b[A-Za-z]", text)]
+        at = next((at for at in (*starts, *range(len(text))) if text[at].lower() in free), None)
+        if at is not None:
+            free.remove(text[at].lower())
+            action.setText(f"{text[:at]}&{text[at:]}")
+        elif free and not text.removesuffix("…").isascii():
+            title = text.removesuffix("…")
+            action.setText(f"{title}(&{free.pop(0).upper()}){text[len(title) :]}")
+        action.setIconText(tool_text)
 
 
 def _action(window: WindowParts, spec: Spec) -> QAction:
@@ -85,6 +103,7 @@ def update_actions(window: WindowParts) -> None:
         Needs.CODE: "source" in panes,
         Needs.CALLS: has_timeline and "calls" in panes,
         Needs.REPLAY: has_timeline and "whatif" in panes,
+        Needs.KERNEL: "findings" in panes,
         Needs.BASELINE: session.baseline is not None,
         Needs.PAIR: session.baseline not in (None, session.opened),
     }

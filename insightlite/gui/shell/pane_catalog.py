@@ -77,6 +77,7 @@ _OF_ONE = {
     "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", DockArea.MAIN, lambda p: p.benchmarks),
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", DockArea.MAIN, _is_traced),
     "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", DockArea.MAIN, lambda p: p.untraced),
+    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE, _is_diagnosed),
     "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", DockArea.SIDE,
                         lambda p: (_is_traced(p) and p.events is not Events.TASKS) or p.board or _lists_kernels(p)),
     "load": PaneSpec(N_("Load"), "tables.panes.LoadPane", DockArea.SIDE, lambda p: p.events is Events.TASKS),
@@ -87,12 +88,15 @@ _OF_ONE = {
                            _is_traced, True),
     "calls": PaneSpec(N_("Calls"), "code_tables.calls_pane.CallsPane", DockArea.SIDE, _has_instructions, True),
     "source": PaneSpec(N_("Source"), "source.pane.SourcePane", DockArea.BELOW, _has_code),
+    "cores": PaneSpec(N_("Cores"), "cores.pane.CoresPane", DockArea.BELOW,
+                      lambda p: _has_instructions(p) and not p.board),
+    "flame": PaneSpec(N_("Flame graph"), "flame.pane.FlamePane", DockArea.BELOW,
+                      lambda p: _has_instructions(p) and _has_lines(p) and not p.board),
     "names": PaneSpec(N_("By name"), "hotspots.names_pane.NamesPane", DockArea.BELOW,
                       lambda p: p.timeline and not _has_instructions(p)),
     "kernels": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", DockArea.BELOW,
                         lambda p: p.launches and p.launches.metrics and p.timeline),
     "host": PaneSpec(N_("Host"), "launches.pane.HostPane", DockArea.BELOW, lambda p: p.host),
-    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE_BELOW, _is_diagnosed),
     "whatif": PaneSpec(N_("What if"), "what_if.pane.WhatIfPane", DockArea.SIDE_BELOW,
                        lambda p: _is_diagnosed(p) and not p.board),
     "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", DockArea.SIDE_BELOW, _has_instructions),
@@ -116,6 +120,12 @@ _OF_TWO = {
 }
 # fmt: on
 PANES = {**_OF_ONE, **_OF_TWO}
+
+
+def place_of(name: str, active: tuple[str, ...]) -> DockArea:
+    """The findings share their place with no other pane, so that nothing covers them."""
+    place = PANES[name].place
+    return DockArea.SIDE_BELOW if place is DockArea.SIDE and name != "findings" and "findings" in active else place
 
 
 def panes_for(profile: Profile | None, baseline: Profile | None = None) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from insightlite.analysis.rules.finding import Finding
 from insightlite.gui.state.loader import Loader
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
@@ -32,7 +33,7 @@ class Session(QObject):
 
     def __init__(self, services: Services, context: LoadContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._services = services
+        self._services, services.load_context = services, context
         self.states: list[ProfileState] = []
         self._by_use: list[ProfileState] = []  # the current one last
         self.opened: ProfileState | None = None
@@ -40,6 +41,7 @@ class Session(QObject):
         self._clock_mhz: float | None = None
         self._remark = ""
         self._then: Callable[[ProfileState], None] | None = None  # what the load under way is for
+        self._fallback: Profile | None = None  # what is shown if that load fails: its file may be gone by now
         self.baseline: ProfileState | None = None
         self.shows_comparison = True  # whenever there is a baseline, and another run is shown
         self.loader = Loader(services.jobs, context, self)
@@ -47,6 +49,8 @@ class Session(QObject):
         self.loader.previewed.connect(self._show_preview)
         self.loader.loaded.connect(self._finish)
         self.loader.failed.connect(self._fail)
+        services.evidence_requested.connect(self.show_evidence)
+        services.partner_requested.connect(lambda run: self.opened and self.opened.pairing.choose(run))
         services.code_choices_changed.connect(self._apply_code_choices)
 
     @property
@@ -61,7 +65,7 @@ class Session(QObject):
         one_kernel: bool = False,
     ) -> None:
         self._drop_preview()
-        self._clock_mhz, self._remark, self._then = clock_mhz, "", then
+        self._clock_mhz, self._remark, self._then, self._fallback = clock_mhz, "", then, None
         self.loader.start(target, one_kernel, clock_mhz)
         self.load_started.emit(run_title(target) if isinstance(target, Run) else "/".join(target.parts[-2:]))
 
@@ -134,6 +138,7 @@ class Session(QObject):
                     clock.mhz if clock and clock.source is ClockSource.USER else None,
                     go_on,
                 )
+                self._fallback = wanted[0].profile
             elif other.opened:
                 self.baseline, self.shows_comparison = (
                     reopened[other.baseline] if other.baseline else None,
@@ -142,6 +147,17 @@ class Session(QObject):
                 self._make_current(reopened[other.opened])
 
         go_on(None)
+
+    def show_evidence(self, profile: Profile, finding: Finding) -> None:
+        """In another run, which is in memory already."""
+        self.cancel()
+        if state := self._state_of(profile.run):
+            self._make_current(state)
+        else:
+            self.show(profile)
+        if self.opened:
+            self.opened.show_evidence(finding)
+            self.opened.code.source_wanted.emit()
 
     def reload(self) -> None:
         if self.opened:
@@ -166,6 +182,12 @@ class Session(QObject):
             replaced.viewpoint.save()  # so that the new one starts from it
         state = ProfileState(profile, self._services)
         state.clock_changed.connect(self.clock_changed)
+        state.pairing.refused.connect(self.refused)
+        state.pairing.paired.connect(partial(self._pair_back, state))
+        if partner := next((other for other in self.states if other.pairing.is_with(profile.run)), None):
+            state.pairing.adopt(partner.profile)
+        else:
+            state.pairing.look_beside()
         state.code.line = self._preview.code.line if self._preview else None
         self._preview = None
         self.states.insert(self.states.index(replaced) if replaced else len(self.states), state)
@@ -207,6 +229,11 @@ class Session(QObject):
         self._by_use.remove(state)
         state.close()
 
+    def _pair_back(self, state: ProfileState) -> None:
+        for other in self.states:
+            if state.pairing.is_with(other.profile.run) and not other.pairing.is_with(state.profile.run):
+                other.pairing.adopt(state.profile)
+
     def _apply_code_choices(self) -> None:
         for state in self.states:
             state.apply_code_choices()
@@ -242,6 +269,9 @@ class Session(QObject):
 
     def _fail(self, error: Exception) -> None:
         self._drop_preview()
+        if self._fallback:
+            self._finish(self._fallback)
+            return
         self.load_ended.emit("")
         if isinstance(error, InputError):
             self.refused.emit(str(error))

@@ -31,7 +31,7 @@ class MainWindow(WindowParts):
         super().__init__(settings, context or LoadContext())
         self.banner, self.load_bar, self.location = Banner(), LoadBar(), ElidedLabel()
         self.recent_menu = QMenu(_("Open recent"), self)
-        self.tabs = ProfileTabs(self.session)
+        self.tabs = ProfileTabs(self.session, self.services)
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)

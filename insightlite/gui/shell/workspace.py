@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Slot
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from insightlite.gui.panes.pane import Pane
-from insightlite.gui.shell.pane_catalog import PANES, DockArea, panes_for
+from insightlite.gui.shell.pane_catalog import PANES, DockArea, panes_for, place_of
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.model.selection import EVERYTHING
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 # Qt ignores a stored layout of another version. A new dock needs no new version.
 _LAYOUT_VERSION = 1
+_NOT_IN_LAYOUT_KEYS = ("cores", "flame")  # stored layouts are older than they
 _SIDE_CHARACTERS, _PROFILES_CHARACTERS = 64, 21
+_SOURCE_LINES = 25  # 15 of code, and its bars
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -46,6 +48,7 @@ class Workspace(QMainWindow):
             dock.toggleViewAction().triggered.connect(partial(self._toggled, name))
         self.active = panes_for(None)
         self._state: ProfileState | None = None
+        self._unmaximised: QByteArray | None = None  # the layout, while one pane fills the window
         self._layouts = dict(services.settings.read().dock_layouts)
         self._arrange()
         if isinstance(application := QApplication.instance(), QApplication):
@@ -91,6 +94,7 @@ class Workspace(QMainWindow):
             before.inspection.event_inspected.disconnect(self._raise_instruction)
             before.selected_by_hand.disconnect(self._raise_hot_spots)
             before.predictions.wanted.disconnect(self._raise_what_if)
+            before.code.source_wanted.disconnect(self._raise_source)
         wanted = panes_for(
             state.profile if state else None, state.comparing.before.profile if state and state.comparing else None
         )
@@ -101,6 +105,7 @@ class Workspace(QMainWindow):
             state.inspection.event_inspected.connect(self._raise_instruction)
             state.selected_by_hand.connect(self._raise_hot_spots)
             state.predictions.wanted.connect(self._raise_what_if)
+            state.code.source_wanted.connect(self._raise_source)
         for name in dict.fromkeys([*self.active, *wanted]):
             if name in self.panes or not PANES[name].is_optional:
                 self.pane(name).bind(state if name in wanted else None)
@@ -116,6 +121,24 @@ class Workspace(QMainWindow):
         self._layouts.pop(self._layout_key, None)
         self._arrange()
 
+    def toggle_maximised(self) -> None:
+        """The pane that has the keyboard."""
+        if self._unmaximised is not None:
+            self._restore_size()
+            return
+        focused = self.window().focusWidget()
+        name = next(
+            (name for name in self.active if focused and self.docks[name].isAncestorOf(focused)), self.active[1]
+        )
+        self._unmaximised = self.saveState(_LAYOUT_VERSION)
+        self.show_only(name)
+        self._services.said.emit(_("F11 brings the other panes back"))
+
+    def _restore_size(self) -> None:
+        if self._unmaximised is not None:
+            self.restoreState(self._unmaximised, _LAYOUT_VERSION)
+            self._unmaximised = None
+
     def show_only(self, name: str) -> None:
         for other, dock in self.docks.items():
             dock.setVisible(other == name)
@@ -123,6 +146,8 @@ class Workspace(QMainWindow):
     def bring_up(self, name: str) -> Pane:
         """Returns the pane, which gets the keyboard."""
         pane, dock = self.pane(name), self.docks[name]
+        if dock.isHidden():
+            self._restore_size()
         dock.show()
         if layout := self.layout():
             layout.activate()  # a tab that has just been opened cannot be raised yet
@@ -149,19 +174,24 @@ class Workspace(QMainWindow):
     @property
     def _layout_key(self) -> str:
         """By the main panes only, so that a later release may add others."""
-        return "+".join(n for n in self.active if PANES[n].place in (DockArea.MAIN, DockArea.BELOW, DockArea.BOTTOM))
+        places = (DockArea.MAIN, DockArea.BELOW, DockArea.BOTTOM)
+        return "+".join(n for n in self.active if PANES[n].place in places and n not in _NOT_IN_LAYOUT_KEYS)
 
     def _note_layout(self) -> None:
         if self._state:
-            self._layouts[self._layout_key] = bytes(self.saveState(_LAYOUT_VERSION).toBase64().data()).decode()
+            layout = self._unmaximised or self.saveState(_LAYOUT_VERSION)
+            self._layouts[self._layout_key] = bytes(layout.toBase64().data()).decode()
 
     def _arrange(self) -> None:
         self._start_page.setVisible(self._state is None)
+        self._unmaximised = None
         self._place_docks()
         stored = QByteArray.fromBase64(self._layouts.get(self._layout_key, "").encode())
         if not self.restoreState(stored, _LAYOUT_VERSION):
             self._size_docks()
             QTimer.singleShot(0, self, self._size_docks)  # again, once the layout has settled
+        else:
+            self._place_newcomers(bytes(stored.data()))
         for name, dock in self.docks.items():
             dock.toggleViewAction().setVisible(name in self.active)
             if name not in self.active:
@@ -169,9 +199,24 @@ class Workspace(QMainWindow):
             elif not dock.isHidden():
                 self.pane(name)
 
+    def _place_newcomers(self, stored: bytes) -> None:
+        """Panes that a stored layout does not name, or has closed because its profile had nothing for them."""
+        for name in self.active:
+            leader = self.docks["hotspots"] if name == "whatif" else self._leaders()[place_of(name, self.active)]
+            is_unknown = name.encode("utf-16-be") not in stored
+            if (is_unknown or (name in _NOT_IN_LAYOUT_KEYS and self.docks[name].isHidden())) and name != "profiles":
+                on_top = [dock for dock in self.docks.values() if not dock.visibleRegion().isEmpty()]
+                if leader is not self.docks[name] and not leader.isHidden():
+                    self.tabifyDockWidget(leader, self.docks[name])
+                self.docks[name].setVisible(not PANES[name].is_optional)
+                for dock in (leader, *(dock for dock in on_top if dock is not self.docks[name])):
+                    dock.raise_()
+        if "findings" in self.active:
+            self.docks["findings"].raise_()
+
     def _leaders(self) -> dict[DockArea, QDockWidget]:
         """The first dock of each place that has any."""
-        return {PANES[name].place: self.docks[name] for name in reversed(self.active)}
+        return {place_of(name, self.active): self.docks[name] for name in reversed(self.active)}
 
     def _place_docks(self) -> None:
         for dock in self.docks.values():
@@ -189,7 +234,7 @@ class Workspace(QMainWindow):
             if place in leaders:
                 self.splitDockWidget(leaders[beside], leaders[place], orientation)
         for name in self.active:
-            if (leader := leaders[PANES[name].place]) is not self.docks[name]:
+            if (leader := leaders[place_of(name, self.active)]) is not self.docks[name]:
                 self.tabifyDockWidget(leader, self.docks[name])
             self.docks[name].setVisible(not PANES[name].is_optional)
         for leader in leaders.values():
@@ -203,11 +248,13 @@ class Workspace(QMainWindow):
         side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
         side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10
         left = max((_PROFILES_CHARACTERS + (0 if self._state else 10)) * character_px, width // 9)
-        top = height * (48 if is_traced and "details" not in self.active and "names" not in self.active else 64) // 100
+        top = height * 64 // 100
+        if is_traced and "details" not in self.active and "names" not in self.active:
+            top = max(height * 42 // 100, min(height * 54 // 100, height - _SOURCE_LINES * metrics.height()))
         if "changes" in self.active:
             side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)
             top = height * 62 // 100
-        side_top = top if "names" in self.active else height * 44 // 100
+        side_top = top if "names" in self.active else height * (46 if "findings" in self.active else 44) // 100
         leaders = self._leaders()
         side = side if DockArea.SIDE in leaders else 0
         for orientation, sizes in (
@@ -220,6 +267,10 @@ class Workspace(QMainWindow):
             present = {leaders[place]: size for place, size in sizes.items() if place in leaders}
             if present:
                 self.resizeDocks(list(present), list(present.values()), orientation)
+
+    def _raise_source(self) -> None:
+        if "source" in self.active and self.docks["source"].visibleRegion().isEmpty():
+            self.bring_up("source")
 
     def _raise_what_if(self) -> None:
         if "whatif" in self.active and self.docks["whatif"].visibleRegion().isEmpty():
@@ -234,8 +285,11 @@ class Workspace(QMainWindow):
             self._raise_hot_spots()
 
     def _raise_hot_spots(self) -> None:
-        """With nothing selected, the findings come back."""
+        """With nothing selected, the summary comes back. In a layout where they share a place, the findings stay."""
         if "hotspots" not in self.active:
             return
         is_selected = self._state and self._state.selection != EVERYTHING
-        self.docks["hotspots" if is_selected or "findings" not in self.active else "findings"].raise_()
+        if "findings" in self.active and self.docks["findings"] in self.tabifiedDockWidgets(self.docks["hotspots"]):
+            self.docks["findings"].raise_()
+        else:
+            self.docks["hotspots" if is_selected or "findings" not in self.active else "summary"].raise_()

@@ -16,10 +16,12 @@ from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.gui.state.code_focus import CodeFocus
 from insightlite.gui.state.highlighter import Highlighter
 from insightlite.gui.state.inspection import Camera, Inspection
+from insightlite.gui.state.pairing import Pairing
 from insightlite.gui.state.pane_memory import PaneMemory
 from insightlite.gui.state.predictions import Predictions
 from insightlite.gui.state.services import Services
 from insightlite.gui.state.viewpoint import Viewpoint
+from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.warnings import sentences_of
@@ -65,9 +67,12 @@ class ProfileState(QObject):
         self.code = CodeFocus(self.highlighter)
         self.inspection = Inspection(services.jobs, self.code, self.camera)
         self.predictions = Predictions(self.analysis, services.jobs)
+        self.pairing = Pairing(lambda: self.analysis, services)
         self.local_sources: dict[str, LocalSource | None] = {}  # by recorded path; None was looked for in vain
         self.comparing: Comparing[ProfileState] | None = None  # while it is shown beside the baseline
         self._services = services
+        self._is_first_look = True  # the user has not yet chosen what to look at
+        self._opening_line: Frame | None = None  # where we have put the source pane meanwhile
         self._owes_jump = False  # the figures under way are to move the source pane
         if profile.timeline:
             self.viewpoint = Viewpoint(profile, services.jobs, views_dir() if services.settings.is_kept else None)
@@ -100,7 +105,7 @@ class ProfileState(QObject):
         return sentences_of(result.warnings if result else self.profile.warnings)
 
     def select(self, selection: Selection, by_hand: bool = True, jump: bool = True) -> None:
-        self.selection = selection
+        self.selection, self._is_first_look = selection, False
         self.code.choose_core(None)  # the selection may not include the picked core
         self._unmark()
         self.selection_changed.emit()
@@ -133,8 +138,7 @@ class ProfileState(QObject):
             self.part_chosen.emit()
         elif timeline := self.profile.timeline:
             self.select(selection, by_hand=False, jump=False)
-            if first_line := finding.frame or next((frame for frame, _share in finding.frames), None):
-                self.code.focus_line(first_line)
+            self._go_to_code(finding)
             if finding.close_up:
                 self.camera.range_zoomed.emit(*finding.close_up)
             elif finding.frame:
@@ -144,6 +148,12 @@ class ProfileState(QObject):
             if selection.lanes:
                 self.camera.lane_revealed.emit(min(selection.lanes))
                 self.camera.range_revealed.emit(selection.from_ps, selection.to_ps)
+
+    def _go_to_code(self, finding: Finding | None) -> None:
+        if finding and (first_line := finding.frame or next((frame for frame, _share in finding.frames), None)):
+            self.code.focus_line(first_line)
+        elif finding and finding.sites:
+            self.code.focus_site(finding.sites[0])
 
     def set_clock(self, mhz: float | None) -> None:
         """None goes back to the recovered clock."""
@@ -171,7 +181,7 @@ class ProfileState(QObject):
         if self.profile.timeline:
             self.viewpoint.close()
         self.predictions.cancel()
-        for channel in ((self, "figures"), (self, "diagnosis"), self.highlighter, self.inspection):
+        for channel in ((self, "figures"), (self, "diagnosis"), self.highlighter, self.inspection, self.pairing):
             self._services.jobs.cancel(channel)
 
     def _compute(self, jump: bool) -> None:
@@ -187,6 +197,9 @@ class ProfileState(QObject):
             self.figures_changed.emit()
             if jump and (top := figures.lines.top):
                 self.code.focus_line(top)
+                self._opening_line = top
+            elif jump and len(sites := figures.by_site.key):
+                self.code.focus_site(int(sites[0]))
 
         if self.profile.timeline:
             self._services.jobs.start(
@@ -197,7 +210,10 @@ class ProfileState(QObject):
         def done(diagnosis: Diagnosis) -> None:
             self.diagnosis = diagnosis
             self.diagnosed.emit()
+            if self._is_first_look and self.code.line == self._opening_line:
+                self._go_to_code(next((f for f in diagnosis.findings if f.frame or f.frames or f.sites), None))
             if diagnosis.facts:
+                self.viewpoint.lead_with(diagnosis.facts.core)
                 self._compute(jump=self._owes_jump)
 
         if self.profile.can_be_diagnosed:

@@ -10,6 +10,7 @@ from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.state.jobs import Jobs
 from insightlite.gui.theme import apply_theme, theme_named
 from insightlite.model.run import Run
+from insightlite.readers.context import LoadContext
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
@@ -19,6 +20,8 @@ class Services(QObject):
     # What a pane asks of the window.
     run_requested = Signal(object)  # a Run, or a Path to search
     baseline_requested = Signal(object)  # a Run
+    partner_requested = Signal(object)  # a Run
+    evidence_requested = Signal(object, object)  # a Profile, and one of its Findings
     series_requested = Signal(object)  # paths
     action_requested = Signal(str)
     said = Signal(str)
@@ -30,6 +33,7 @@ class Services(QObject):
         super().__init__(parent)
         self.settings = settings
         self.jobs = Jobs(self)
+        self.load_context = LoadContext()
         self._export_folder: Path | None = None
         self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
         self.open_runs: list[Run] = []  # nothing that is saved may replace their files

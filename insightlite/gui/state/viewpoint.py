@@ -1,5 +1,6 @@
 """How one profile's timeline is being looked at, and its markers. Both come back when it is opened again."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from insightlite.analysis.dependencies.arrows import Arrows, arrows_of, arrows_of_links
 from insightlite.analysis.dependencies.walk import Causes
 from insightlite.analysis.drawing.sub_rows import SubRow, sub_rows
+from insightlite.analysis.timeline.alike import likeness_of
 from insightlite.gui.state.jobs import Checkpoint, Jobs
 from insightlite.model.profile import Events, Profile
 from insightlite.model.timeline import Timeline
@@ -18,6 +20,7 @@ from insightlite.support.saved_views import LaneOptions, Marker, View, saved_vie
 
 _REMEMBERED_RANGES = 100
 _SPREAD_UP_TO = 500_000  # events
+_ALL_OPEN_UP_TO = 3  # cores
 
 
 class Viewpoint(QObject):
@@ -36,9 +39,12 @@ class Viewpoint(QObject):
         self.whole_ps = timeline.extent_ps if profile.host else timeline.span_ps
         self.from_ps, self.to_ps = self.whole_ps
         self.scroll_px: int | None = None  # None keeps the busiest core on top
-        self.collapsed = {group.name for group in timeline.groups if group.is_stub} - {
-            timeline.groups[timeline.busiest_group].name
-        }
+        self.likeness = likeness_of(timeline) if profile.events is Events.INSTRUCTIONS else None
+        self.unfolded: set[int] = set()  # the first cores of classes
+        working = {index for index, group in enumerate(timeline.groups) if not group.is_stub}
+        self.has_many_cores = self.likeness is not None and len(working) > _ALL_OPEN_UP_TO
+        opened = self.likeness.leaders if self.likeness and self.has_many_cores else {*working, timeline.busiest_group}
+        self.collapsed = {group.name for index, group in enumerate(timeline.groups) if index not in opened}
         self.options = _first_options(profile, timeline)
         self.earlier_ranges: list[tuple[int, int]] = []
         self.sub_rows: dict[int, list[SubRow]] = {}
@@ -55,6 +61,8 @@ class Viewpoint(QObject):
 
     def change(self, **options: Any) -> None:
         self.options = msgspec.structs.replace(self.options, **options)
+        if "folds_alike" in options:
+            self.unfolded = set()
         self._expand()
         self.lanes_changed.emit()
 
@@ -68,6 +76,17 @@ class Viewpoint(QObject):
                 else tuple(m for m in (*value, member) if (m in value) != (m == member))
             }
         )
+
+    def lead_with(self, core: int) -> None:
+        """Once the critical path is known, its main core leads, unless the user has arranged the lanes."""
+        groups, first = self._timeline.groups, self._first_view
+        is_untouched = self.collapsed == set(first.collapsed) and self.options == first.lanes and not self.scroll_px
+        if self.likeness and self.has_many_cores and is_untouched and self.likeness.leaders[0] != core:
+            leaders = [core, *(each for each in self.likeness.leaders if groups[each].side != groups[core].side)]
+            self.likeness = replace(self.likeness, leaders=leaders)
+            self.collapsed = {group.name for index, group in enumerate(groups) if index not in leaders}
+            self._first_view = msgspec.structs.replace(first, collapsed=tuple(sorted(self.collapsed)))
+            self.lanes_changed.emit()
 
     def reset_lanes(self) -> None:
         self.collapsed, self.scroll_px = set(self._first_view.collapsed), None

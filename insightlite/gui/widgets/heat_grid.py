@@ -25,6 +25,7 @@ class HeatGrid(QWidget):
         self.tip_of: Callable[[int, int], str] = lambda row, column: ""
         self.text_of: Callable[[int, int], str] | None = None
         self.marked: tuple[int | None, int] | None = None  # with no row, the whole column
+        self.selected: list[tuple[int, int]] = []
 
     def grid_area(self) -> QRectF:
         return QRectF(self.rect())
@@ -72,6 +73,9 @@ class HeatGrid(QWidget):
                 painter.drawRect(
                     box.united(self.cell_area(rows - 1, column)) if marked_row is None else box.adjusted(-2, -2, 2, 2)
                 )
+            painter.setPen(QPen(QColor(theme.accent), 2))
+            for cell in self.selected:
+                painter.drawRect(self.cell_area(*cell).adjusted(1, 1, -1, -1))
             painter.setFont(self.font())
             self.paint_margins(painter)
 

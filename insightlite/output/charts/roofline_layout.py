@@ -47,6 +47,29 @@ def roof_of(point: RoofPoint, bounds: Bounds) -> tuple[list[float], list[float]]
     return [left, knee, bounds.right], [roof - (knee - left), roof, roof]
 
 
+class RoofLabel(NamedTuple):
+    text: str
+    x: float  # on the roof
+    y: float
+    point: int | None  # whose slope it names; None is the flat roof
+
+
+def roof_labels(points: Sequence[RoofPoint], bounds: Bounds) -> list[RoofLabel]:
+    """Each slope is named at a height of its own, so that near ones do not collide. Equal ones share a name."""
+    labels = [
+        RoofLabel(f"{numbers.short(peak)} Top/s", bounds.right, math.log10(peak), None)
+        for peak in {point.peak_tops for point in points}
+    ]
+    slopes = {point.tb_per_s: index for index, point in reversed(list(enumerate(points)))}
+    for rank, (slope, index) in enumerate(sorted(slopes.items(), reverse=True), 1):
+        (left, knee, _right), (low, high, _same) = roof_of(points[index], bounds)
+        along = 1 - rank / (len(slopes) + 2)
+        name = points[index].path.removesuffix(" Read + Write")
+        text = f"{name} {numbers.short(slope)} TB/s"
+        labels.append(RoofLabel(text, left + along * (knee - left), low + along * (high - low), index))
+    return labels
+
+
 def share_text(point: RoofPoint) -> str:
     if is_above_roof(point):
         return _("above its roof")

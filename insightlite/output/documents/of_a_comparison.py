@@ -12,7 +12,11 @@ def comparison_tables(comparison: Comparison) -> dict[str, Table]:
     """For programs, by key."""
     with english_for_scripts():
         figures = figures_table(figure_changes(comparison))
-    tables = {**change_tables(comparison), "findings": finding_changes_table(comparison), "figures": figures}
+    # Released programs look a trace's pipes up by their bare names.
+    tables = change_tables(comparison, by_side=False)
+    tables |= {"findings": finding_changes_table(comparison), "figures": figures}
+    if comparison.side_pipes:
+        tables |= {f"{key}_by_side": change_tables(comparison)[key] for key in ("pipes", "waits")}
     return {key: for_programs(table, *comparison.profiles) for key, table in tables.items()}
 
 

@@ -43,6 +43,14 @@ def summary_document(overview: Overview) -> Document:
         )
         content["cores"] = _cores(profile, pipe_use.of_summary(summary))
         if profile.instruction_set:
+            content["sides"] = [
+                {
+                    "side": side.name or None,
+                    "cores": len(side.cores),
+                    "pipes": records(pipes.pipes_table(pipe_use.of_side(side)), profile),
+                }
+                for side in summary.sides
+            ]
             content["barrier_cycles"] = barriers_in(profile, overview.selection).cycles
         if profile.events is Events.TASKS:
             content["balance"] = [balance._asdict() for balance in balances(summary)]
@@ -98,8 +106,10 @@ def details_document(profile: Profile, board: Board, block: int | None) -> Docum
         memory=records(board_tables.memory_table(board, block)),
         roofline={
             "verdict": verdict.bound.value if verdict else None,
+            "derived": board.is_roofline_derived,
             "points": records(board_tables.roofline_table(board)),
         },
+        limits=records(board_tables.limits_table(board)),
         stalls=records(board_tables.stalls_table(board)),
         tables=tables,
     )

@@ -46,6 +46,10 @@ def _roofline(title: str, moves: list[Move]) -> Chart:
         "plot": _PLOT,
         "across": [(x(at), text) for at, text in roofline_layout.ticks(bounds.left, bounds.right)],
         "up": [(y(at), text) for at, text in roofline_layout.ticks(bounds.bottom, bounds.top)],
+        "labels": [
+            (label.text, x(label.x), y(label.y), label.point is None)
+            for label in roofline_layout.roof_labels([move.point for move in moves], bounds)
+        ],
         "paths": [
             {
                 "colour": series_colour(index),

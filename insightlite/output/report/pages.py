@@ -14,15 +14,15 @@ from insightlite.analysis.scope import Scope
 from insightlite.model.selection import EVERYTHING
 from insightlite.model.warnings import ProfileWarning, sentences_of
 from insightlite.output.diff_gutters import Gutters
-from insightlite.output.report import board_charts, run_tables, source_excerpts
+from insightlite.output.report import board_charts, run_charts, run_tables, source_excerpts
 from insightlite.output.report.timeline_picture import TimelinePicture, timeline_picture
 from insightlite.support.folders import resources_dir
 from insightlite.support.i18n import _, language, ngettext
-from insightlite.tables.board import counter_means_table
+from insightlite.tables.board import counter_means_table, limits_table
 from insightlite.tables.changes import change_tables
 from insightlite.tables.figure_changes import figure_changes, figure_tables
 from insightlite.tables.overview import Overview
-from insightlite.wording import board_phrases, finding_phrases, numbers, phrases
+from insightlite.wording import board_phrases, finding_phrases, limit_phrases, numbers, phrases
 from insightlite.wording import compare_phrases as compare_phrases
 
 _MAX_TEXT = 2000  # characters of any one text: with the caps on rows, that bounds the page's size
@@ -81,6 +81,10 @@ def run_page(analysis: Analysis, is_brief: bool = False) -> str:
             }
             for finding in diagnosis.findings
         ],
+        advice=limit_phrases.advice(board) if board else "",
+        limits=limits_table(board) if board else None,
+        cores=None if is_brief else run_charts.cores_chart(analysis),
+        flames=[] if is_brief else run_charts.flame_charts(analysis),
         plan=plan,
         plan_note=plan_note,
         timeline=_picture(analysis, None, is_brief),
@@ -89,14 +93,15 @@ def run_page(analysis: Analysis, is_brief: bool = False) -> str:
         pipes_note=board_phrases.scalar_caveat() if board else "",
         hot=run_tables.hot_table(analysis),
         excerpts=[] if is_brief else source_excerpts.hot_excerpts(analysis),
-        gutters=[_("Instructions")] if analysis.lines.table else [_("Time"), _("Critical"), _("Cycles")],
+        gutters=[_("Instr. incl.")] if analysis.lines.table else [_("Work"), _("Critical"), _("Cycles incl.")],
         tables=Overview(profile, Scope()).other_tables(),
         latencies=board_charts.latency_bars(profile.benchmarks),
         loads=board_charts.load_charts(board) if board else [],
         memory=board_charts.memory_chart(board) if board else None,
         rooflines=board_charts.roofline_charts(None, board) if board else [],
         roofline_verdict=board_phrases.verdict_text(roofline_verdict(board)) if board else "",
-        counters=[counter_means_table(board, [table]) for table in board.tables] if board else [],
+        roofline_origin=limit_phrases.roofline_origin(board) if board else "",
+        counters=[counter_means_table(board, [table]) for table in board.distinct_tables] if board else [],
         further=[] if is_brief else run_tables.further_tables(analysis),
     )
 

@@ -18,7 +18,7 @@ from insightlite.wording import phrases, what_if_phrases
 
 _HOT_SPOTS = 12
 # The page has these in its own way, and events are too many.
-_NOT_AT_THE_END = ("events", "findings", "plan", "launches", "host", "untraced", "counters", "counter-means")
+_NOT_AT_THE_END = ("events", "findings", "plan", "launches", "host", "untraced", "counters", "counter-means", "limits")
 
 
 def pipe_tables(analysis: Analysis) -> list[Table]:
@@ -26,7 +26,7 @@ def pipe_tables(analysis: Analysis) -> list[Table]:
     if profile.board:
         return list(pipes.tables_by_side(profile.board.sub_blocks).values())
     has_pipes = profile.timeline and profile.events is Events.INSTRUCTIONS
-    return list(filter(None, [pipes.kernel_pipes_table(analysis.figures().summary)])) if has_pipes else []
+    return pipes.traced_side_tables(analysis.figures().summary) if has_pipes else []
 
 
 def plan(analysis: Analysis) -> tuple[Table | None, str]:
@@ -44,7 +44,7 @@ def plan(analysis: Analysis) -> tuple[Table | None, str]:
 def hot_table(analysis: Analysis) -> Table | None:
     catalog, profile = Catalog(analysis, Scope()), analysis.profile
     if lines := analysis.lines.user_lines:
-        note = _("Cycles and Instructions include inlined calls.")
+        note = _("incl. is with inlined calls, summed over cores.")
         if any(line.inferred_ps for line in lines):
             note = sentences(note, phrases.inferred_explanation())
         return replace(catalog.lines(), title="", note=note).first(_HOT_SPOTS)

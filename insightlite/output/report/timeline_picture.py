@@ -15,7 +15,7 @@ from insightlite.model.timeline import PS_PER_US, EventClass, Timeline
 from insightlite.wording import numbers
 from insightlite.wording.palette import pipe_colour
 
-_WIDTH_PX, _HEIGHT_PX, _PATH_PX = 1100, 16, 2
+_WIDTH_PX, _HEIGHT_PX, _PATH_PX = 1100, 16, 3
 _LEVELS, _FAINTEST = 16, 0.2
 _WAIT_COLOUR, _PATH_COLOUR = "#B4BBC6", "#D1242F"
 _CORES_IN_VIEW = 3
@@ -44,7 +44,7 @@ class TimelinePicture(NamedTuple):
 def timeline_picture(
     timeline: Timeline, path: CriticalPath | None, shared_ps: int | None = None, is_brief: bool = False
 ) -> TimelinePicture:
-    """With `shared_ps`, the axis is that long and counts from the first instruction."""
+    """With `shared_ps`, the axis is that long."""
     first, last = timeline.span_ps
     scale = Scale(first, first + max(1, shared_ps or last - first), _WIDTH_PX)
     ranked = sorted(timeline.group_spans_ps, key=lambda g: (timeline.groups[g].is_stub, -timeline.groups[g].busy_ps))
@@ -62,7 +62,7 @@ def timeline_picture(
     in_view = [i for i, job in enumerate(jobs[:working]) if jobs.index(job) == i or len(job) <= 2][
         : _CORES_IN_VIEW if len(jobs[0]) > 2 else 12
     ]
-    from_us = 0 if shared_ps else timeline.axis_time_us(first)
+    from_us = timeline.axis_time_us(first)
     length_us = (scale.to_ps - first) / PS_PER_US
     step = numbers.round_step(length_us / _TICKS)
     ticks = np.arange(np.ceil(from_us / step), (from_us + length_us * 0.96) / step) * step
@@ -85,9 +85,10 @@ def _lane(timeline: Timeline, lane: int, path: CriticalPath | None, scale: Scale
     tracks, name = timeline.tracks[lane], timeline.lanes[lane].name
     work, wait = levels(tracks.get(EventClass.WORK), 0), levels(tracks.get(EventClass.WAIT), 1)
     pixels = np.zeros((_HEIGHT_PX, scale.width_px), np.uint8)
-    pixels[:_PATH_PX] = levels(path.by_lane.get(lane) if path else None, 2)
-    pixels[_PATH_PX + 1 :] = work
-    pixels[_PATH_PX + 5 : -4] = np.where(work > 0, work, wait)
+    on_path = levels(path.by_lane.get(lane) if path else None, 2)
+    pixels[:] = work
+    pixels[5:-4] = np.where(work > 0, work, wait)
+    pixels[:_PATH_PX] = np.where(on_path > 0, on_path, work)
     return LanePicture(name, _png(pixels, (pipe_colour(name), _WAIT_COLOUR, _PATH_COLOUR)))
 
 

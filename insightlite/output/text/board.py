@@ -10,7 +10,7 @@ from insightlite.output.text.layout import aligned, sections_text, table_text
 from insightlite.support.i18n import _, ngettext, titled
 from insightlite.tables import board as board_tables
 from insightlite.tables import pipes
-from insightlite.wording import board_phrases
+from insightlite.wording import board_phrases, limit_phrases
 
 
 def board_summary_text(board: Board, sub_blocks: SubBlocks) -> Iterator[str]:
@@ -31,6 +31,8 @@ def board_summary_text(board: Board, sub_blocks: SubBlocks) -> Iterator[str]:
         ).format(count=idle)
     if sub_blocks.pipe_of(PipeKind.SCALAR) in sub_blocks.pipes:
         yield board_phrases.scalar_caveat()
+    if limits := board_tables.limits_table(board):
+        yield from ("", *table_text(limits), *filter(None, [limits.note]), limit_phrases.advice(board))
 
 
 def details_text(board: Board, block: int | None, with_tables: bool) -> Iterator[str]:
@@ -43,11 +45,15 @@ def details_text(board: Board, block: int | None, with_tables: bool) -> Iterator
     verdict = (
         board_phrases.verdict_text(roofline_verdict(board)) if board.rooflines else board_phrases.why_no_roofline(board)
     )
-    yield from ("", _("Roofline: {verdict}").format(verdict=verdict))
+    yield from (
+        "",
+        _("Roofline: {verdict}").format(verdict=verdict),
+        *filter(None, [limit_phrases.roofline_origin(board)]),
+    )
     if stalls := board_tables.stalls_table(board):
         yield from ("", stalls.title, *table_text(stalls))
     if with_tables:
-        for counters in board.tables:
+        for counters in board.distinct_tables:
             yield from ("", *sections_text([board_tables.counter_means_table(board, [counters], block)]))
     elif board.tables:
         yield _("--tables prints every counter.")

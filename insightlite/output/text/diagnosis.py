@@ -7,7 +7,7 @@ from insightlite.model.profile import Profile
 from insightlite.output.text.layout import wrapped
 from insightlite.support.i18n import _, listed, titled
 from insightlite.wording import finding_phrases as words
-from insightlite.wording import phrases
+from insightlite.wording import limit_phrases, phrases
 from insightlite.wording.phrases import shortened
 from insightlite.wording.pipeline_phrases import loop_text
 
@@ -17,6 +17,8 @@ _WIDTH = 100
 def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
     yield phrases.run_title(profile.run)
     yield from wrapped(words.formatted(diagnosis.verdict))
+    if profile.board and (advice := limit_phrases.advice(profile.board)):
+        yield from wrapped(advice)
     for number, finding in enumerate(diagnosis.findings, 1):
         severity, gain = (
             _("problem") if diagnosis.is_problem(finding) else _("note"),

@@ -14,7 +14,7 @@ from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.output.text.board import board_summary_text
 from insightlite.output.text.layout import aligned, sections_text, table_text, wrapped
-from insightlite.support.i18n import _, listed, ngettext, titled
+from insightlite.support.i18n import _, ngettext, titled
 from insightlite.tables import pipes
 from insightlite.tables.overview import Overview
 from insightlite.tables.table import Table
@@ -48,17 +48,17 @@ def _trace_text(profile: Profile, selection: Selection, summary: Summary) -> Ite
         lanes = pipes.pipes_of_cores_table(pipe_use.of_summary(summary), ("name", "instructions", "busy_us", "ratio"))
         yield from ("", *table_text(lanes.take(np.argsort(-lanes["busy_us"].plain(), kind="stable")), _LANES_SHOWN))
     elif profile.events is Events.INSTRUCTIONS:
-        if summary.shares:
-            shares = (f"{numbers.share_name(role)} {numbers.percent(share)}" for role, share in summary.shares.items())
-            yield _("Pipe time: {shares}").format(shares=listed(shares))
         if barriers := phrases.barriers_text(profile, barriers_in(profile, selection)):
             yield barriers
         yield from _pipes_text(summary)
 
 
 def _pipes_text(summary: Summary) -> Iterator[str]:
-    sections = [pipes.kernel_pipes_table(summary)] if len(summary.working_cores) > 1 else []
-    shown = sorted(summary.working_cores or summary.cores, key=lambda core: -core.busy_ps)[:_CORES_IN_FULL]
+    tables = zip(summary.sides, pipes.traced_side_tables(summary), strict=True)
+    sections = [table for side, table in tables if len(side.cores) > 1]
+    ranked = sorted(summary.working_cores or summary.cores, key=lambda core: -core.busy_ps)
+    busiest_of_side = {core.side: core for core in reversed(ranked)}
+    shown = sorted(ranked, key=lambda core: core is not busiest_of_side[core.side])[:_CORES_IN_FULL]
     for core in shown:
         title = _("{core}, stub, {span}") if core.is_stub else _("{core}, {span}")
         its_pipes = pipes.busiest_first(map(pipe_use.of_traced_pipe, core.pipes))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar
 from insightlite.analysis.dependencies.audit import CoreAudit
 from insightlite.analysis.rules.trace_facts import TraceFacts
 from insightlite.analysis.whose_code.attribution import NO_LINE
+from insightlite.gui.panes.audit.turn_picture import TurnPicture
 from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
@@ -43,6 +44,9 @@ class AuditPane(Pane):
         head.addWidget(self.tabs)
         head.addWidget(self._core, 1)
         self.column.addLayout(head)
+        self.turn = TurnPicture(services)
+        self.turn.clicked.connect(self._zoom_to_turn)
+        self.column.addWidget(self.turn)
         self.column.addWidget(self.note)
         self.column.addWidget(self._pages, 1)
         self.tabs.currentChanged.connect(self._show_page)
@@ -75,11 +79,19 @@ class AuditPane(Pane):
         self._core.setText(facts.timeline.groups[audit.group].name if audit and facts else "")
         for tree, table in zip_longest(self.trees, self._tables):
             tree.show_table(table)
+        if audit and facts and audit.loop:
+            self.turn.show_turn(facts.program, audit.loop)
         self._show_page()
+
+    def _zoom_to_turn(self) -> None:
+        if self.state and self._audit and self._audit.loop:
+            self.state.camera.lane_revealed.emit(self._audit.loop.lane)
+            self.state.camera.range_zoomed.emit(*self.turn.turn_ps)
 
     def _show_page(self) -> None:
         page = self.tabs.currentIndex()
         self._pages.setCurrentIndex(page)
+        self.turn.setVisible(page == LOOP and bool(self._audit and self._audit.loop))
         self.note.setText(self._tables[page].note if self._tables else _("The audit appears after the diagnosis."))
         self.note.setVisible(bool(self.note.text()))
 

@@ -1,4 +1,4 @@
-"""Two timelines on one axis, which counts from each one's first instruction."""
+"""Two timelines on one scale, with their first instructions aligned."""
 
 from functools import partial
 

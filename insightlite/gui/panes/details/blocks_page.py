@@ -1,4 +1,4 @@
-"""All blocks at once: how busy their pipes are, and how even their load."""
+"""The whole chip: how far from its limits, how busy its pipes are, and how even its load."""
 
 from html import escape
 
@@ -8,13 +8,16 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel
 
 from insightlite.gui.panes.details.load_chart import LoadChart
 from insightlite.gui.panes.details.page import Page
-from insightlite.gui.panes.details.pipe_map import PipeMap
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
+from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.heat_scale import HeatScale
 from insightlite.gui.widgets.labels import ElidedLabel, heading, plain_label
+from insightlite.gui.widgets.pipe_map import PipeMap
 from insightlite.model.board import Board
+from insightlite.output.charts.core_map import map_of_board
 from insightlite.support.i18n import _
+from insightlite.tables.board import limits_table
 from insightlite.wording import board_phrases
 from insightlite.wording.palette import part_colour
 
@@ -29,6 +32,11 @@ class BlocksPage(Page):
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self.charts = [LoadChart() for _index in range(3)]
 
+        self.limits, self._traffic = FigureTree(services), ElidedLabel(muted=False)
+        self.limits.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._limits_title = heading(_("The chip's limits"))
+        self.add_row(self._limits_title, self._traffic, stretched=1)
+        self.column.addWidget(self.limits)
         self.add_row(heading(_("Pipe ratios by block, %")), self._map_note, HeatScale(services), stretched=1)
         self.column.addWidget(self.pipe_map, 3)
         self.column.addWidget(self._no_pipes)
@@ -46,7 +54,8 @@ class BlocksPage(Page):
         self.pipe_map.setVisible(bool(sub_blocks.pipes))
         self._no_pipes.setVisible(not sub_blocks.pipes)
         self.pipe_map.marked = None if state.block is None else (None, state.block)
-        self.pipe_map.show_board(board)
+        self.pipe_map.show_map(map_of_board(board))
+        self._show_limits(board)
         idle = _("{count:,} of {total:,} sub-blocks are idle, and left blank")
         count = int(sub_blocks.is_idle.sum())
         self._map_note.setText(idle.format(count=count, total=len(sub_blocks)) if count else "")
@@ -62,6 +71,15 @@ class BlocksPage(Page):
         for chart in self.charts:  # so that the three plots end on one line
             chart.spread.setMinimumHeight(self.fontMetrics().lineSpacing() * (lines + 1))
             chart.spread.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def _show_limits(self, board: Board) -> None:
+        table = limits_table(board)
+        self.limits.show_table(table)
+        self._traffic.setText(table.note)
+        rows_px = len(table) * self.limits.sizeHintForRow(0)
+        self.limits.setFixedHeight(self.limits.header().sizeHint().height() + rows_px + 2)
+        for widget in (self._limits_title, self._traffic, self.limits):
+            widget.setVisible(bool(table))
 
     def _choose(self, row: int, block: int) -> None:
         if self._state:

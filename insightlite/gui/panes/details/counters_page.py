@@ -29,7 +29,7 @@ class CountersPage(Page):
 
     def show_board(self, state: ProfileState, board: Board) -> None:
         self._state = state
-        topics = list(dict.fromkeys(table.topic for table in board.tables))
+        topics = list(dict.fromkeys(table.topic for table in board.distinct_tables))
         index, wanted = state.memory.counter_topic, state.memory.counter_filter
         self.topics.clear()
         self.topics.addItems([board_phrases.topic_name(topic) for topic in topics])
@@ -37,14 +37,9 @@ class CountersPage(Page):
         self.topics.setEnabled(not wanted)
         if self.filter.text() != wanted:
             self.filter.setText(wanted)
-        tables = []
-        for table in board.tables:
-            title = board_phrases.table_title(table.title)
-            fields = [
-                field for field in table.fields if wanted.lower() in f"{table.title} {title} {field.name}".lower()
-            ]
-            if fields and (wanted or table.topic is topics[index]):
-                tables.append(CounterTable(table.title, table.topic, fields))
+        tables = [table for table in board.distinct_tables if table.topic is topics[index]]
+        if wanted:  # a name from a CSV is still found
+            tables = _matching(board.distinct_tables, wanted) or _matching(board.tables, wanted)
         self.tree.remember_in(state.memory.trees, "counters tree")
         self.tree.show_sections([counter_means_table(board, [table], state.block) for table in tables], len(tables))
 
@@ -55,3 +50,12 @@ class CountersPage(Page):
                 self.filter.text(),
             )
             self.show_board(self._state, self._state.profile.board)
+
+
+def _matching(tables: list[CounterTable], wanted: str) -> list[CounterTable]:
+    found = []
+    for table in tables:
+        titles = f"{table.title} {board_phrases.table_title(table.title)}"
+        if fields := [field for field in table.fields if wanted.lower() in f"{titles} {field.name}".lower()]:
+            found.append(CounterTable(table.title, table.topic, fields))
+    return found

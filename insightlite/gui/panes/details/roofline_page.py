@@ -15,9 +15,17 @@ from insightlite.gui.theme import Theme
 from insightlite.gui.widgets.labels import ElidedLabel, plain_label
 from insightlite.gui.widgets.plots import Plot
 from insightlite.model.board import Board, RoofPoint
-from insightlite.output.charts.roofline_layout import Bounds, bounds_of, place_of, roof_of, share_text, ticks
-from insightlite.support.i18n import _
-from insightlite.wording import board_phrases, numbers
+from insightlite.output.charts.roofline_layout import (
+    Bounds,
+    bounds_of,
+    place_of,
+    roof_labels,
+    roof_of,
+    share_text,
+    ticks,
+)
+from insightlite.support.i18n import _, sentences
+from insightlite.wording import board_phrases, limit_phrases, numbers
 from insightlite.wording.palette import series_colour
 
 _REACH_PX = 14
@@ -45,7 +53,7 @@ class RooflinePage(Page):
 
     def show_board(self, state: ProfileState, board: Board) -> None:
         self._state, theme, verdict = state, self.services.theme, roofline_verdict(board)
-        self.verdict.setText(board_phrases.verdict_text(verdict))
+        self.verdict.setText(sentences(board_phrases.verdict_text(verdict), limit_phrases.roofline_origin(board)))
         self.charts.clear()
         self.charts.addItems([chart.title for chart in board.rooflines])
         chosen, usual = state.memory.roofline_chart, verdict.chart if verdict else 0
@@ -71,6 +79,11 @@ class RooflinePage(Page):
             text = escape(f"{point.path}: {share_text(point)}").replace(" ", "&nbsp;")
             legend.append(f'<span style="color: {colour}">{sign}</span>&nbsp;{text}')
         self._legend.setText(" &nbsp; &nbsp; ".join(legend))
+        for label in roof_labels(self.points, bounds):
+            colour = theme.text if label.point is None else series_colour(label.point)
+            written = pg.TextItem(label.text, colour, anchor=(1, 1) if label.point is None else (0, 0))
+            written.setPos(label.x, label.y)
+            plot.addItem(written)
         label_axes(plot, bounds, theme)
 
     def tip_at(self, position: QPointF) -> str:

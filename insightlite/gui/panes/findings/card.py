@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import Finding
-from insightlite.gui.widgets.labels import ElidedLabel, fixed_font, heading, plain_label, tool_button, tooltip
+from insightlite.gui.widgets.labels import ElidedLabel, fixed_font, heading, plain_label, resized, tool_button, tooltip
 from insightlite.model.profile import Profile
 from insightlite.support.i18n import _
 from insightlite.wording import finding_phrases as words
@@ -74,11 +74,17 @@ class Card(QFrame):
         column.setSpacing(3)
         column.addLayout(head)
         column.addLayout(second)
-        column.addWidget(plain_label(text.evidence, wrap=True))
-        if text.fix:
-            column.addWidget(plain_label(text.fix, muted=True, wrap=True))
+        self.fix = plain_label(text.fix, wrap=True)
+        self.fix.setFont(resized(self.font(), 1, bold=text.kind == "problem"))
+        column.addWidget(self.fix)
+        column.addWidget(plain_label(text.evidence, muted=bool(text.fix), wrap=True))
+        self.fix.setVisible(bool(text.fix))
+        self._column = column
         self.what_if_button.setVisible(can_be_tried)
         self.place.setVisible(bool(self.place.text()))
+
+    def add_lead(self, lead: QWidget) -> None:
+        self._column.insertWidget(2, lead)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self.subject)
@@ -101,11 +107,15 @@ class CardList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.verdict, self.remark = plain_label(wrap=True), plain_label(muted=True, wrap=True)
+        self.verdict.setFont(resized(self.font(), 1.08, bold=True))
+        self.advice = plain_label(wrap=True)
+        self.advice.hide()
         self.cards: list[Card] = []
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(8, 6, 8, 6)
         self._column.setSpacing(7)
         self._column.addWidget(self.verdict)
+        self._column.addWidget(self.advice)
         self._column.addWidget(self.remark)
         self._column.addStretch()
 
@@ -116,7 +126,7 @@ class CardList(QWidget):
         self.verdict.setText(verdict)
         self.remark.setText(remark)
         self.cards = list(cards)
-        for index, card in enumerate(self.cards, 1):
+        for index, card in enumerate(self.cards, 2):
             card.chosen.connect(self.chosen)
             card.tried.connect(self.tried)
             self._column.insertWidget(index, card)

@@ -1,5 +1,7 @@
 """The selection, or the whole profile, ranked by user line and by instruction name."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar
 
@@ -16,6 +18,7 @@ from insightlite.tables.table import Table
 from insightlite.wording import phrases
 
 BY_LINE, BY_NAME = range(2)
+_OF_LINES = ("line", "share", "critical_share", "wait_share")  # few, to leave the room to the code
 
 
 class HotSpotsPane(Pane):
@@ -29,7 +32,7 @@ class HotSpotsPane(Pane):
         self._scope = ElidedLabel()
         self._scope.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.lines, self.names = FigureTree(services, 1), FigureTree(services, 1)
-        self.lines.min_name_px = self.names.min_name_px = 100
+        self.names.min_name_px = 140
         self._notice = empty_notice()
         self._pages = QStackedWidget()
         for page in (self.lines, self.names, self._notice):
@@ -62,11 +65,11 @@ class HotSpotsPane(Pane):
     def _show_figures(self) -> None:
         figures = self.state.figures if self.state else None
         self.names.forget_opened()
-        self.lines.show_table(line_ranking(figures, figures.by_line) if figures else None)
+        self.lines.show_table(replace(line_ranking(figures, figures.by_line), shown=_OF_LINES) if figures else None)
         self.names.show_table(instructions_table(figures) if figures else None)
         scope = phrases.scope(figures.profile, figures.selection) if figures else ""
         has_stubs = figures and 0 < len(figures.summary.working_cores) < len(figures.summary.cores)
-        self._scope.setText(_("{scope}, stubs included").format(scope=scope) if has_stubs else scope)
+        self._scope.setText(_("{scope}, without stubs").format(scope=scope) if has_stubs else scope)
         if figures and self._is_fresh:
             self._is_fresh = False
             self.tabs.setCurrentIndex(BY_LINE if figures.attribution.is_user.any() else BY_NAME)

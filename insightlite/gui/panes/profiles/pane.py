@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QTreeWidget, QTreeWidgetItem, QTreeWidgetItemIterator
 
 from insightlite.gui.panes.pane import Connections, Pane
@@ -11,10 +11,11 @@ from insightlite.gui.panes.profiles.run_tree import Node, run_tree
 from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
-from insightlite.gui.theme import icon
+from insightlite.gui.theme import icon, run_icon
 from insightlite.gui.widgets.labels import empty_notice, tooltip
 from insightlite.gui.widgets.prompts import choose_folder
 from insightlite.model.run import Run
+from insightlite.readers.discovery.partners import are_partners
 from insightlite.readers.discovery.search import Found, find_runs
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
@@ -38,7 +39,6 @@ class ProfilesPane(Pane):
         super().__init__(services)
         self._roots: dict[Path, Found | str] = {}  # the runs, or why there are none yet
         self._runs: dict[str, Run] = {}
-        self._icons: dict[bool, QIcon] = {}
         self.tree = _RunList()
         self.tree.setHeaderHidden(True)
         self.tree.setFrameShape(QFrame.Shape.NoFrame)
@@ -75,8 +75,6 @@ class ProfilesPane(Pane):
             items += 1
 
     def restyle(self) -> None:
-        theme = self.services.theme
-        self._icons = {True: icon("run", theme.accent), False: icon("folder", theme.muted)}
         self._rebuild()
 
     def ask_for_folder(self) -> None:
@@ -152,8 +150,9 @@ class ProfilesPane(Pane):
 
     def _item(self, node: Node) -> QTreeWidgetItem:
         item = QTreeWidgetItem([node.label])
-        item.setIcon(0, self._icons.get(node.run is not None, QIcon()))
-        item.setToolTip(0, tooltip(str(node.run.shown() if node.run else node.path)))
+        theme = self.services.theme
+        item.setIcon(0, run_icon(node.run.kind, theme) if node.run else icon("folder", theme.muted))
+        item.setToolTip(0, tooltip(f"{node.run.shown()}\n{node.run.kind_text}" if node.run else str(node.path)))
         if node.run:
             self._runs[str(node.run.path)] = node.run
         item.setData(0, _PATH_ROLE, str(node.run.path if node.run else node.path))
@@ -181,6 +180,8 @@ class ProfilesPane(Pane):
             if not item.childCount() and (run := self._runs.get(item.data(0, _PATH_ROLE))):
                 menu.addAction(_("Open"), lambda: self.services.run_requested.emit(run))
                 menu.addAction(_("Set as the baseline"), lambda: self.services.baseline_requested.emit(run))
+                if self.state and are_partners(self.state.profile.run, run):
+                    menu.addAction(_("Pair with the open run"), lambda: self.services.partner_requested.emit(run))
                 menu.addSeparator()
             if item.childCount() > 1:
                 folder = Path(item.data(0, _PATH_ROLE))

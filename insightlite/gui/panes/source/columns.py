@@ -19,7 +19,7 @@ _SHORT_TITLES = {
     "Stall Sampling(All Samples)": N_("Samples"),
     "Stall Sampling(Not Issue)": N_("Stalled"),
 }
-_FAINT, _STRONG = 0.3, 0.9
+_NO_BAR, _FAINT, _STRONG = 0.0, 0.3, 0.9
 
 
 class Coverage(Enum):
@@ -27,6 +27,7 @@ class Coverage(Enum):
     OWN = auto()  # without the lines that it calls
     INCLUSIVE = auto()
     GAINS = auto()  # predicted
+    ADDRESSES = auto()  # of a program listing, in which nothing is inclusive
 
 
 class GutterColumn(NamedTuple):
@@ -34,7 +35,7 @@ class GutterColumn(NamedTuple):
     definition: str
     text: Callable[[LineCost], str]
     value: Callable[[LineCost], float | None]
-    opacity: float = _FAINT
+    opacity: float = _NO_BAR  # heat is for what is worth changing, and a count is written muted
     is_split: bool = False  # its bar shows each pipe's part, and the waiting
     full: float | None = None  # the value that fills the bar; None is the largest in the file
     is_predicted: bool = False
@@ -42,24 +43,26 @@ class GutterColumn(NamedTuple):
 
 def gutter_columns(costs: LineCosts, scope: Coverage) -> list[GutterColumn]:
     scope = Coverage.USUAL if costs.table else scope
-    cycles, instructions = _own_counts() if scope is Coverage.OWN else _inclusive_counts()
+    cycles, instructions = _own_counts() if scope in (Coverage.OWN, Coverage.ADDRESSES) else _inclusive_counts()
     if costs.table and costs.table.cycles is None:
         row_of = {frame: row for row, frame in enumerate(costs.table.lines)}
         return [instructions._replace(opacity=_STRONG), *(_extra(field, row_of) for field in costs.table.number_extras)]
-    columns = [cycles, instructions]
+    columns = [cycles] if scope is Coverage.USUAL and not costs.table else [cycles, instructions]
     if scope is Coverage.INCLUSIVE:
         columns.append(
             _share(
-                _("Time"), _("Its share of all work, with the lines that it calls."), "inclusive_time_ps", costs.work_ps
+                _("Work incl."),
+                _("Its share of all work, with the lines that it calls."),
+                "inclusive_time_ps",
+                costs.work_ps,
             )
         )
     else:
         columns.append(_own_time(costs))
     if costs.path_ps:
         figure = "inclusive_critical_ps" if scope is Coverage.INCLUSIVE else "critical_ps"
-        columns.append(
-            _share(_("Critical"), phrases.critical_explanation(), figure, costs.path_ps)._replace(opacity=_STRONG)
-        )
+        title, opacity = (_("Critical incl."), _NO_BAR) if scope is Coverage.INCLUSIVE else (_("Critical"), _STRONG)
+        columns.append(_share(title, phrases.critical_explanation(), figure, costs.path_ps)._replace(opacity=opacity))
     return columns
 
 
@@ -86,15 +89,15 @@ def gain_columns(gains: list[Gain]) -> list[GutterColumn]:
 
 def _inclusive_counts() -> tuple[GutterColumn, GutterColumn]:
     cycles = _(
-        "Summed cycles of the instructions with this line in their stack, waits included. Overlaps count "
-        "many times. ≈ is counted from the trace, which draws flags as one cycle; "
+        "Inclusive: the summed cycles of all instructions with this line in their stack, waits included. Overlaps "
+        "and cores each count, so it can exceed the run. ≈ is counted from the trace, which draws flags as one cycle; "
         "≥ reached the limit of the profile's table."
     )
     executed = _("Instructions executed with this line in their stack.")
     return (
-        GutterColumn(_("Cycles"), cycles, phrases.line_cycles, lambda line: line.cycles),
+        GutterColumn(_("Cycles incl."), cycles, phrases.line_cycles, lambda line: line.cycles),
         GutterColumn(
-            _("Instr."), executed, lambda line: numbers.count(line.instructions), lambda line: line.instructions
+            _("Instr. incl."), executed, lambda line: numbers.count(line.instructions), lambda line: line.instructions
         ),
     )
 
@@ -131,7 +134,7 @@ def _own_time(costs: LineCosts) -> GutterColumn:
         "This line's own share of all work: overlaps count once; waits and the lines it calls do not count. "
         "The bar has each pipe's colour, and goes on in grey for waiting."
     )
-    return GutterColumn(_("Time"), definition, text, lambda line: (line.time_ps or 0) + (line.wait_ps or 0), 0.55, True)
+    return GutterColumn(_("Work"), definition, text, lambda line: (line.time_ps or 0) + (line.wait_ps or 0), 0.55, True)
 
 
 def _share(title: str, definition: str, figure: str, whole_ps: int) -> GutterColumn:
@@ -153,4 +156,5 @@ def _extra(field: Field, row_of: dict[Frame, int]) -> GutterColumn:
         f"{field.name}\n{field.meaning}",
         lambda line: numbers.quantity(field.values[row_of[line.frame]], field.unit),
         lambda line: known(field.values[row_of[line.frame]]),
+        _FAINT,
     )

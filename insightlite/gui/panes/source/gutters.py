@@ -36,8 +36,8 @@ class FileCosts(NamedTuple):
 
     def columns(self) -> list[GutterColumn]:
         usual = gutter_columns(self.costs, Coverage.USUAL if self.scope is Coverage.GAINS else self.scope)
-        # The two predictions take the place of the vendor's two sums.
-        return [*usual[2:], *gain_columns(self.gains)] if self.gains and self.scope is Coverage.GAINS else usual
+        # The two predictions take the place of the vendor's sum.
+        return [*usual[1:], *gain_columns(self.gains)] if self.gains and self.scope is Coverage.GAINS else usual
 
 
 class Gutter(QWidget):
@@ -88,12 +88,12 @@ class Gutter(QWidget):
         painter.setPen(QColor(theme.text if is_current else theme.muted))
         painter.drawText(area.adjusted(0, 0, -_PADDING_PX, 0), _RIGHT, str(number))
         if line := self._lines.get(number):
-            painter.setPen(QColor(theme.text))
             for column, largest, left, right in zip(
                 self._columns, self._largest, [0, *self._rights], self._rights, strict=False
             ):
                 cell = QRectF(left + 2, area.top() + 1, right - left - 4, area.height() - 2)
-                if value := column.value(line):
+                painter.setPen(QColor(theme.text if column.opacity else theme.muted))
+                if column.opacity and (value := column.value(line)):
                     bar = QRectF(cell.left(), cell.top(), cell.width() * value / largest, cell.height())
                     self._paint_bar(painter, bar, column, line)
                 painter.drawText(cell.adjusted(0, -1, 2 - _PADDING_PX, 1), _RIGHT, column.text(line))
@@ -150,11 +150,14 @@ class HotMarks(QWidget):
 
     def set_costs(self, costs: FileCosts | None, line_count: int) -> None:
         lines = costs.lines.items() if costs else ()
-        weights = {
-            n: (line.cycles or line.instructions) if line.time_ps is None else line.time_ps
-            for n, line in lines
-            if 0 < n <= line_count
-        }
+        has_path = bool(costs and costs.costs.path_ps)
+
+        def weight(line: LineCost) -> int:
+            if line.time_ps is None:
+                return line.cycles or line.instructions
+            return line.critical_ps if has_path else line.time_ps
+
+        weights = {n: weight(line) for n, line in lines if 0 < n <= line_count}
         hottest = max(weights.values(), default=0)
         self.heat = {n: weight / hottest for n, weight in weights.items() if weight > _MIN_MARKED * hottest}
         self._line_count = line_count

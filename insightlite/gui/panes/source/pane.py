@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from insightlite.analysis.timeline.figures import line_costs_of_core
 from insightlite.analysis.timeline.lines import LineCosts, line_costs_of_table
+from insightlite.analysis.what_if.requests import Request
 from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.panes.source import notes
 from insightlite.gui.panes.source.address_page import AddressPage
@@ -26,15 +27,20 @@ from insightlite.gui.panes.source.editor import SourceEditor
 from insightlite.gui.panes.source.find_bar import FindBar
 from insightlite.gui.panes.source.gutters import FileCosts
 from insightlite.gui.panes.source.hot_lines_page import HotLinesPage
+from insightlite.gui.panes.source.program import ProgramListing
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
+from insightlite.gui.widgets import what_if_menu
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, tool_button, tooltip
 from insightlite.model.code import Frame, base_name
+from insightlite.model.selection import EVERYTHING
 from insightlite.readers.local_sources import LocalSource, find_source
 from insightlite.support.i18n import _
+from insightlite.wording import phrases
 from insightlite.wording.owner_phrases import reason_text
 
-_MENU = ("instructions", "executions", "calls", "find-source", "next-hot", "edit", "forget-maps")
+_MENU = ("instructions", "executions", "calls", "program", "find-source", "next-hot", "edit", "forget-maps")
+_PROGRAM = ""  # in place of a file, in the picker
 
 
 class SourcePane(Pane):
@@ -45,16 +51,18 @@ class SourcePane(Pane):
         self._shown_text: str | None = None
         self.files, self.cores = _picker(_("Source file")), _picker(_("Whose figures the gutters show"))
         self.scopes, self.note = _picker(_("Whether a line's figures include the lines that it calls")), ElidedLabel()
-        titles = _("Usual figures"), _("Own cost"), _("Inclusive cost"), _("Predicted gain")
-        for scope, title in zip(Coverage, titles, strict=True):
+        titles = _("Own time"), _("Own counts"), _("With its calls"), _("Predicted gain")
+        for scope, title in zip(Coverage, titles, strict=False):
             self.scopes.addItem(title, scope)
         self.scopes.setMinimumContentsLength(10)
+        self.files.setMinimumContentsLength(17)
         self.more_button = tool_button(_("More") + " ▾", _("Addresses, executions, calls, and more"))
         self.more_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more_button.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(lambda: self._fill(menu))
         self.locate_button = QPushButton(_("Locate…"))
         self.editor = SourceEditor(services)
+        self.program = ProgramListing(self.editor, services.jobs, self._show_listed)
         self.find_bar = FindBar(self.editor)
         self.notice = empty_notice()
         self.addresses, self.hot_lines = AddressPage(services), HotLinesPage(services)
@@ -99,6 +107,7 @@ class SourcePane(Pane):
         return [
             (state.figures_changed, self._show_figures),
             (state.code.line_focused, self._show_focused_line),
+            (state.code.site_focused, self.program.go_to_site),
             (state.code.core_changed, self._show_figures),
             (state.predictions.gains_changed, self._show_gains),
             (state.figures_changed, self._show_chain),
@@ -110,6 +119,7 @@ class SourcePane(Pane):
             self.services.jobs.cancel((self, channel))
         self.services.jobs.cancel(self.hot_lines)
         self.file = self._costs = None
+        self.program.bind(self.state)
         self.cores.clear()
         self.cores.addItem(_("All cores"), None)
         timeline = self.state.profile.timeline if self.state else None
@@ -132,10 +142,33 @@ class SourcePane(Pane):
 
     def step_to_hot_line(self, direction: int) -> None:
         """In the order of line time, across all files."""
+        if self.program.is_wanted:
+            self.program.step_to_hot_line(direction)
+            return
         lines = [line.frame for line in self._costs.user_lines if line.time_ps != 0] if self._costs else []
         if self.state and lines:
             at = lines.index(self.state.code.line) + direction if self.state.code.line in lines else 0
             self.state.code.focus_line(lines[at % len(lines)])
+
+    def show_program(self) -> None:
+        """Or, if that is shown, the source again."""
+        if self.state and self.program.is_wanted and self.state.code.line:
+            self._show_focused_line()
+        elif self.state and self.state.profile.timeline:
+            self.program.show()
+
+    def _show_listed(self) -> None:
+        self.file = self._shown_text = None
+        self.files.setCurrentIndex(self.files.findData(_PROGRAM))
+        self.scopes.hide()
+        self._show_page(self.editor)
+
+    @property
+    def requests(self) -> list[Request]:
+        """What can be tried at the current line."""
+        if self.program.is_wanted:
+            return self.program.requests_at(self.editor.current_line)
+        return what_if_menu.of_a_line(self.state, self.place) if self.state else []
 
     def edit_line(self) -> None:
         def edit_located(file: str, source: LocalSource) -> None:
@@ -149,7 +182,8 @@ class SourcePane(Pane):
 
     def _fill(self, menu: QMenu) -> None:
         menu.clear()
-        self.offer_what_if(menu, self.place)
+        if self.state:
+            what_if_menu.offer_what_if(menu, self.state, self.requests)
         self._add_actions(menu)
 
     def _add_actions(self, menu: QMenu) -> None:
@@ -159,8 +193,11 @@ class SourcePane(Pane):
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        number = self.editor.cursorForPosition(position).blockNumber() + 1
         if self.file:
-            self.offer_what_if(menu, Frame(self.file, self.editor.cursorForPosition(position).blockNumber() + 1))
+            self.offer_what_if(menu, Frame(self.file, number))
+        elif self.state:
+            what_if_menu.offer_what_if(menu, self.state, self.program.requests_at(number))
         self._add_actions(menu)
         menu.addAction(_("Copy"), self.editor.copy).setEnabled(self.editor.textCursor().hasSelection())
         self.offer_owner(menu, self.file)
@@ -225,6 +262,8 @@ class SourcePane(Pane):
         has_no_line = bool(self.state and not self.state.code.line)
         if lacks_lines and has_no_line:
             self._show_page(self.addresses)
+        elif self.program.is_wanted or (has_no_line and self._has_only_addresses):
+            self.program.show()
         elif (self.file is None or has_no_line) and costs and costs.top:
             self._show_file(costs.top.file)
             if costs.table and self.state and has_no_line:
@@ -236,6 +275,11 @@ class SourcePane(Pane):
             self._show_page(self.notice)
         else:
             self._show_file(self.file)
+
+    @property
+    def _has_only_addresses(self) -> bool:
+        attribution = self.state.attribution if self.state else None
+        return bool(attribution and not attribution.is_user.any() and not (self._costs and self._costs.table))
 
     def _show_first_look(self, state: ProfileState, costs: LineCosts, top: Frame) -> None:
         """The table's figures are inclusive, so its top line is a caller. With a trace to come, no line is marked."""
@@ -262,6 +306,8 @@ class SourcePane(Pane):
             self.files.setItemData(
                 self.files.count() - 1, tooltip(f"{file}\n{reason_text(owners[file])}"), Qt.ItemDataRole.ToolTipRole
             )
+        if files and state and state.profile.timeline:
+            self.files.addItem(_("Program listing"), _PROGRAM)
         self.files.setCurrentIndex(self.files.findData(self.file))
         self.files.view().setMinimumWidth(self.files.view().sizeHintForColumn(0) + 24)
 
@@ -278,6 +324,8 @@ class SourcePane(Pane):
         state = self.state
         assert state
         self.file = file
+        self.program.hide()
+        self.scopes.setVisible(not (self._costs and self._costs.table))
         self.files.setCurrentIndex(self.files.findData(file))
         embedded = state.profile.code.sources.get(file)
         local = state.local_sources.get(file) if embedded is None else None
@@ -322,7 +370,7 @@ class SourcePane(Pane):
         state = self.state
         self.setFocusProxy(self.hot_lines if page is self.hot_lines else self.editor)
         self.locate_button.setVisible(
-            bool(state and page is self.editor and self.file not in state.profile.code.sources)
+            bool(state and self.file and page is self.editor and self.file not in state.profile.code.sources)
         )
         self.owner_button.setVisible(bool(state and self.file))
         if state and self.file:
@@ -333,6 +381,10 @@ class SourcePane(Pane):
         if state and self.file and page is self.editor:
             warning = notes.change_warning(state, self.file)
             texts += notes.file_notes(state, self.file, self.editor.blockCount())
+        if state and state.attribution and self.program.is_wanted:
+            is_whole = state.selection == EVERYTHING
+            texts = [] if is_whole else [phrases.selection_text(state.attribution.timeline, state.selection)]
+            texts += [phrases.why_no_lines(state.attribution)] if self._has_only_addresses else []
         if state and self.scopes.currentData() is Coverage.GAINS and state.predictions.is_refused:
             texts.insert(0, state.predictions.problem)
         self.note.setText(" · ".join(filter(None, [warning, *texts])))
@@ -359,12 +411,16 @@ class SourcePane(Pane):
     def _pick_file(self, index: int) -> None:
         file = self.files.itemData(index)
         lines = self._costs.by_file.get(file, {}) if self._costs else {}
-        if self.state:
+        if file == _PROGRAM:
+            self.program.show()
+        elif self.state:
             self.state.code.focus_line(Frame(file, next(filter(None, lines), 1)))
 
     def _choose_line(self, number: int) -> None:
         if self.state and self.file:
             self.state.code.note_line(Frame(self.file, number))
+        else:
+            self.program.choose(number)
 
 
 def _picker(purpose: str) -> QComboBox:

@@ -1,4 +1,4 @@
-"""Duration, cores, clock and shares, above the tree of pipe ratios."""
+"""Duration, cores, clock and the critical path, above the tree of pipe ratios."""
 
 import html
 
@@ -9,7 +9,7 @@ from insightlite.analysis.board.counters import spread_of
 from insightlite.analysis.timeline.figures import SelectionFigures
 from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.panes.summary.board_rows import SubBlockRows
-from insightlite.gui.panes.summary.rows import BUSY, RATIO, ROOT_KEY, WAIT, SummaryRows
+from insightlite.gui.panes.summary.rows import BUSY, RATIO, WAIT, SummaryRows
 from insightlite.gui.panes.summary.share_bar import ShareBar
 from insightlite.gui.state.profile_state import LaunchChoice, ProfileState
 from insightlite.gui.state.services import Services
@@ -20,8 +20,10 @@ from insightlite.model.profile import Events
 from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _
 from insightlite.tables.levels import Heading, NoRows, TreeLevel
+from insightlite.tables.pairing import paired_ratios_table
 from insightlite.tables.pipes import OF_A_BOARD, OF_A_TRACE, launch_tables, pipes_table
 from insightlite.wording import numbers, phrases
+from insightlite.wording.finding_phrases import path_parts
 
 _BARRIERS_MATTER_FROM = 0.1  # of the cores' time
 
@@ -40,6 +42,8 @@ class SummaryPane(Pane):
         self.barriers = ElidedLabel()
         self.tree = FigureTree(services, BUSY)
         self.tree.row_chosen.connect(self._reveal)
+        self._partner, self.paired = ElidedLabel(), FigureTree(services)
+        self._partner.setContentsMargins(8, 0, 8, 2)
         self._notice = empty_notice()
 
         headline = QHBoxLayout()
@@ -55,18 +59,21 @@ class SummaryPane(Pane):
         head.addWidget(self.share_bar)
         head.addWidget(self.barriers)
         self.column.addWidget(self._head)
+        self.column.addWidget(self._partner)
+        self.column.addWidget(self.paired, 3)
         self.column.addWidget(self.tree, 1)
         self.column.addWidget(self._notice, 1)
 
     def connections(self, state: ProfileState) -> Connections:
-        signals = (state.figures_changed, state.part_chosen, state.clock_changed)
+        signals = (state.figures_changed, state.part_chosen, state.clock_changed, state.pairing.paired)
         return [(signal, self.reset) for signal in signals]
 
     def reset(self) -> None:
         state = self.state
         is_selected = bool(state and state.figures and state.figures.selection != EVERYTHING)
         notice = ""
-        self.share_bar.set_shares({})
+        self.share_bar.show_parts([])
+        self._show_pair()
         self.barriers.hide()
         self.tree.setColumnHidden(WAIT, False)
         self._show_clock()
@@ -99,15 +106,28 @@ class SummaryPane(Pane):
             ("" if is_whole else f"{scope} · ") + phrases.groups_text(state.profile, summary),
         )
         has_pipes = state.profile.events is Events.INSTRUCTIONS
-        self.share_bar.set_shares(summary.shares if has_pipes else {})
+        if state.diagnosis and state.diagnosis.facts and summary.working_cores:
+            self.share_bar.show_parts(path_parts(state.diagnosis.facts, figures.selection))
         self._show_barriers(figures)
-        busiest = max(summary.working_cores or summary.cores, key=lambda core: core.busy_ps, default=None)
         self._head_with(
             OF_A_TRACE, _("Core / pipe") if has_pipes else _("Group / lane"), _("A lane opens to the names on it.")
         )
         self.tree.setColumnHidden(WAIT, not has_pipes)
         self.tree.remember_in(state.memory.trees, "summary of trace", BUSY)
-        self.tree.show_rows(SummaryRows.top(figures, scope), [(ROOT_KEY,), (ROOT_KEY, busiest and busiest.group)])
+        rows = SummaryRows.top(figures)
+        self.tree.show_rows(rows, rows.opened_at_first())
+
+    def _show_pair(self) -> None:
+        pairing = self.state.pairing if self.state else None
+        pair = pairing.pair if pairing else None
+        self._partner.setVisible(bool(pair))
+        self.paired.setVisible(bool(pair))
+        if pairing and pair and pairing.partner:
+            text = _("Paired with {name}") if pair.has_same_sides else _("Paired with {name}, which uses other cores")
+            self._partner.setText(text.format(name=phrases.run_title(pairing.partner.run)))
+            self.paired.show_table(table := paired_ratios_table(pair))
+            rows_px = len(table) * self.paired.sizeHintForRow(0)
+            self.paired.setMaximumHeight(self.paired.header().sizeHint().height() + rows_px + 8)
 
     def _show_barriers(self, figures: SelectionFigures) -> None:
         """Every kernel ends with one, which is not worth a line."""

@@ -1,4 +1,4 @@
-"""The summary tree of a trace: the whole kernel, its cores, their pipes, and the instruction names on each."""
+"""The summary tree of a trace: each side, then every core; their pipes; and the instruction names on each."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -6,34 +6,32 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.analysis.pipe_use import PipeUse, of_traced_pipe
+from insightlite.analysis.pipe_use import PipeUse, of_side, of_traced_pipe
 from insightlite.analysis.timeline.figures import SelectionFigures
-from insightlite.analysis.timeline.pipes import CoreFigures, PipeFigures
+from insightlite.analysis.timeline.pipes import CoreFigures, PipeFigures, SideFigures
 from insightlite.model.fields import known
 from insightlite.model.profile import Events
 from insightlite.model.timeline import in_us
 from insightlite.readers.files.folder import natural_key
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, ngettext
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell, TreeLevel
-from insightlite.tables.pipes import OF_A_TRACE, pipes_table
+from insightlite.tables.pipes import OF_A_TRACE, pipes_table, side_title
 from insightlite.wording import numbers
 from insightlite.wording.palette import pipe_colour
 
 NAME, RATIO, BUSY, WAIT = range(4)
-ROOT_KEY, ALL_CORES_KEY = "root", "all cores"
-_ANY_PIPE = "#8A94A3"
-_STUBS = 2  # their tier
+_SIDES, _CORES, _STUBS = range(3)  # tiers
 
 
 class Node(NamedTuple):
     key: Hashable
     figures: PipeUse
     blank: tuple[str, ...] = ()  # the columns that do not apply to its level
-    pipe: str = ""  # none for a core, whose ratio is of any pipe
-    below: PipeFigures | list[PipeFigures] | list[CoreFigures] | None = None
+    pipe: str = ""
+    below: PipeFigures | list[PipeFigures] | list[CoreFigures] | SideFigures | None = None
     lanes: tuple[int, ...] = ()
-    tier: int = 1
+    tier: int = _CORES
     tip: str = ""
 
 
@@ -43,13 +41,22 @@ class SummaryRows(TreeLevel):
         self.table = pipes_table([node.figures for node in nodes])
 
     @staticmethod
-    def top(figures: SelectionFigures, title: str) -> "SummaryRows":
-        summary = figures.summary
-        cores = summary.working_cores or summary.cores
-        title = _("{title}, summed").format(title=title) if len(cores) > 1 else title
-        whole = _of_cores(title, summary.instructions, cores)
-        tip = _("Times are summed over the working cores. Stubs are left out.")
-        return SummaryRows(figures, [Node(ROOT_KEY, whole, ("wait_us",), below=summary.cores or None, tip=tip)])
+    def top(figures: SelectionFigures) -> "SummaryRows":
+        summary, are_cores = figures.summary, figures.profile.events is not Events.OTHER
+        nodes = [_side(side) for side in summary.sides if are_cores and len(side.cores) > 1]
+        alone = {side.cores[0].group for side in summary.sides if are_cores and len(side.cores) == 1}
+        stubs = [core for core in summary.cores if core.is_stub and summary.working_cores]
+        listed = summary.working_cores or summary.cores
+        nodes += [_core(core)._replace(tier=_SIDES) if core.group in alone else _core(core) for core in listed]
+        if stubs:
+            title = PipeUse(ngettext("{count} stub", "{count} stubs", len(stubs)).format(count=len(stubs)))
+            tip = _("They ran start-up code only, and are in no mean and no ranking.")
+            nodes.append(Node("stubs", title, OF_A_TRACE[1:], below=stubs, tier=_STUBS, tip=tip))
+        return SummaryRows(figures, nodes)
+
+    def opened_at_first(self) -> list[tuple[Hashable, ...]]:
+        sides = [node for node in self.nodes if node.tier == _SIDES]
+        return [(node.key,) for node in sides or sorted(self.nodes, key=lambda node: -(node.figures.busy_us or 0))[:1]]
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -69,9 +76,9 @@ class SummaryRows(TreeLevel):
         node = self.nodes[row]
         cell = cells.EMPTY if OF_A_TRACE[column] in node.blank else self.table.cell(row, column)
         if column == NAME:
-            cell = cell._replace(tip=node.tip, is_bold=node.key == ROOT_KEY)
-        elif column == RATIO:
-            cell = cell._replace(colour=pipe_colour(node.pipe) if node.pipe else _ANY_PIPE)
+            cell = cell._replace(tip=node.tip, is_bold=node.tier == _SIDES)
+        elif column == RATIO and node.pipe:
+            cell = cell._replace(colour=pipe_colour(node.pipe))
         return cell._replace(is_muted=True) if node.tier == _STUBS else cell
 
     def has_children(self, row: int) -> bool:
@@ -81,17 +88,11 @@ class SummaryRows(TreeLevel):
         below = self.nodes[row].below
         if isinstance(below, PipeFigures):
             return SummaryRows(self._figures, self._names(below))
+        if isinstance(below, SideFigures):
+            means = zip(below.pipes, of_side(below), strict=True)
+            return SummaryRows(self._figures, [_pipe(pipe)._replace(figures=mean) for pipe, mean in means])
         nodes = [_pipe(each) if isinstance(each, PipeFigures) else _core(each) for each in below or ()]
-        return SummaryRows(self._figures, self._all_cores() + nodes if self.key(row) == ROOT_KEY else nodes)
-
-    def _all_cores(self) -> list[Node]:
-        summary = self._figures.summary
-        cores = summary.working_cores
-        if len(cores) < 2 or self._figures.profile.events is Events.OTHER:
-            return []
-        count = PipeUse(_("Pipes of {count} cores").format(count=len(cores)), sum(core.instructions for core in cores))
-        tip = _("Each pipe, summed over the working cores.")
-        return [Node(ALL_CORES_KEY, count, OF_A_TRACE[1:-1], below=summary.pipes, tier=0, tip=tip)]
+        return SummaryRows(self._figures, nodes)
 
     def _names(self, pipe: PipeFigures) -> list[Node]:
         totals, names = self._figures.names_of_lanes(pipe.lanes), self._figures.attribution.timeline.sites.names
@@ -99,15 +100,17 @@ class SummaryRows(TreeLevel):
         nodes = []
         for name, count, busy_ps, wait_ps in zip(*columns, strict=True):
             ratio = busy_ps / pipe.span_ps if pipe.span_ps else None
-            use = PipeUse(names[name], count, in_us(busy_ps), in_us(known(wait_ps)), ratio=ratio)
+            cores = len(pipe.lanes)
+            use = PipeUse(
+                names[name], count / cores, in_us(busy_ps / cores), in_us(known(wait_ps / cores)), ratio=ratio
+            )
             nodes.append(Node(name, use, ("idle_us",), pipe.name))
         return nodes
 
 
-def _of_cores(name: str, instructions: int, cores: list[CoreFigures]) -> PipeUse:
-    busy_ps, span_ps = sum(core.busy_ps for core in cores), sum(core.span_ps for core in cores)
-    ratio = busy_ps / span_ps if span_ps else None
-    return PipeUse(name, instructions, in_us(busy_ps), idle_us=in_us(span_ps - busy_ps), ratio=ratio)
+def _side(side: SideFigures) -> Node:
+    tip = _("Means over the working cores of this kind.")
+    return Node(side.name or "cores", PipeUse(side_title(side)), OF_A_TRACE[1:], below=side, tier=_SIDES, tip=tip)
 
 
 def _pipe(pipe: PipeFigures) -> Node:
@@ -120,10 +123,10 @@ def _core(core: CoreFigures) -> Node:
     tip = _("{core}: ran start-up code only, for {span}") if core.is_stub else _("{core}: span {span}")
     return Node(
         core.group,
-        _of_cores(core.name, core.instructions, [core]),
-        ("wait_us",),
+        PipeUse(core.name, core.instructions, in_us(core.busy_ps), idle_us=in_us(core.span_ps - core.busy_ps)),
+        ("wait_us", "ratio"),  # over any pipe it is near 100%, which says nothing
         below=core.pipes,
         lanes=core.pipes[0].lanes,
-        tier=_STUBS if core.is_stub else 1,
+        tier=_STUBS if core.is_stub else _CORES,
         tip=tip.format(core=core.name, span=numbers.duration(core.span_ps)),
     )

@@ -32,7 +32,8 @@ class Canvas(pg.GraphicsObject):
             state.viewpoint,
         )
         self.font, self.label_font, self.metrics = font, resized(font, 0.9), QFontMetrics(font)
-        self.line_px, self.axis_px = self.metrics.height() + 6, self.metrics.height() + 8
+        self.small_font = resized(font, 0.75)
+        self.line_px, self.axis_px = self.metrics.height() + 5, self.metrics.height() + 8
         names = {part.name for part in self.timeline.groups} | {part.name for part in self.timeline.lanes}
         names |= {series.name for series in self.timeline.series}
         self.names_px = min(
@@ -60,6 +61,8 @@ class Canvas(pg.GraphicsObject):
             row.section is not None and row.section.group == self.timeline.busiest_group for row in rows.headings
         )
         self._first_scroll_px = next((top for top, is_it in zip(tops, is_busiest, strict=True) if is_it), 0)
+        if self.viewpoint.has_many_cores and not self.viewpoint.options.by_pipe:
+            self._first_scroll_px = 0
 
     @property
     def scroll_px(self) -> int:

@@ -176,8 +176,8 @@ class Gestures(QObject):
                 self._services.choose_cycles(not self._services.prefers_cycles)
             return
         row = canvas.rows.at(canvas.content_y(position.y()))
-        if row and row.is_heading:
-            self._view.toggle_section(row.title)
+        if row and row.is_heading and row.section:
+            self._view.toggle_section(row.section)
         elif row and row.lane is not None and is_on_names and position.x() >= canvas.names_px - HANDLE_PX:
             canvas.viewpoint.toggle("expanded", canvas.timeline.lane_name(row.lane))
         elif row and row.lane is not None and is_on_names:
@@ -192,7 +192,10 @@ class Gestures(QObject):
         if event is None:
             self.end_hover()
             row = canvas.rows.at(canvas.content_y(position.y())) if position.y() >= canvas.axis_px else None
-            if row and position.x() < canvas.plot.left():
+            if row and row.is_heading and row.section and canvas.rows.lanes_of(row) and row.section.group is not None:
+                self.card.describe_cores(canvas.timeline, row.section.folded or (row.section.group,))
+                self.card.show_beside(position.toPoint())
+            elif row and position.x() < canvas.plot.left():
                 canvas.hovered_name = row.lane
                 self._view.redraw()
             elif row and row.series:

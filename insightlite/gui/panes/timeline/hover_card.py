@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.theme import Theme
-from insightlite.model.timeline import Series, Track
-from insightlite.support.i18n import _
+from insightlite.model.timeline import Series, Timeline, Track
+from insightlite.support.i18n import _, listed
 from insightlite.wording import numbers, phrases
 
 _OFFSET_PX = 14
+_CORES_NAMED = 3
 _MAX_NAME_CHARACTERS = 60
 
 
@@ -42,6 +43,13 @@ class HoverCard(QLabel):
             text = _("{line} (inferred)").format(line=frame.short) if is_inferred else frame.short
             lines.append(f'<span style="color: {theme.accent}">{escape(text)}</span>')
         self.setText("<br>".join(lines))
+        self.adjustSize()
+
+    def describe_cores(self, timeline: Timeline, cores: tuple[int, ...]) -> None:
+        names = [timeline.groups[core].name[:_MAX_NAME_CHARACTERS] for core in cores]
+        shown = listed(names if len(names) <= _CORES_NAMED else [*names[: _CORES_NAMED - 1], "…", names[-1]])
+        hint = _("A click lists them") if len(cores) > 1 else _("A click opens it")
+        self.setText(f"<b>{escape(shown)}</b><br>{escape(phrases.spans_text(timeline, cores))}<br>{escape(hint)}")
         self.adjustSize()
 
     def describe_series(self, series: Series, time_ps: int) -> None:

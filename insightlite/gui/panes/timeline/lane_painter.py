@@ -9,19 +9,24 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from insightlite.analysis.dependencies.path import UNEXPLAINED, CriticalPath
 from insightlite.analysis.drawing.pixels import Scale, occupancy, peaks
+from insightlite.analysis.timeline.barriers import barrier_sites
 from insightlite.analysis.timeline.highlight import Highlight
 from insightlite.gui.panes.timeline.colouring import SiteColours
 from insightlite.gui.panes.timeline.rows import Row
 from insightlite.gui.panes.timeline.track_picture import Labeller, Strip, TrackPicture, levels_of
 from insightlite.gui.theme import Theme, faded, text_colour_on
-from insightlite.model.timeline import EventClass, Series, Timeline, Track
+from insightlite.model.instruction_set import Op
+from insightlite.model.intervals import Intervals
+from insightlite.model.profile import Profile
+from insightlite.model.timeline import EventClass, Series, Track
 from insightlite.support.i18n import _
 from insightlite.wording import numbers
-from insightlite.wording.palette import NOTE_COLOUR, pipe_colour
+from insightlite.wording.palette import BARRIER_COLOUR, NOTE_COLOUR, pipe_colour
 
 _BACK_TO_FRONT = (EventClass.SYNC, EventClass.WAIT, EventClass.WORK, EventClass.NOTE)
 _TICK_PX = 3
 _DIMMED = 0.22
+_MANY_BARRIERS = 0.05  # of the pixels
 
 
 class Style(NamedTuple):
@@ -56,8 +61,11 @@ def band(event_class: EventClass, lane: QRectF, is_note_lane: bool = False) -> Q
 class LanePainter:
     """Keeps its pictures while the style stays, so hovering and scrolling compute nothing again."""
 
-    def __init__(self, timeline: Timeline, font: QFont) -> None:
-        self._timeline = timeline
+    def __init__(self, profile: Profile, font: QFont) -> None:
+        assert profile.timeline
+        timeline = self._timeline = profile.timeline
+        self._is_barrier = barrier_sites(profile, Op.BARRIER, Op.BARRIER_ALL)
+        self._barriers: dict[Track, Intervals | None] = {}
         self._labeller = Labeller(timeline.sites, font)
         self._style: Style | None = None
         self._highlighted: dict[Track, Track | None] = {}
@@ -80,6 +88,8 @@ class LanePainter:
             ordered = [part for track in ordered if (part := self._highlighted[track])]
         for track in ordered:
             self._paint_track(painter, track, area, style, as_shapes, labelled=True)
+        if not style.highlight:
+            self._paint_barriers(painter, row, area, style, as_shapes)
 
     def paint_series(self, painter: QPainter, series: Series, area: QRectF, style: Style) -> None:
         """Each has a scale of its own, whose top is written at its right."""
@@ -96,17 +106,33 @@ class LanePainter:
         painter.drawText(area.adjusted(0, 1, -4, 0), Qt.AlignmentFlag.AlignRight, text)
 
     def paint_path(
-        self, painter: QPainter, path: CriticalPath, visible: list[tuple[Row, QRectF]], style: Style, as_shapes: bool
+        self, painter: QPainter, path: CriticalPath, rows: list[tuple[list[int], QRectF]], style: Style, as_shapes: bool
     ) -> None:
-        """A line along the top of each lane; what is unexplained runs along the first row, in grey."""
-        for index, (row, area) in enumerate(visible):
-            for lane, colour in (
-                (row.lane if row.is_first else None, style.theme.critical),
-                (None if index else UNEXPLAINED, style.theme.muted),
-            ):
-                if lane is not None and (stretches := path.by_lane.get(lane)):
+        """A line on the upper edge of each lane's work; what is unexplained runs along the first row, in grey."""
+        for index, (lanes, area) in enumerate(rows):
+            top = area.top() + (2 if area.height() > 2 * _TICK_PX else 0)
+            for lane in lanes if index else [*lanes, UNEXPLAINED]:
+                if stretches := path.by_lane.get(lane):
+                    colour = style.theme.muted if lane == UNEXPLAINED else style.theme.critical
                     strip = Strip(levels_of(occupancy(stretches, style.scale)), colour)
-                    strip.draw(painter, QRectF(area.left(), area.top() - 2, area.width(), _TICK_PX), as_shapes)
+                    strip.draw(painter, QRectF(area.left(), top, area.width(), _TICK_PX), as_shapes)
+
+    def _paint_barriers(self, painter: QPainter, row: Row, area: QRectF, style: Style, as_shapes: bool) -> None:
+        """A trace gives each one cycle, which would be lost. Where they are many, they leave the work in view."""
+        if not (track := row.tracks.get(EventClass.SYNC)):
+            return
+        if track not in self._barriers:
+            chosen = self._is_barrier.take(track.site)
+            self._barriers[track] = Intervals.of(track.start_ps[chosen], track.end_ps[chosen]) if chosen.any() else None
+        if barriers := self._barriers[track]:
+            is_marked = ~np.isnan(occupancy(barriers, style.scale))
+            is_few = is_marked.mean() < _MANY_BARRIERS
+            if is_few:
+                is_marked[1:] |= is_marked[:-1].copy()
+            is_tall = is_few or EventClass.WORK not in row.tracks
+            top = area.top() + 1 if is_tall else area.bottom() - _TICK_PX - 1
+            strip = Strip(levels_of(np.where(is_marked, 1, np.nan)), BARRIER_COLOUR)
+            strip.draw(painter, QRectF(area.left(), top, area.width(), area.bottom() - 1 - top), as_shapes)
 
     def _paint_track(
         self, painter: QPainter, track: Track, area: QRectF, style: Style, as_shapes: bool, labelled: bool
@@ -132,7 +158,8 @@ class LanePainter:
         if picture is None:
             return
         picture.strip.draw(painter, band(event_class, area, not lane.instructions), as_shapes)
-        if labelled and picture.labels and (event_class != EventClass.NOTE or not lane.instructions):
+        has_room = area.height() >= self._labeller.height_px
+        if labelled and has_room and picture.labels and (event_class != EventClass.NOTE or not lane.instructions):
             is_filled = event_class == EventClass.WORK
             painter.setPen(
                 QColor(

@@ -10,7 +10,7 @@ from insightlite.gui.widgets.labels import tooltip
 from insightlite.model.timeline import EventClass
 from insightlite.support.i18n import _
 from insightlite.wording import phrases
-from insightlite.wording.palette import series_colour
+from insightlite.wording.palette import BARRIER_COLOUR, series_colour
 
 
 class Legend(QWidget):
@@ -28,9 +28,9 @@ class Legend(QWidget):
             tooltip(
                 _(
                     "Work has its pipe's colour; the paler a pixel, the less busy it is.\n"
-                    "A wait only blocks. Sync is a set flag or a barrier.\n"
+                    "A wait only blocks. Sync is a set flag, or in violet a barrier.\n"
                     "A note, such as a cache miss, is no instruction and is in no total.\n"
-                    "A red line above a lane marks where the critical path runs through it."
+                    "A red line on a lane marks where the critical path runs through it."
                 )
             )
         )
@@ -51,6 +51,8 @@ class Legend(QWidget):
                 if event_class in (EventClass.SYNC, EventClass.NOTE):
                     swatch.adjust(4, 0, -4, 0)
                 painter.fillRect(swatch, QColor(class_colour(event_class, "SCALAR", theme)))
+                if event_class == EventClass.SYNC:
+                    painter.fillRect(QRectF(swatch.right() + 2, 2, 2, self.height() - 3), QColor(BARRIER_COLOUR))
                 if event_class == EventClass.WORK and not self._is_by_pipe:
                     for third in range(3):
                         painter.fillRect(swatch.adjusted(third * 4, 0, 0, 0), QColor(series_colour(third)))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter
 
 from insightlite.gui.panes.timeline import marks
+from insightlite.gui.panes.timeline.activity import ActivityPainter
 from insightlite.gui.panes.timeline.canvas import Canvas, Placed
 from insightlite.gui.panes.timeline.colouring import site_colours
 from insightlite.gui.panes.timeline.lane_painter import LanePainter, Style
@@ -19,7 +20,8 @@ _MAX_DENSITY = 4
 class PaintedCanvas(Canvas):
     def __init__(self, state: ProfileState, services: Services, font: QFont) -> None:
         super().__init__(state, services, font)
-        self._lanes, self._titles = LanePainter(self.timeline, self.label_font), TitlePainter(self)
+        self._lanes, self._titles = LanePainter(state.profile, self.label_font), TitlePainter(self)
+        self._activity = ActivityPainter(self.timeline)
         self._colours: tuple[object, Any] = None, None
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
@@ -53,8 +55,14 @@ class PaintedCanvas(Canvas):
                 self._lanes.paint_series(painter, row.series, area, style)
             elif row.lane is not None:
                 self._lanes.paint(painter, row, area, style, as_shapes)
+            elif row.section and row.section.group is not None and self.rows.is_collapsed(row.section):
+                drawn = set(self.timeline.lanes_of_group[row.section.group])
+                lanes = [lane for lane in row.section.lanes if lane in drawn]
+                self._activity.paint(painter, lanes, area, style.scale, as_shapes)
         if diagnosis and diagnosis.facts and self.services.shows_path:
-            self._lanes.paint_path(painter, diagnosis.facts.path, placed, style, as_shapes)
+            of_lanes = [(self.rows.lanes_of(row) if row.is_first else [], area) for row, area in placed]
+            self._lanes.paint_path(painter, diagnosis.facts.path, of_lanes, style, as_shapes)
+        self._titles.paint_spans(painter, placed)
         marks.paint_selection(painter, self, placed)
         marks.paint_outlines(painter, self, placed)
 

@@ -1,25 +1,20 @@
 """Which rows the timeline has, and where each lies from the top of the scrolled content."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from insightlite.gui.panes.timeline.sections import Section, sections_of
 from insightlite.gui.state.viewpoint import Viewpoint
-from insightlite.model.timeline import EventClass, Series, Timeline, Track
-from insightlite.readers.files.folder import natural_key
+from insightlite.model.timeline import EventClass, PipeKind, Series, Timeline, Track
 from insightlite.support.i18n import _
 
-_MAX_STRETCH = 2.0
+_MAX_STRETCH, _THIN = 1.6, 0.6  # of a line
+_LEAST_PX = 3  # of a collapsed core
+_FULL_HEIGHT_UP_TO = 8  # collapsed cores
+_NEARLY_EMPTY = 0.05  # of the run
+_MINOR_KINDS = (PipeKind.CONTROL, PipeKind.FETCH, PipeKind.OTHER)
 _FLAGS = (EventClass.WAIT, EventClass.SYNC)
-
-
-class Section(NamedTuple):
-    """A core, or one pipe of all cores."""
-
-    name: str
-    lanes: list[int]
-    group: int | None = None
 
 
 class Row(NamedTuple):
@@ -47,21 +42,19 @@ class RowLayout:
     def __init__(self, timeline: Timeline, viewpoint: Viewpoint, line_px: int, room_px: int) -> None:
         self._timeline, self._viewpoint, self._line_px = timeline, viewpoint, line_px
         groups, options = timeline.groups, viewpoint.options
-        # Stubs do not count, so that opening one does not resize every lane.
-        lanes = sum(not groups[lane.group].is_stub for lane in timeline.lanes) or len(timeline.lanes)
-        room_px -= (len(groups) + 2 * len(timeline.series)) * line_px
-        self._lane_px = max(line_px, min(int(line_px * _MAX_STRETCH), room_px // lanes))
         self.rows: list[Row] = []
         self.height = 0
         pinned = [
             lane for lane in range(len(timeline.lanes)) if options.pinned and timeline.lane_name(lane) in options.pinned
         ]
+        sections = sections_of(timeline, viewpoint, set(pinned))
+        self._fit(sections, len(pinned), room_px)
         for lane in pinned:
             self._add_lane(None, lane, timeline.lane_name(lane).replace("core", "").replace("/", " "))
         self.pinned, self.pinned_px = list(self.rows), self.height
-        for section in self._sections(set(pinned)):
-            self._add(line_px, section, section.name)
-            for lane in () if section.name in viewpoint.collapsed else section.lanes:
+        for section in sections:
+            self._add(self._collapsed_px if self._can_shrink(section) else line_px, section, section.name)
+            for lane in () if self.is_collapsed(section) else section.lanes:
                 self._add_lane(
                     section,
                     lane,
@@ -75,6 +68,37 @@ class RowLayout:
         self._first_rows = {row.lane: row for row in self.rows if row.lane is not None and row.is_first}
         self._tops = [row.top for row in self.rows]
 
+    def _fit(self, sections: list[Section], pinned: int, room_px: int) -> None:
+        """Lanes grow into spare room, and collapsed cores shrink for want of it."""
+        timeline, line_px = self._timeline, self._line_px
+        self._thin_px = round(line_px * _THIN)
+        # Counted as if stubs were closed and all others open, so that a click does not resize every lane.
+        lanes = sum(not timeline.groups[lane.group].is_stub for lane in timeline.lanes) or len(timeline.lanes)
+        room_px -= 2 * len(timeline.series) * line_px
+        self._lane_px = max(line_px, min(int(line_px * _MAX_STRETCH), (room_px - len(sections) * line_px) // lanes))
+        opened = [lane for section in sections if not self.is_collapsed(section) for lane in section.lanes]
+        shrinking = sum(map(self._can_shrink, sections))
+        room_px -= sum(map(self._height_of, opened)) + pinned * self._lane_px + (len(sections) - shrinking) * line_px
+        is_crowded = shrinking > _FULL_HEIGHT_UP_TO
+        self._collapsed_px = max(_LEAST_PX, min(line_px, room_px // shrinking)) if is_crowded else line_px
+
+    def _can_shrink(self, section: Section) -> bool:
+        likeness = self._viewpoint.likeness
+        if likeness is None or section.group is None or section.folded:
+            return False
+        return self.is_collapsed(section) and section.group not in likeness.odd
+
+    def _height_of(self, lane: int) -> int:
+        """A lane that only accompanies the pipes is thin, unless it holds much."""
+        timeline = self._timeline
+        if self._viewpoint.likeness is None or timeline.lanes[lane].kind not in _MINOR_KINDS:
+            return self._lane_px
+        work, (first, last) = timeline.tracks[lane].get(EventClass.WORK), timeline.span_ps
+        return self._lane_px if work and work.union_ps > _NEARLY_EMPTY * (last - first) else self._thin_px
+
+    def is_collapsed(self, section: Section) -> bool:
+        return bool(section.folded) or section.name in self._viewpoint.collapsed
+
     def _add(self, height: int, section: Section | None, title: str, **more: object) -> None:
         self.rows.append(Row(self.height, height, section, title, **more))  # type: ignore[arg-type]
         self.height += height
@@ -86,52 +110,8 @@ class RowLayout:
         if options.hides_flags:
             parts = [kept for part in parts if (kept := {c: t for c, t in part.items() if c not in _FLAGS})] or [{}]
         for index, tracks in enumerate(parts):
-            height = self._lane_px if len(parts) == 1 else self._line_px
+            height = self._height_of(lane) if len(parts) == 1 else self._line_px
             self._add(height, section, title, lane=lane, tracks=tracks, is_first=not index)
-
-    def _sections(self, pinned: set[int]) -> Iterator[Section]:
-        timeline, options = self._timeline, self._viewpoint.options
-        groups, spans, busiest = timeline.groups, timeline.group_spans_ps, timeline.busiest_group
-
-        def is_idle(group: int) -> bool:
-            return groups[group].is_stub and group != busiest
-
-        def place(group: int) -> tuple[bool, int]:
-            first, last = spans.get(group, (0, 0))
-            return is_idle(group), first - last if options.slowest_first else 0
-
-        # A numbered name is taken whole: core1 is neither core10 nor veccore1.
-        words = [
-            re.compile(
-                rf"(?<![a-z0-9]){re.escape(word)}(?!\d)"
-                if word[-1].isdigit() and word[0].isalpha()
-                else re.escape(word),
-                re.IGNORECASE,
-            )
-            for word in options.filter.split()
-        ]
-
-        def is_shown(lane: int) -> bool:
-            name = timeline.lane_name(lane)
-            is_wanted = all(word.search(name) for word in words)
-            return lane not in pinned and name not in options.hidden and is_wanted
-
-        order = [
-            group for group in sorted(range(len(groups)), key=place) if not (options.hides_idle and is_idle(group))
-        ]
-        sections = [Section(groups[g].name, list(filter(is_shown, timeline.lanes_of_group[g])), g) for g in order]
-        if options.by_pipe:
-            by_pipe: dict[str, list[int]] = {name: [] for name in _in_flow_order(timeline)}
-            for lane in (lane for section in sections for lane in section.lanes):
-                by_pipe[timeline.lanes[lane].name].append(lane)
-            sections = [
-                Section(name, by_pipe[name])
-                for name in (sorted(by_pipe, key=natural_key) if options.pipes_by_name else by_pipe)
-            ]
-        elif options.pipes_by_name:
-            for section in sections:
-                section.lanes.sort(key=lambda lane: natural_key(timeline.lanes[lane].name))
-        return (section for section in sections if section.lanes)
 
     def at(self, y: float) -> Row | None:
         return self.rows[bisect_right(self._tops, y) - 1] if 0 <= y < self.height else None
@@ -164,20 +144,8 @@ class RowLayout:
         """A collapsed heading stands for all its lanes."""
         if row.lane is not None:
             return [row.lane]
-        return row.section.lanes if row.section and row.section.name in self._viewpoint.collapsed else []
+        return row.section.lanes if row.section and self.is_collapsed(row.section) else []
 
     def lanes_in(self, rows: list[Row]) -> frozenset[int]:
         lanes = [lane for row in rows for lane in self.lanes_of(row)]
         return frozenset(lanes or (lane for row in rows if row.section for lane in row.section.lanes))
-
-
-def _in_flow_order(timeline: Timeline) -> list[str]:
-    """Each core has its pipes in that order, but no core need have them all."""
-    names: list[str] = []
-    for lanes in sorted(timeline.lanes_of_group, key=len, reverse=True):
-        at = len(names)
-        for name in (timeline.lanes[lane].name for lane in reversed(lanes)):
-            if name not in names:
-                names.insert(at, name)
-            at = names.index(name)
-    return names

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 from insightlite.gui.panes.timeline.axis import TimeAxis
 from insightlite.gui.panes.timeline.canvas import Canvas
 from insightlite.gui.panes.timeline.painted_canvas import PaintedCanvas
+from insightlite.gui.panes.timeline.sections import Section
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.model.timeline import PS_PER_US
@@ -22,7 +23,7 @@ _MIN_RANGE_PS = 2000  # a few cycles fill the view
 
 
 class SharedAxis(NamedTuple):
-    """Of timelines that lie one above the other. Each counts from its own first instruction."""
+    """Of timelines that lie one above the other. Their first instructions are aligned."""
 
     length_ps: int
     names_px: int
@@ -124,15 +125,21 @@ class TimelineView(pg.GraphicsView):
             canvas.state.viewpoint.scroll_px = max(0, min(round(scroll_px), canvas.max_scroll_px))
             self._after_move()
 
-    def toggle_section(self, name: str) -> None:
+    def toggle_section(self, section: Section) -> None:
+        """A fold opens to its cores, still collapsed."""
         if canvas := self.canvas:
             canvas.viewpoint.scroll_px = canvas.scroll_px
-            canvas.viewpoint.collapsed ^= {name}
+            if section.folded:
+                canvas.viewpoint.unfolded.add(section.folded[0])
+            else:
+                canvas.viewpoint.collapsed ^= {section.name}
             self.rearrange()
 
     def toggle_all_sections(self) -> None:
         if canvas := self.canvas:
-            names = {row.title for row in canvas.rows.headings}
+            sections = [row.section for row in canvas.rows.headings if row.section]
+            names = {section.name for section in sections if not section.folded}
+            names |= {canvas.timeline.groups[core].name for section in sections for core in section.folded}
             collapsed = canvas.viewpoint.collapsed
             canvas.viewpoint.collapsed = collapsed - names if names <= collapsed else collapsed | names
             self.rearrange()
@@ -160,8 +167,9 @@ class TimelineView(pg.GraphicsView):
     def reveal_lane(self, lane: int) -> None:
         if not (canvas := self.canvas):
             return
-        if (heading := canvas.rows.heading_of(lane)) and heading.title in canvas.viewpoint.collapsed:
-            self.toggle_section(heading.title)
+        if (heading := canvas.rows.heading_of(lane)) and heading.section and canvas.rows.is_collapsed(heading.section):
+            core = canvas.timeline.groups[canvas.timeline.lanes[lane].group]
+            self.toggle_section(Section(core.name, []) if heading.section.folded else heading.section)
         picked, heading = canvas.state.inspection.picked, canvas.rows.heading_of(lane)
         row = (canvas.rows.row_with(*picked) if picked and picked[0].lane == lane else None) or canvas.rows.row_of(lane)
         if heading and row:
@@ -204,7 +212,7 @@ class TimelineView(pg.GraphicsView):
         clock = None if self._shared else clock  # two clocks would make two axes
         self.axis.counts_cycles = bool(clock and self._services.prefers_cycles)
         per_us = clock.mhz if clock and self.axis.counts_cycles else 1
-        origin_us = -timeline.span_ps[0] / PS_PER_US if self._shared else timeline.axis_origin_us
+        origin_us = timeline.axis_origin_us
         low, high = ((origin_us + time_ps / PS_PER_US) * per_us for time_ps in (scale.from_ps, scale.to_ps))
         self.axis.setRange(low, high)
         ticks = self.axis.ticks(low, high, scale.width_px)[1]

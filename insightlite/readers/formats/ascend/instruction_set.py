@@ -131,6 +131,9 @@ class AscendInstructions:
     def sets_mode(self, name: str) -> bool:
         return name.lower() in _SETS_MODE
 
+    def is_call(self, name: str) -> bool:
+        return name.upper().startswith(("CALL", "RET"))
+
     def is_set_up_file(self, path: str) -> bool:
         return _SET_UP_FILE.match(base_name(path)) is not None
 

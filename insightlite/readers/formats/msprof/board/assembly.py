@@ -13,8 +13,10 @@ from insightlite.model.board import Board, CounterTable, Facts, Loads, PipeCount
 from insightlite.model.fields import Field, Unit, Values
 from insightlite.readers.files.values import share
 from insightlite.readers.formats.msprof.board.chips import COUNTED_PIPES, chip_named, family_of
+from insightlite.readers.formats.msprof.board.limits import with_limits
 from insightlite.readers.formats.msprof.board.paths import transfers_of
 from insightlite.readers.formats.msprof.board.readings import CounterValues, Readings
+from insightlite.readers.formats.msprof.board.repeats import repeated_counters
 
 _NOT_ON_VECTOR_CORES = ("MTE1", "FIXP", "CUBE")  # the container lists them there, with zeros
 # Start-up code keeps the other pipes busy for a few dozen cycles.
@@ -54,18 +56,21 @@ def board_of(readings: Readings) -> Board:
         [*(block for block, _ in readings.sub_blocks), *(max(b, default=-1) for b in by_block)], default=-1
     )
     sub_blocks = _sub_blocks(readings, mhz, facts.duration_us or math.nan)
-    return Board(
+    tables = _tables(readings, blocks)
+    board = Board(
         facts=facts,
         blocks=blocks,
         sub_blocks=sub_blocks,
         loads=_loads(readings, sub_blocks, mhz),
         transfers=transfers_of(readings, chip, blocks),
-        tables=_tables(readings, blocks),
+        tables=tables,
+        repeats=repeated_counters(tables),
         rooflines=readings.rooflines,
         cache_map=readings.cache_map,
         stalls=readings.stalls,
         has_empty_roofline=readings.has_roofline_block and not readings.rooflines,
     )
+    return with_limits(board, readings, mhz)
 
 
 def _complete(figures: CounterValues, part: str, mhz: float) -> None:

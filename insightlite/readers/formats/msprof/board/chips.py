@@ -47,6 +47,13 @@ _SPLIT_CHIPS = (
     (r"_958", 32, _950_SLOW),
     (r"_957", 28, _950_SLOW),
 )
+# TB/s of the whole chip, by memory: with the usual make, and with the other. The 910_93 series has no figures.
+_BANDWIDTHS: dict[str, dict[str, tuple[float, float | None]]] = {
+    r"910B1": {"GM": (1.8, 1.34), "L2": (8, 7.4)},
+    r"910B[23]": {"GM": (1.75, 1.3), "L2": (7.78, 7.2)},
+    r"910B4": {"GM": (0.8, 1.25), "L2": (4, 6.3)},
+    r"_95[789]": {"GM": (1.6, None), "L2": (8.8, None)},
+}
 _FUSED_CORES = {"310P3": 8, "310P1": 10}
 
 
@@ -54,6 +61,10 @@ def family_of(name: str) -> Family | None:
     if re.search(r"950|910_95|910A5", name):
         return Family.A950
     return Family.A310P if "310" in name else Family.A910B if "910" in name else None
+
+
+def bandwidths_of(name: str) -> dict[str, tuple[float, float | None]]:
+    return next((peaks for pattern, peaks in _BANDWIDTHS.items() if re.search(pattern, name)), {})
 
 
 def chip_named(name: str) -> Chip:
