@@ -2,7 +2,6 @@ import pytest
 
 from insightlite.analysis.timeline.pipes import summarise
 from insightlite.model.selection import EVERYTHING
-from insightlite.model.timeline import Role
 from tests.helpers.profiles import NS, read, select, write_container
 
 KERNEL = """
@@ -48,9 +47,9 @@ def test_the_kernel_ratio_leaves_out_stubs_and_cores_without_the_pipe(profile):
     assert {pipe.name: pipe.ratio for pipe in summary.pipes} == {"SCALAR": 0.2, "MTE2": 0.5, "VECTOR": 90 / 150}
 
 
-def test_shares_add_up(profile):
-    shares = summarise(profile.timeline, EVERYTHING).shares
-    assert shares == {Role.COMPUTE: 90 / 208, Role.TRANSFER: 50 / 208, Role.SCALAR: 20 / 208, None: 48 / 208}
+def test_a_side_sums_its_working_cores(profile):
+    summary = summarise(profile.timeline, EVERYTHING)
+    assert [(side.name, side.pipes) for side in summary.sides] == [("vector", summary.pipes)]
 
 
 def test_a_selection_clips_times_and_spans(profile):

@@ -132,14 +132,14 @@ def test_own_and_inclusive_cost(user):
     for _ in range(2):
         QTest.keyClick(pane.scopes, Key.Key_Down)
         texts.append(pane.editor.gutter.texts_of(31))
-    assert texts == [["", "", "", ""], ["–", "1", "27.7%", "39.0%"]]
+    assert texts == [["", "", "", ""], ["–", "1", "28.1%", "39.0%"]]
 
 
 def test_the_gutter_bar_is_split_by_pipe_and_waiting(start, tmp_path):
     text = "MTE2 0 500 MOV k.cpp:1 \n VECTOR 0 500 WAIT_FLAG k.cpp:1"
     gutter = start().open(write_container(tmp_path, text, {"k.cpp": "a();"})).panes.pane("source").editor.gutter
     picture, y = gutter.grab().toImage(), gutter.head_px + 6
-    work, wait = (picture.pixelColor(x, y) for x in (gutter._rights[1] + 4, gutter._rights[2] - 4))
+    work, wait = (picture.pixelColor(x, y) for x in (gutter._rights[0] + 4, gutter._rights[1] - 4))
     assert work.blue() > work.red() + 40
     assert abs(wait.blue() - wait.red()) < 20
     assert wait != QColor(LIGHT.stripe)
@@ -158,8 +158,8 @@ def test_the_executions_of_a_line_lead_to_the_slowest(start, tmp_path):
 def test_the_tree_of_calls_folds_or_shows_library_frames(user):
     user.press(Key.Key_T)
     pane, caller = user.panes.pane("calls"), "k.cpp:31  step31(); // <b>line</b> 31"
-    assert [caller, "27.7%", "", "", "1"] in table_of(pane.tree)
-    assert table_of(pane.tree, caller) == [["other.h:2  Add();", "27.7%", "27.7%", "", "1"]]
+    assert [caller, "28.1%", "", "", "1"] in table_of(pane.tree)
+    assert table_of(pane.tree, caller) == [["other.h:2  Add();", "28.1%", "28.1%", "", "1"]]
     user.click(pane.library, QPoint(16, pane.library.height() // 2))
     assert names_in(pane.tree, caller, "other.h:2  Add();") == ["add.h:4"]
 
@@ -200,7 +200,7 @@ def test_a_table_is_exported_with_full_figures_and_inert_text(start, tmp_path):
     user.click(menu, menu.actionGeometry(menu.actions()[-1]).center())
     user.name_file(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == [
-        "Instruction,Work (%),Crit. (%),Wait (%),Count,Total (µs),Mean (µs),Max (µs)",
+        "Instruction,Work (%),Critical (%),Wait (%),Instr.,Total (µs),Mean (µs),Max (µs)",
         "'=SUM(A1),100,100,,1,1.234,1.234,1.234",
     ]
 

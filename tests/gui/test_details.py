@@ -47,7 +47,7 @@ def test_a_board_shows_its_facts_and_means_and_other_panes_step_aside(start, tmp
 def test_the_heat_map_shows_all_blocks_and_a_click_picks_one(start, board):
     user = start().open(board)
     grid = page(user, "blocks").pipe_map
-    row = next(index for index, row in enumerate(grid.rows) if row.pipe and row.pipe.pipe == "MTE2")
+    row = next(index for index, row in enumerate(grid.rows) if row.title == "MTE2")
     corner = grid.cell_area(row, 1).topLeft().toPoint() + QPoint(4, 4)
     assert grid.grab().toImage().pixelColor(corner) == QColor(int(heat_colours(LIGHT, np.array([0.4]))[0]))
     assert page(user, "blocks").charts[0].spread.text() == "60.00–100.0 µs, spread 40.0%"
@@ -67,7 +67,9 @@ def test_the_memory_diagram_labels_arrows_for_all_blocks_or_one(start, board):
     assert labels() == ["2 MiB"]
     QTest.keyClick(user.panes.pane("details").block, Qt.Key.Key_Up)
     assert labels() == ["1 MiB"]
-    assert "Of peak: 9.6%" in memory.picture.tip_at(memory.picture.point(*memory.picture.diagram.arrows[0].label_at))
+    assert "Of a core's peak: 9.6%" in memory.picture.tip_at(
+        memory.picture.point(*memory.picture.diagram.arrows[0].label_at)
+    )
 
 
 def test_the_roofline_has_a_verdict_and_describes_a_point(start, board):
@@ -108,7 +110,7 @@ def test_an_on_board_timeline_can_be_selected(start, board):
     user.panes.bring_up("timeline")
     user.settle()
     user.drag_over("VECTOR")
-    assert names_in(user.panes.pane("summary").tree) == ["Selection"]
+    assert user.panes.pane("summary").facts.text() == "Selection · 1 core"
 
 
 def test_a_board_and_a_simulator_run_keep_their_views(user, board):
@@ -167,4 +169,4 @@ def test_every_page_is_a_picture_of_its_own(qtbot, run, board, tmp_path, name):
 
 def test_a_view_that_the_profile_lacks_is_refused(qtbot, run, tmp_path):
     outcome = run("screenshot", write_board(tmp_path), "--view", "timeline", "-o", tmp_path / "out.png")
-    assert (outcome.status, "Views: details, summary" in outcome.err) == (2, True)
+    assert (outcome.status, "Views: details, findings, summary" in outcome.err) == (2, True)

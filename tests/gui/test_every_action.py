@@ -85,12 +85,12 @@ def follow(user, menu, path):
 def test_the_menu_bar(user):
     bar = user.window.menuBar()
     paths = [(title.text(), *path) for title in bar.actions() for path in paths_in(title.menu())]
-    paths.sort(key=lambda path: LAST.index(path[-1]) if path[-1] in LAST else -1)
-    panes = {dock.windowTitle() for name, dock in user.panes.docks.items() if name in user.panes.active}
+    paths.sort(key=lambda path: LAST.index(title) if (title := path[-1].replace("&", "")) in LAST else -1)
+    panes = {dock.toggleViewAction().text() for name, dock in user.panes.docks.items() if name in user.panes.active}
     assert panes <= {path[-1] for path in paths}
     clicked = 0
     for path in paths:
-        is_toggle = (path[0] == "&View" and path[-1] in panes) or path[-1] == "Show the comparison"
+        is_toggle = (path[0] == "&View" and path[-1] in panes) or path[-1].replace("&", "") == "Show the comparison"
         for _time in range(2 if is_toggle else 1):
             clicked += follow(user, bar, path)
     assert clicked >= len(paths) and not user.window.isVisible()

@@ -41,14 +41,14 @@ def test_a_board_has_findings_too(start, tmp_path):
 
 def test_the_path_is_an_overlay_that_p_hides(serial):
     lane = serial.canvas.rows.row_of(1)
-    point = QPoint(serial.at("MTE2", 500).x(), round(serial.canvas.row_area(lane).top()))
+    point = QPoint(serial.at("MTE2", 500).x(), round(serial.canvas.row_area(lane).top()) + 3)
     assert serial.viewport.grab().toImage().pixelColor(point) == QColor(LIGHT.critical)
     serial.press(Qt.Key.Key_P)
     assert serial.viewport.grab().toImage().pixelColor(point) != QColor(LIGHT.critical)
 
 
 def test_critical_time_is_a_gutter_and_a_column(serial):
-    assert serial.panes.pane("source").editor.gutter.texts_of(3)[3] == "28.6%"
+    assert serial.panes.pane("source").editor.gutter.texts_of(3)[2] == "28.6%"
     assert [row[2] for row in table_of(serial.panes.pane("hotspots").lines)][:2] == ["71.4%", "28.6%"]
 
 

@@ -119,6 +119,9 @@ def test_the_slowest_core_comes_first_and_a_pinned_lane_does_not_scroll(start, t
     user = start().open(
         write_container(tmp_path, "".join(f"core{i}.veccore0 \n VECTOR 0 {100 + i} VADD \n" for i in range(72)))
     )
+    user.choose("fold-alike")
+    user.press(Key.Key_E, SHIFT)
+    user.press(Key.Key_E, SHIFT)
     user.choose("slowest-first")
     assert titles(user)[:3:2] == ["core71.veccore0", "core70.veccore0"]
     user.press(Key.Key_J)

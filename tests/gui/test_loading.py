@@ -47,7 +47,7 @@ def test_the_source_and_its_cycles_show_while_a_qthread_parses(start, samples, g
     assert (user.canvas, early[2]) == (None, "–")
     gate.set()
     user.settle()
-    assert user.panes.pane("source").editor.gutter.texts_of(28)[:2] == early[:2]
+    assert user.panes.pane("source").editor.gutter.texts_of(28)[0] == early[0]
     assert user.source_line[0] == 28
     assert not user.window.load_bar.isVisible()
 
@@ -100,7 +100,7 @@ def test_an_incomplete_profile_has_a_banner_and_is_not_called_the_kernel(start, 
     user = start().open(write_core_folders(tmp_path, text, traced=lambda core: core == "core1.veccore0"))
     assert user.window.banner.isVisible()
     assert "do not describe the kernel" in user.window.banner.label.text()
-    assert names_in(user.panes.pane("summary").tree) == ["Traced part only"]
+    assert user.panes.pane("summary").facts.text().startswith("Traced part only")
 
 
 def test_a_dropped_folder_opens(start, kernel):

@@ -26,7 +26,9 @@ def test_a_pane_is_saved_at_any_scale(user, tmp_path, scale):
     user.name_file(tmp_path / "out.png")
     image = QImage(tmp_path / "out.png")
     assert image.size() == user.panes.timeline.size() * scale
-    assert image.pixelColor(user.at("VECTOR", 650) * scale) == QColor(pipe_colour("VECTOR"))
+    assert image.pixelColor(user.viewport.mapTo(user.panes.timeline, user.at("VECTOR", 650)) * scale) == QColor(
+        pipe_colour("VECTOR")
+    )
 
 
 def test_the_timeline_is_saved_as_shapes_and_text(user, tmp_path):

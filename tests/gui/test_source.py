@@ -6,12 +6,11 @@ from PySide6.QtTest import QTest
 from insightlite.output.lexing import lex
 from insightlite.wording.palette import pipe_colour
 from tests.helpers.profiles import write, write_container
-from tests.helpers.window import table_of
 
 
 def test_it_opens_on_the_hottest_user_line_with_its_figures(user):
     assert user.source_line == (20, "step20(); // <b>line</b> 20")
-    assert user.panes.pane("source").editor.gutter.texts_of(20) == ["–", "1", "35.5%", "50.0%"]
+    assert user.panes.pane("source").editor.gutter.texts_of(20) == ["–", "36.0%", "50.0%"]
     assert user.panes.pane("source").editor.gutter.texts_of(19) == []
 
 
@@ -26,8 +25,10 @@ def test_a_click_on_a_line_highlights_its_instructions(user):
 
 def test_a_mark_beside_the_scroll_bar_leads_to_its_hot_line(user):
     marks = user.panes.pane("source").editor.marks
-    user.click(marks, QPoint(4, round(marks.y_of(150))))
-    assert user.source_line[0] == 150
+    user.click_row(user.panes.bring_up("hotspots").lines, "k.cpp:150")
+    user.click(marks, QPoint(4, round(marks.y_of(20))))
+    assert user.source_line[0] == 20
+    assert 150 not in marks.heat  # it works, but off the critical path
 
 
 def test_the_pickers_change_file_and_core(user):
@@ -35,7 +36,7 @@ def test_the_pickers_change_file_and_core(user):
     QTest.keyClick(pane.cores, Qt.Key.Key_Down)
     QTest.keyClick(pane.cores, Qt.Key.Key_Down)
     user.settle()
-    assert (pane.editor.gutter.texts_of(40)[2], pane.editor.gutter.texts_of(20)) == ("100.0%", [])
+    assert (pane.editor.gutter.texts_of(40)[1], pane.editor.gutter.texts_of(20)) == ("100.0%", [])
     QTest.keyClick(pane.files, Qt.Key.Key_Down)
     user.settle()
     assert pane.editor.toPlainText() == "// one\nAdd();"
@@ -56,11 +57,11 @@ def test_locate_finds_a_missing_file(start, tmp_path):
     assert user.source_line == (2, "two")
 
 
-def test_without_line_information_it_says_so_and_lists_addresses(start, tmp_path):
+def test_without_line_information_it_says_so_and_lists_the_program(start, tmp_path):
     pane = start().open(write_container(tmp_path, "VECTOR 0 30 VADD \n SCALAR 0 10 ADD")).panes.pane("source")
-    assert pane.addresses.advice.isVisible()
-    assert "-g" in pane.addresses.advice.text()
-    assert [row[:2] for row in table_of(pane.addresses.tree)] == [["0x1000   VADD", "75.0%"], ["0x1004   ADD", "25.0%"]]
+    assert "-g" in pane.note.text()
+    assert [line.split() for line in pane.editor.toPlainText().split("\n")] == [["0x1000", "VADD"], ["0x1004", "ADD"]]
+    assert [pane.editor.gutter.texts_of(row)[2] for row in (1, 2)] == ["75.0%", "25.0%"]
 
 
 def test_library_patterns_can_be_changed_and_are_remembered(user, run, kernel):

@@ -28,7 +28,7 @@ def test_each_lane_of_add_printf_leads_to_its_line(start, cases):
     user = start()
     double_click_in_profiles(user, cases, "add-printf")
     core = user.canvas.timeline.groups[user.canvas.timeline.busiest_group].name
-    assert names_in(user.panes.pane("summary").tree, "Whole kernel", core)[0] == "SCALAR"
+    assert names_in(user.panes.pane("summary").tree, core)[0] == "SCALAR"
     for pipe, number, code in (("MTE3", 57, "DataCopy"), ("MTE2", 37, "DataCopy"), ("SCALAR", 28, "printf")):
         user.drag_over(pipe)
         assert user.source_line[0] == number
@@ -45,7 +45,8 @@ def test_the_scalar_lane_of_matmul_leads_to_its_set_up(start, cases):
 
 def test_a_printf_that_is_a_real_call_is_found_and_marked_as_inferred(start, tmp_path):
     user = start().open(write_container(tmp_path, REAL_CALL, {"k.cpp": 'int i;\nprintf("%d", i);\nAdd(z, x, y);'}))
-    assert user.source_line[0] == 3
+    assert user.source_line[0] == 2  # the first finding's, though line 3 works longer
+    user.drag_over("VECTOR")
     user.drag(user.at("SCALAR", 300), user.at("SCALAR", 800))
     assert user.source_line == (2, 'printf("%d", i);')
-    assert user.panes.pane("source").editor.gutter.texts_of(2)[2] == "~100.0%"
+    assert user.panes.pane("source").editor.gutter.texts_of(2)[1] == "~100.0%"

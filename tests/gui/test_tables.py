@@ -5,7 +5,7 @@ from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.tables.levels import Cell, Heading, TreeLevel
 from tests.helpers.window import names_in, row_index, table_of
 
-CORE = ("Whole kernel, summed", "core0.veccore0")
+CORE = ("core0.veccore0",)
 
 
 def click_header(user, tree, column):
@@ -13,9 +13,10 @@ def click_header(user, tree, column):
     user.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + header.sectionSize(column) // 2, 8))
 
 
-def test_the_summary_opens_on_the_busiest_core(user):
+def test_the_summary_opens_on_the_means_of_each_side(user):
     tree = user.panes.pane("summary").tree
-    assert tree.isExpanded(row_index(tree, *CORE))
+    assert tree.isExpanded(row_index(tree, "Vector, mean of 2"))
+    assert ["VECTOR", "44.5%", "245 ns"] in [row[:3] for row in table_of(tree, "Vector, mean of 2")]
     assert table_of(tree, *CORE) == [
         ["MTE2", "50.0%", "500 ns", "0", "500 ns", "2"],
         ["SCALAR", "40.0%", "400 ns", "0", "600 ns", "2"],
@@ -31,8 +32,8 @@ def test_a_click_on_a_title_sorts_and_stubs_stay_last(user):
     assert names_in(tree, *CORE)[0] == "VECTOR"
     click_header(user, tree, 3)
     assert names_in(tree, *CORE)[-1] == "VECTOR"
-    assert names_in(tree, "Whole kernel, summed")[-1] == "core1.veccore0"
-    assert tree.isExpanded(row_index(tree, *CORE))
+    assert names_in(tree)[-1] == "1 stub"
+    assert tree.isExpanded(row_index(tree, "Vector, mean of 2"))
 
 
 def test_a_line_row_jumps_to_its_line(user):
@@ -45,7 +46,7 @@ def test_a_name_row_opens_to_its_lines_and_jumps_to_the_top_one(user):
     user.click(pane.tabs, pane.tabs.tabRect(1).center())
     user.click_row(pane.names, "ST")
     assert pane.names.isExpanded(row_index(pane.names, "ST"))
-    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.3%", "", "", "1", "300 ns", "300 ns", "300 ns"]]
+    assert table_of(pane.names, "ST") == [["k.cpp:150", "21.6%", "", "", "1", "300 ns", "300 ns", "300 ns"]]
     assert user.source_line[0] == 150
 
 

@@ -29,7 +29,7 @@ def test_work_waits_and_idle_time_look_different(user):
 def test_a_box_describes_what_is_in_it_and_escape_clears(user):
     user.drag(user.at("SCALAR", 200), user.at("MTE2", 450))
     assert user.state.figures.summary.duration_ps / NS == pytest.approx(250, abs=3)
-    assert names_in(user.panes.pane("summary").tree, "Selection", "core0.veccore0") == ["MTE2", "SCALAR"]
+    assert names_in(user.panes.pane("summary").tree, "core0.veccore0") == ["MTE2", "SCALAR"]
     assert names_in(user.panes.pane("hotspots").lines) == ["k.cpp:20", "k.cpp:150"]
     assert user.panes.pane("source").editor.gutter.texts_of(10) == []
     user.press(Key.Key_Escape)
@@ -100,9 +100,11 @@ def test_stubs_start_collapsed_and_a_click_opens_them(user):
 def test_the_first_view_shows_the_busiest_core_and_the_wheel_scrolls(start, tmp_path):
     cores = (f"core{i}.veccore0 \n VECTOR 0 {900 if i == 30 else 100} VADD \n" for i in range(72))
     user = start().open(write_container(tmp_path, "".join(cores)))
-    assert user.canvas.rows.at(user.canvas.scroll_px).section.group == 30
+    assert [row.title for row in user.canvas.scrolled_rows()] == ["71 like this", "core30.veccore0", "VECTOR"]
+    user.press(Key.Key_E, Qt.KeyboardModifier.ShiftModifier)
+    user.press(Key.Key_E, Qt.KeyboardModifier.ShiftModifier)
     user.wheel(QPoint(200, 100), -2)
-    assert user.canvas.rows.at(user.canvas.scroll_px).section.group > 30
+    assert user.canvas.rows.at(user.canvas.scroll_px).section.group > 0
 
 
 def test_hovering_shows_a_card(user):
@@ -130,4 +132,4 @@ def test_the_clock_can_be_set_and_the_axis_then_counts_cycles(user):
     user.press(Key.Key_C)
     assert user.panes.timeline.view.axis.range == [0, 2000]
     assert user.panes.pane("source").editor.gutter.texts_of(20)[0] == "≈1,000"
-    assert table_of(user.panes.pane("hotspots").lines)[0][5] == "500 ns"
+    assert table_of(user.panes.pane("hotspots").names)[0][5] == "500 ns"

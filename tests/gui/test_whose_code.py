@@ -83,7 +83,7 @@ def test_a_missing_file_shows_its_hot_lines_and_what_runs_there(user):
     page = user.panes.pane("source").hot_lines
     assert page.isVisible() and page.locate_button.isVisible()
     (row,) = table_of(page.tree)
-    assert (row[0], row[3], row[-1]) == ("tile.h:2", "100.0%", "MTE2: MOV_OUT_TO_UB ×1")
+    assert (row[0], row[2], row[-1]) == ("tile.h:2", "100.0%", "MTE2: MOV_OUT_TO_UB ×1")
 
 
 def test_a_row_of_a_missing_file_highlights_its_instructions(start, tmp_path):

@@ -57,6 +57,27 @@ def scalar_run(start, count, name="ADD", stack="k.cpp:9", each=5):
     return "".join(f"SCALAR {start + i * each} {start + (i + 1) * each} {name} {stack}\n" for i in range(count))
 
 
+def many_cores(late=None, step=0):
+    """24 cube and 48 vector cores. The second vector core of `late` works twice as long; `step` makes all differ."""
+    text = ""
+    for core in range(24):
+        text += (
+            f"core{core}.cubecore0 \n MTE2 0 300 MOV_OUT_TO_L1 k.cpp:2 \n CUBE 300 {600 + core * step} MMAD k.cpp:3 \n"
+        )
+        for half in range(2):
+            end = (2000 if (core, half) == (late, 1) else 1000) + (2 * core + half) * step
+            text += f"core{core}.veccore{half} \n MTE2 0 500 MOV_OUT_TO_UB k.cpp:2 \n VECTOR 500 {end} VADD k.cpp:3 \n"
+    return text
+
+
+def nested_loops():
+    """With no lines: three turns of four, each of which calls a function that lies behind the loops."""
+    inner = ["VECTOR VADD@0x104", "SCALAR ADD@0x108", "FLOWCTRL CALL@0x10c", "SCALAR MUL@0x200", "FLOWCTRL RET@0x204"]
+    inner += ["SCALAR CMP@0x110", "FLOWCTRL JUMPC@0x114"]
+    steps = ["SCALAR MOV@0x100", *inner * 4, "FLOWCTRL JUMPC@0x118"] * 3 + ["SCALAR END@0x11c"]
+    return "".join(f"{step.split()[0]} {10 * at} {10 * at + 10} {step.split()[1]}\n" for at, step in enumerate(steps))
+
+
 def diagnosis_of(folder, text, sources=None):
     profile = read(write_container(folder, text, sources)).with_clock(1000)
     return Analysis(profile, CodeChoices()).diagnosis()

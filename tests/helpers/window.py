@@ -74,8 +74,11 @@ class User:
     def choose_in(self, menu, *titles):
         """Clicks down through an open menu and its submenus."""
         for title in titles:
-            assert title in [action.text() for action in menu.actions()]
-            menu = self.click_item(menu, next(action for action in menu.actions() if action.text() == title))
+            by_text = {
+                text: action for action in menu.actions() for text in (action.text(), action.text().replace("&", ""))
+            }
+            assert title in by_text
+            menu = self.click_item(menu, by_text[title])
         self.settle()
 
     def click_item(self, menu, action):

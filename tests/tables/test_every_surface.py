@@ -124,9 +124,9 @@ def test_the_manual_has_every_table_rule_and_warning_code(pytestconfig):
 def test_the_summarys_means_and_a_comparisons_tables_are_exported(run, tmp_path):
     kinds = write_every_kind(tmp_path)
     for kind in ("board", "printf"):
-        means = {
-            (row.get("side"), row["name"]): row["ratio"] for row in run("summary", kinds / kind, "--json").json["pipes"]
-        }
+        summary = run("summary", kinds / kind, "--json").json
+        by_side = [pipe | {"side": side["side"]} for side in summary.get("sides", ()) for pipe in side["pipes"]]
+        means = {(row["side"], row["name"]): row["ratio"] for row in by_side or summary["pipes"]}
         assert {
             (row["side"], row["pipe"]): row["ratio"] for row in rows_of(run, kinds / kind, "overall-pipes")
         } == means

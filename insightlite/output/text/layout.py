@@ -14,7 +14,7 @@ from insightlite.tables.table import Table
 from insightlite.wording.phrases import shortened
 
 _BAR_WIDTH = 20
-_CELL_WIDTH, _LEAST_WIDTH = 60, 20
+_CELL_WIDTH, _LEAST_WIDTH = 60, 16
 _LINE_WIDTH = 100
 _BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=[µnm]s\b)")
 
