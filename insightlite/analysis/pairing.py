@@ -1,5 +1,6 @@
 """An on-board run beside a simulator run of the same kernel: the board says what is slow, the simulator where."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +11,11 @@ from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.rules import bound_line, scalar_access, scalar_bound
 from insightlite.analysis.rules.finding import Finding, Needs, Rule, say
 from insightlite.analysis.rules.trace_facts import TraceFacts
+from insightlite.model.code import base_name
 from insightlite.model.timeline import Role
 
+_KERNEL_SUFFIXES = re.compile(r"(_[0-9a-f]{32})?(_\d+)?(_mix_ai[cv])?(_kernel)?$")
+_CLOSE = 0.2  # [H] of a ratio
 _ROLE_BY_NEEDS = {Needs.COPY_OPERANDS: Role.TRANSFER, Needs.VECTOR_OPERANDS: Role.COMPUTE, Needs.MASKS: Role.COMPUTE}
 
 
@@ -34,6 +38,25 @@ class Pair:
     def has_same_sides(self) -> bool:
         on_board = {pair.side for pair in self.ratios if pair.on_board is not None}
         return on_board == {pair.side for pair in self.ratios if pair.simulated is not None}
+
+    @property
+    def seems_one_kernel(self) -> bool:
+        """The simulator's code must name the board's kernel; where it has none to tell by, the ratios must agree."""
+        profile, ownership = self.simulator.profile, self.simulator.ownership
+        files = [file for file in profile.source_files() if ownership.is_user(file)]
+        texts = [profile.code.sources[file] for file in files if file in profile.code.sources]
+        kernel = _letters(_KERNEL_SUFFIXES.sub("", self.board.profile.run.name))
+        if not self.has_same_sides:
+            return False
+        if kernel and any(kernel in _letters(text) for text in (profile.run.name, *map(base_name, files), *texts)):
+            return True
+        kinds = self.board.profile.board.sub_blocks.kinds if self.board.profile.board else {}
+        compared = (each for each in self.ratios if kinds[each.pipe].role is not Role.SCALAR)
+        return not texts and all(abs((each.on_board or 0) - (each.simulated or 0)) <= _CLOSE for each in compared)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()
 
 
 def pair_of(board: Analysis, simulator: Analysis) -> Pair:

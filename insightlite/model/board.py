@@ -209,6 +209,7 @@ class Board:
     cache_map: CacheMap | None = None
     stalls: list[Stall] = field(default_factory=list)  # most frequent first
     has_empty_roofline: bool = False  # it was collected, and has no point to draw
+    has_hits_in_gm_paths: bool = False  # as older files do
     is_roofline_derived: bool = False  # from the counters, for want of the collector's
     limits: list[Limit] = field(default_factory=list)
     loaded_bytes: float | None = None  # into all cores

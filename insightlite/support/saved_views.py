@@ -41,6 +41,7 @@ class View(msgspec.Struct, frozen=True):
     scroll_px: int | None = None
     collapsed: tuple[str, ...] = ()
     lanes: LaneOptions = LaneOptions()
+    knows_folds: bool = False  # else it was stored when all working cores were open at first, in their own order
 
 
 class SavedView(msgspec.Struct, frozen=True):

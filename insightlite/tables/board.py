@@ -60,9 +60,10 @@ def memory_table(board: Board, block: int | None) -> Table:
         figure("gib_per_s", "bandwidth", Unit.GIB_PER_S, lambda flow: flow.gib_per_s),
         figure("peak_ratio", "peak", Unit.FRACTION, lambda flow: flow.peak_share),
         column("estimate", "", Unit.FLAG, lambda flow: flow.transfer.is_estimate),
+        figure("chip_tb_per_s", "bandwidth", Unit.UNKNOWN, lambda flow: flow.chip_tb_per_s),
     ]
-    shown = ("from", "gib_per_s", "bytes", "requests", "peak_ratio")
-    return Table(columns, shown, title, board_phrases.flow_explanation(block))
+    shown = ("from", "chip_tb_per_s" if block is None else "gib_per_s", "bytes", "requests", "peak_ratio")
+    return Table(columns, shown, title, board_phrases.flow_explanation(board, block))
 
 
 def limits_table(board: Board) -> Table:

@@ -21,6 +21,7 @@ from insightlite.tables import cells
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import Column, ColumnsOf, Table
 from insightlite.wording import numbers, phrases
+from insightlite.wording.palette import WORK_COLOUR
 
 _OF_A_RANKING = ("share", "critical_share", "wait_share", "instructions", "total_us", "mean_us", "longest_us")
 _FIRST_OF_A_RANKING = ("instructions", "time_us", "wait_us", "longest_us", "barrier_cycles")
@@ -39,7 +40,7 @@ def cost_columns(totals: Totals, whole: LineCosts) -> list[Column]:
     longest_ps = np.where(totals.knows_longest & ~is_unknown, totals.longest_ps, np.nan)
 
     def work_cell(row: int) -> Cell:
-        cell = cells.EMPTY if totals.time_ps[row] == 0 else cells.share(share[row])
+        cell = cells.EMPTY if totals.time_ps[row] == 0 else cells.share(share[row], WORK_COLOUR)
         if cell.text and totals.inferred_ps[row] > 0:
             return cells.marked(phrases.INFERRED_MARK, cell)._replace(tip=phrases.inferred_explanation())
         return cell
@@ -75,7 +76,7 @@ def cost_columns(totals: Totals, whole: LineCosts) -> list[Column]:
             Unit.FRACTION,
             critical_share,
             phrases.critical_explanation(),
-            lambda row: cells.quiet_share(critical_share[row]),
+            lambda row: cells.EMPTY if critical_share[row] == 0 else cells.share(critical_share[row]),
         ),
         Column(
             "wait_share",
@@ -212,7 +213,11 @@ def calls_table(figures: SelectionFigures, calls: Sequence[Call]) -> Table:
             return None if whole_ps is None else time_ps(call) / (whole_ps or 1)
 
         def cell(call: Call) -> Cell:
-            usual = cells.share(value(call)) if key == "share" and value(call) else cells.quiet_share(value(call))
+            usual = (
+                cells.share(value(call), WORK_COLOUR)
+                if key == "share" and value(call)
+                else cells.quiet_share(value(call))
+            )
             tip = _("{time}, summed over cores and pipes").format(time=numbers.duration(time_ps(call)))
             return usual._replace(tip=tip) if usual.value else usual
 

@@ -116,18 +116,24 @@ def flow_figures(flow: Flow) -> dict[str, str]:
         "requests": (flow.requests, Unit.COUNT),
         "peak": (flow.peak_share, Unit.FRACTION),
     }
-    return {name: (mark if value else "") + numbers.quantity(value, unit) for name, (value, unit) in figures.items()}
+    texts = {name: (mark if value else "") + numbers.quantity(value, unit) for name, (value, unit) in figures.items()}
+    if flow.chip_tb_per_s is not None:
+        texts["bandwidth"] = (mark if flow.chip_tb_per_s else "") + numbers.tera_rate(flow.chip_tb_per_s, "B")
+    return texts
 
 
 def flow_titles() -> dict[str, str]:
     return {"bandwidth": _("Bandwidth"), "bytes": _("Bytes"), "requests": _("Requests"), "peak": _("Of a core's peak")}
 
 
-def flow_explanation(block: int | None) -> str:
-    text = _(
-        "Bandwidth is a mean over the whole run. Between GM and L2 flows only what L2 could not hold. ≈ is an estimate."
+def flow_explanation(board: Board, block: int | None) -> str:
+    whole = _("Figures are of the whole chip, over the task's duration; one in GiB/s is a block's mean.")
+    hits = _("In this file the paths between GM and L2 count L2 hits too, so the traffic to GM is not known.")
+    return sentences(
+        whole if block is None else _("Bandwidth is a mean over the block's whole run."),
+        hits if board.has_hits_in_gm_paths else _("Between GM and L2 flows only what L2 could not hold."),
+        _("≈ is an estimate."),
     )
-    return text if block is not None else sentences(text, _("Bandwidth is per block; bytes and requests are totals."))
 
 
 def bound_name(bound: Bound) -> str:
@@ -178,6 +184,8 @@ def how_to_collect(metrics: str) -> str:
 def why_no_roofline(board: Board) -> str:
     if board.has_empty_roofline:
         return _("It was collected, but is empty: the collector wrote no point with both operations and traffic.")
+    if board.limits and all(limit.is_memory for limit in board.limits):
+        return sentences(how_to_collect("Roofline"), _("It cannot be estimated, as no operations were counted."))
     return how_to_collect("Roofline")
 
 

@@ -21,7 +21,7 @@ def amount_text(limit: Limit) -> str:
 
 
 def rate_text(limit: Limit, rate: float | None) -> str:
-    return numbers.MISSING if rate is None else f"{numbers.short(rate)} {'TB/s' if limit.is_memory else 'Top/s'}"
+    return numbers.MISSING if rate is None else numbers.tera_rate(rate, "B" if limit.is_memory else "op")
 
 
 def limit_definition(limit: Limit) -> str:
@@ -37,6 +37,8 @@ def limit_definition(limit: Limit) -> str:
 
 def advice(board: Board) -> str:
     """Whether to stop or go on."""
+    if board.sub_blocks.is_doubtful.any():
+        return _("Its counters are in doubt, so its distance from the chip's limits is not known.")
     if not board.limits:
         return ""
     if (limit := nearest_limit(board)) is None:
@@ -59,9 +61,9 @@ def traffic_text(board: Board) -> str:
         return ""
     size, rate = numbers.binary_size(board.loaded_bytes), board.loaded_bytes / board.facts.duration_us / _TERA_US
     if board.loaded_from_gm_bytes is None:
-        return _("The cores load {size} at {rate} TB/s.").format(size=size, rate=numbers.short(rate))
-    return _("The cores load {size} at {rate} TB/s, {share:.0%} of it from GM.").format(
-        size=size, rate=numbers.short(rate), share=board.loaded_from_gm_bytes / board.loaded_bytes
+        return _("The cores load {size} at {rate}.").format(size=size, rate=numbers.tera_rate(rate, "B"))
+    return _("The cores load {size} at {rate}, {share:.0%} of it from GM.").format(
+        size=size, rate=numbers.tera_rate(rate, "B"), share=board.loaded_from_gm_bytes / board.loaded_bytes
     )
 
 

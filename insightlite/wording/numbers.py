@@ -95,6 +95,12 @@ def binary_size(count_bytes: float) -> str:
     return f"{short(count_bytes / 1024**power)} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
 
 
+def tera_rate(tera_per_s: float, unit: str) -> str:
+    """`unit` is B or op."""
+    prefix, factor = next((each for each in (("T", 1), ("G", 1e3)) if tera_per_s * each[1] >= 0.1), ("M", 1e6))
+    return f"{short(tera_per_s * factor)} {prefix}{unit}/s" if tera_per_s else "0"
+
+
 def pipe_ratio(fraction: float | None) -> str:
     """Real counters can pass 100%. That is shown as it is, marked."""
     return percent(fraction) + ("!" if fraction and fraction > 1.0005 else "")

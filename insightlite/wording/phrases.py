@@ -151,7 +151,7 @@ def barriers_text(profile: Profile, barriers: Barriers) -> str:
         return ""
     text = ngettext(
         "{count:,} barrier stalls for {cycles} cycles ({time}), by the instruction table.",
-        "{count:,} barriers stall for {cycles} cycles ({time}) in all, by the instruction table.",
+        "{count:,} barriers stall for {cycles} cycles ({time}), summed over cores. Wait does not include that.",
         barriers.executions,
     )
     time_us = barriers.cycles / profile.clock.mhz if profile.clock else None

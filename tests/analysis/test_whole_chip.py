@@ -6,7 +6,10 @@ import pytest
 
 from insightlite.analysis.timeline.alike import likeness_of
 from insightlite.analysis.timeline.listing import listing_of
+from insightlite.analysis.timeline.pipes import summarise
 from insightlite.model.run import Run
+from insightlite.model.selection import EVERYTHING
+from insightlite.output.charts.core_map import map_of_trace
 from insightlite.output.listing_text import listing_text
 from insightlite.readers.discovery.partners import partner_beside
 from insightlite.readers.discovery.search import find_runs
@@ -24,6 +27,13 @@ def test_cores_that_are_alike_share_a_class_and_a_late_one_is_odd(tmp_path):
     assert sorted(map(len, likeness.classes)) == [1, 24, 47]
     assert [names[core] for core in likeness.odd] == ["core5.veccore1"]
     assert [names[core] for core in likeness.leaders] == ["core5.veccore1", "core5.cubecore0"]
+
+
+def test_parts_that_are_numbered_through_the_chip_share_the_rows_of_the_map(tmp_path):
+    text = "".join(f"core{i // 2}.veccore{i} \n VECTOR 0 100 VADD \n" for i in range(8))
+    timeline = read(write_container(tmp_path, text)).timeline
+    shown = map_of_trace(timeline, summarise(timeline, EVERYTHING))
+    assert {row.part for row in shown.rows} == {"vector0", "vector1"} and shown.values.sum() == 16
 
 
 def test_sides_are_not_pooled_and_the_verdict_names_side_and_core(run, samples):

@@ -62,7 +62,7 @@ def test_the_memory_diagram_labels_arrows_for_all_blocks_or_one(start, board):
     def labels():
         return [memory.picture.label_of(a) for a in memory.picture.diagram.arrows if a.flow.transfer.target == "UB"]
 
-    assert labels() == ["20.5 GiB/s"]
+    assert labels() == ["17.4 GB/s"]  # 2 MiB in 120.5 µs
     QTest.keyClick(memory.figures, Qt.Key.Key_Down)
     assert labels() == ["2 MiB"]
     QTest.keyClick(user.panes.pane("details").block, Qt.Key.Key_Up)

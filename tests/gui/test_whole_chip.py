@@ -12,7 +12,9 @@ from insightlite.gui.panes.flame.pane import CRITICAL
 from insightlite.gui.shell import actions
 from insightlite.gui.shell.session import Session
 from insightlite.readers.context import LoadContext
+from insightlite.support.saved_views import View
 from insightlite.wording.palette import BARRIER_COLOUR, pipe_colour
+from tests.helpers.boards import MIX, counter_blocks, write_board
 from tests.helpers.kernels import many_cores, nested_loops, tile_loop
 from tests.helpers.profiles import NS, write_container
 from tests.helpers.window import table_of
@@ -34,7 +36,7 @@ def chip(start, tmp_path):
 
 
 def test_many_cores_open_folded_with_the_critical_core_of_each_side(chip):
-    assert headings(chip) == ["23 like this", "47 like this", "core5.veccore1", "core5.cubecore0"]
+    assert headings(chip) == ["23 like this, cube", "47 like this, vector", "core5.veccore1", "core5.cubecore0"]
     assert [row.title for row in chip.canvas.rows.rows if row.lane is not None] == ["MTE2", "VECTOR", "MTE2", "CUBE"]
     area, picture = chip.canvas.row_area(chip.canvas.rows.headings[1]), chip.viewport.grab().toImage()
     x = chip.at("VECTOR", 750).x()
@@ -118,6 +120,20 @@ def test_a_board_finding_leads_to_the_line_of_the_simulator_run_beside_it(start,
     assert table_of(user.panes.pane("summary").paired)[0][::2] == ["SCALAR", "98.6%"]
     user.click(user.panes.pane("findings").leads[0])
     assert user.source_line[0] == 28 and user.panes.pane("summary").paired.isVisible()
+
+
+def test_another_kernel_beside_it_is_not_paired(start, samples, tmp_path):
+    write_board(tmp_path / "OPPROF_1", counter_blocks({(0, "vector0"): MIX[0, "vector0"]}, name="Cummin_kernel"))
+    shutil.copytree(samples / "add-printf", tmp_path / "OPPROF_2" / "simulator")
+    assert start().open(tmp_path / "OPPROF_1").state.pairing.pair is None
+
+
+def test_a_view_stored_before_there_were_folds_opens_folded_unless_it_was_arranged(chip, tmp_path):
+    for scroll_px, is_folded in ((0, True), (300, False)):
+        chip.state.viewpoint._file.update(view=View(0.1, 0.9, scroll_px))
+        chip.window.session.close_profile()
+        chip.open(tmp_path)
+        assert (chip.state.viewpoint.from_ps, len(headings(chip)) < 72) == (100 * NS, is_folded)
 
 
 def test_the_user_pairs_runs_that_do_not_lie_side_by_side(start, samples):

@@ -133,7 +133,7 @@ def test_the_diagram_comes_from_csvs_alone(tmp_path):
     ]
     write_csv(write_csvs(tmp_path, VECTOR) / "Memory.csv", header, [0, "vector0", 1024, 5, 2])
     found = flows(read(tmp_path))
-    assert found["L2", "UB", 0][1:] == (None, 2**20, pytest.approx(2**20 / 2**30 / 100e-6), 0.05)
+    assert found["L2", "UB", 0][1:5] == (None, 2**20, pytest.approx(2**20 / 2**30 / 100e-6), 0.05)
     assert found["UB", "Vector", 0].moved_bytes == pytest.approx(2 * 2**30 * 100e-6)
 
 

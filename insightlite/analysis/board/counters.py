@@ -38,6 +38,7 @@ class Flow(NamedTuple):
     moved_bytes: float | None
     gib_per_s: float | None
     peak_share: float | None
+    chip_tb_per_s: float | None = None  # of all blocks: their bytes over the task's duration
 
 
 def spread_of(values: Values) -> Spread | None:
@@ -106,7 +107,10 @@ def flows_of(board: Board, block: int | None) -> list[Flow]:
     def total(values: Values) -> float | None:
         return None if np.isnan(values[chosen]).all() else float(np.nansum(values[chosen]))
 
-    return [
-        Flow(t, total(t.requests), total(t.moved_bytes), mean_of(t.gib_per_s[chosen]), mean_of(t.peak_share[chosen]))
-        for t in board.transfers
-    ]
+    def flow(path: Transfer) -> Flow:
+        moved_bytes, duration_us = total(path.moved_bytes), board.facts.duration_us
+        rate = moved_bytes / duration_us / 1e6 if block is None and moved_bytes is not None and duration_us else None
+        means = mean_of(path.gib_per_s[chosen]), mean_of(path.peak_share[chosen])
+        return Flow(path, total(path.requests), moved_bytes, *means, rate)
+
+    return [flow(path) for path in board.transfers]

@@ -128,6 +128,8 @@ class Session(QObject):
             if done:
                 was = wanted.pop(0)
                 reopened[was] = done
+                if was.pairing.partner:
+                    done.pairing.adopt(was.pairing.partner)
                 # The file may have been replaced since, and a selection counts lanes.
                 if was.selection != EVERYTHING and _lanes(was) == _lanes(done):
                     done.select(was.selection, by_hand=False)

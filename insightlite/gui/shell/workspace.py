@@ -4,12 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Slot
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from insightlite.gui.panes.pane import Pane
 from insightlite.gui.shell.pane_catalog import PANES, DockArea, panes_for, place_of
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
+from insightlite.gui.widgets.labels import fixed_font
 from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 _LAYOUT_VERSION = 1
 _NOT_IN_LAYOUT_KEYS = ("cores", "flame")  # stored layouts are older than they
 _SIDE_CHARACTERS, _PROFILES_CHARACTERS = 64, 21
-_SOURCE_LINES = 25  # 15 of code, and its bars
+_SOURCE_LINES, _SOURCE_MARGINS_PX = 16, 70  # what a small screen still shows, and the room around its bars
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -138,6 +140,7 @@ class Workspace(QMainWindow):
         if self._unmaximised is not None:
             self.restoreState(self._unmaximised, _LAYOUT_VERSION)
             self._unmaximised = None
+            self._services.said.emit("")
 
     def show_only(self, name: str) -> None:
         for other, dock in self.docks.items():
@@ -250,7 +253,9 @@ class Workspace(QMainWindow):
         left = max((_PROFILES_CHARACTERS + (0 if self._state else 10)) * character_px, width // 9)
         top = height * 64 // 100
         if is_traced and "details" not in self.active and "names" not in self.active:
-            top = max(height * 42 // 100, min(height * 54 // 100, height - _SOURCE_LINES * metrics.height()))
+            code_px = _SOURCE_LINES * QFontMetrics(fixed_font(self.font())).height()
+            source_px = code_px + 4 * metrics.height() + _SOURCE_MARGINS_PX
+            top = max(height * 42 // 100, min(height * 54 // 100, height - source_px))
         if "changes" in self.active:
             side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)
             top = height * 62 // 100

@@ -80,12 +80,13 @@ class Pairing(QObject):
                 if not (board.profile.board and simulator.profile.can_be_diagnosed):
                     raise file_error(partner.run.shown(), _("pairing takes a board's counters and a simulator's trace"))
                 simulator.completed(checkpoint)
-                return pair_of(board, simulator)
+                pair = pair_of(board, simulator)
+                return pair if is_asked or pair.seems_one_kernel else None
             except InputError as error:
                 return error
 
         def done(result: Pair | InputError | None) -> None:
-            if isinstance(result, Pair) and (is_asked or result.has_same_sides):
+            if isinstance(result, Pair):
                 self.pair, self.partner = result, (result.simulator if own.profile.board else result.board).profile
                 self.paired.emit()
             elif isinstance(result, InputError) and is_asked:

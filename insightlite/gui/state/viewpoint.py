@@ -55,7 +55,13 @@ class Viewpoint(QObject):
         self.markers = saved.markers
         if view := saved.view:
             self.from_ps, self.to_ps = timeline.time_ps(view.from_us), timeline.time_ps(view.to_us)
-            self.scroll_px, self.collapsed, self.options = view.scroll_px, set(view.collapsed), view.lanes
+            stubs = {group.name for group in timeline.groups if group.is_stub}
+            is_older = self.has_many_cores and not view.knows_folds
+            if is_older and not view.scroll_px and set(view.collapsed) == stubs:  # the user had not arranged the cores
+                self.options = view.lanes
+            else:
+                self.scroll_px, self.collapsed = view.scroll_px, set(view.collapsed)
+                self.options = msgspec.structs.replace(view.lanes, folds_alike=False) if is_older else view.lanes
         self._saved_view = self._view()
         self._expand()
 
@@ -143,7 +149,7 @@ class Viewpoint(QObject):
 
     def _view(self) -> View:
         from_us, to_us = map(self._timeline.file_time_us, (self.from_ps, self.to_ps))
-        return View(from_us, to_us, self.scroll_px, tuple(sorted(self.collapsed)), self.options)
+        return View(from_us, to_us, self.scroll_px, tuple(sorted(self.collapsed)), self.options, knows_folds=True)
 
 
 def _first_options(profile: Profile, timeline: Timeline) -> LaneOptions:

@@ -1,5 +1,6 @@
 """The ratio of every pipe of every core, as a grid: a row for each pipe of each part, a column for each block."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -68,9 +69,9 @@ def map_of_trace(timeline: Timeline, summary: Summary) -> CoreMap:
     """Each part also has a row for how long it ran, since ratios do not show a core that ends late."""
     columns = list(dict.fromkeys(group.family for group in timeline.groups))
     parts: dict[str, dict[int, CoreFigures]] = {}
+    part_names = _parts_of(timeline)
     for core in summary.cores:
-        family = timeline.groups[core.group].family
-        parts.setdefault(core.name.removeprefix(family).lstrip("."), {})[columns.index(family)] = core
+        parts.setdefault(part_names[core.group], {})[columns.index(timeline.groups[core.group].family)] = core
     rows, values, lanes = list[MapRow](), [], {}
     for part, cores in sorted(parts.items()):
         working = {column: core for column, core in cores.items() if not core.is_stub}
@@ -101,6 +102,16 @@ def map_of_trace(timeline: Timeline, summary: Summary) -> CoreMap:
 
     labels = [name.removeprefix("core") or name for name in columns]
     return CoreMap(rows, labels, grid, tip, np.zeros(grid.shape, np.bool_), lanes)
+
+
+def _parts_of(timeline: Timeline) -> list[str]:
+    """By core. Some runs number the parts through the whole chip, and then each gets its place in its family."""
+    stated = [group.name.removeprefix(group.family).lstrip(".") for group in timeline.groups]
+    counted, seen = [], Counter[tuple[str, str]]()
+    for group in timeline.groups:
+        counted.append(f"{group.side}{seen[group.family, group.side]}")
+        seen[group.family, group.side] += 1
+    return stated if len(set(stated)) <= len(set(counted)) + 1 else counted
 
 
 def _ratio_tip(name: str, pipe: str, ratio: float | None, time: str) -> str:

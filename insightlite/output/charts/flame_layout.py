@@ -53,5 +53,6 @@ def _name(figures: SelectionFigures, frame: Frame | None, code: str) -> str:
     if frame is None:
         return _("No line of yours")
     is_the_only_file = list(figures.attribution.user_files) == [frame.file]
-    place = str(frame.line) if code and is_the_only_file else frame.short
+    number = str(frame.line) if code else _("line {number}").format(number=frame.line)
+    place = number if is_the_only_file else frame.short
     return f"{place} {phrases.without_namespaces(code)}".strip()

@@ -73,7 +73,7 @@ def memory_chart(board: Board) -> Chart | None:
     figure = "bandwidth" if any(flow.gib_per_s is not None for flow in flows) else "bytes"
     return {
         "size": (diagram.width * _ACROSS, diagram.height * _DOWN),
-        "note": words.flow_explanation(None),
+        "note": words.flow_explanation(board, None),
         "boxes": [
             (b.name, b.left * _ACROSS, b.top * _DOWN, (b.right - b.left) * _ACROSS, (b.bottom - b.top) * _DOWN)
             for b in diagram.boxes

@@ -37,17 +37,14 @@ class TurnPicture(QWidget):
         super().__init__()
         self._services, self._line_px = services, self.fontMetrics().height() + 2
         self.rows: list[TurnRow] = []
-        self.turn_ps = 0, 1
+        self.turn_ps, self.period_ps, self.ideal_ps = (0, 1), 0, 0
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         meaning = _("Grey is waiting. Ideally all pipes overlap, and the busiest sets the pace. A click zooms to it.")
         self.setToolTip(tooltip(meaning))
 
-    @property
-    def ideal_ps(self) -> int:
-        return max(row.work_ps for row in self.rows)
-
     def show_turn(self, program: Program, loop: TileLoop) -> None:
         timeline, self.turn_ps = program.timeline, loop.steady_turn_ps
+        self.period_ps, self.ideal_ps = loop.period_ps, loop.work_per_tile_ps  # medians, as in the sentence below
         self.rows = [
             TurnRow(
                 timeline.lanes[track.lane].name,
@@ -72,7 +69,7 @@ class TurnPicture(QWidget):
         ideal_left = left + scale.width_px + _GAP_PX
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.text))
-            real = _("One turn: {time}").format(time=numbers.duration(to_ps - from_ps))
+            real = _("One turn: {time}").format(time=numbers.duration(self.period_ps))
             for x, text in ((left, real), (ideal_left, ideal)):
                 painter.drawText(QRectF(x, 0, self.width(), line_px), Qt.AlignmentFlag.AlignVCenter, text)
             for index, row in enumerate(self.rows, 1):
@@ -84,7 +81,9 @@ class TurnPicture(QWidget):
                     waits = Strip(levels_of(occupancy(row.waits, scale)), theme.wait)
                     waits.draw(painter, area.adjusted(0, 4, 0, -4), as_shapes=False)
                 Strip(levels_of(occupancy(row.work, scale)), colour).draw(painter, area, as_shapes=False)
-                packed = QRectF(ideal_left, area.top(), row.work_ps / scale.ps_per_px, area.height())
+                packed = QRectF(
+                    ideal_left, area.top(), min(row.work_ps, self.ideal_ps) / scale.ps_per_px, area.height()
+                )
                 painter.fillRect(packed, QColor(colour))
             painter.setPen(QPen(QColor(theme.muted), 1, Qt.PenStyle.DashLine))
             xs = (left, left + scale.width_px, ideal_left, ideal_left + self.ideal_ps / scale.ps_per_px)

@@ -169,7 +169,7 @@ class MemoryPage(Page):
         self.paths.setVisible(len(flows) <= _FEW_PATHS)
         self.paths.show_table(memory_table(board, state.block))
         self.figures.setCurrentIndex(self.figures.findData(picture.figure))
-        self._note.setText(board_phrases.flow_explanation(state.block))
+        self._note.setText(board_phrases.flow_explanation(board, state.block))
 
     def _choose_figure(self) -> None:
         if self._state and self._state.profile.board:

@@ -18,7 +18,7 @@ from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, plain_label, resized, scrolled, tooltip
 from insightlite.model.board import Board
 from insightlite.support.i18n import N_, _
-from insightlite.wording import board_phrases
+from insightlite.wording import board_phrases, phrases
 
 _ALL_BLOCKS = -1
 
@@ -92,7 +92,7 @@ class DetailsPane(Pane):
         if state is None or (board := state.profile.board) is None:
             return
         name = state.memory.details_page
-        self.name.setText(state.profile.run.name)
+        self.name.setText(phrases.run_title(state.profile.run))
         self.facts.setText(board_phrases.facts_text(board.facts))
         for widget in (self.tabs, self.block):
             widget.blockSignals(True)

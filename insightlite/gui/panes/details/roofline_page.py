@@ -5,7 +5,7 @@ from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QComboBox, QLabel
+from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy
 
 from insightlite.analysis.board.roofline import ridge, roofline_verdict
 from insightlite.gui.panes.details.page import Page
@@ -28,7 +28,7 @@ from insightlite.support.i18n import _, sentences
 from insightlite.wording import board_phrases, limit_phrases, numbers
 from insightlite.wording.palette import series_colour
 
-_REACH_PX = 14
+_REACH_PX, _LEAST_PX = 14, 150
 _SYMBOLS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★"}
 
 
@@ -41,6 +41,8 @@ class RooflinePage(Page):
         self.charts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._note.setText(_("Roofs are for the whole chip, however few cores the kernel uses"))
         self.plot, self._legend = Plot(), QLabel()
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot.setMinimumHeight(_LEAST_PX)
         self.plot.tip_at = self.tip_at
         self.plot.showGrid(True, True, 0.6)
         self._legend.setTextFormat(Qt.TextFormat.RichText)

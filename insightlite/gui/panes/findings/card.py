@@ -109,6 +109,7 @@ class CardList(QWidget):
         self.verdict, self.remark = plain_label(wrap=True), plain_label(muted=True, wrap=True)
         self.verdict.setFont(resized(self.font(), 1.08, bold=True))
         self.advice = plain_label(wrap=True)
+        self.advice.setFont(resized(self.font(), 1, bold=True))
         self.advice.hide()
         self.cards: list[Card] = []
         self._column = QVBoxLayout(self)

@@ -107,7 +107,8 @@ class SummaryPane(Pane):
         )
         has_pipes = state.profile.events is Events.INSTRUCTIONS
         if state.diagnosis and state.diagnosis.facts and summary.working_cores:
-            self.share_bar.show_parts(path_parts(state.diagnosis.facts, figures.selection))
+            parts = path_parts(state.diagnosis.facts, figures.selection)
+            self.share_bar.show_parts(parts, has_other_lanes=figures.selection.lanes is not None)
         self._show_barriers(figures)
         self._head_with(
             OF_A_TRACE, _("Core / pipe") if has_pipes else _("Group / lane"), _("A lane opens to the names on it.")

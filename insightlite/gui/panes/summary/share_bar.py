@@ -19,17 +19,18 @@ class ShareBar(QWidget):
         super().__init__()
         self._services = services
         self.parts: list[PathPart] = []
+        self._title = ""
         self.setFixedHeight(_BAR_PX + _GAP_PX + self.fontMetrics().height())
 
-    def show_parts(self, parts: list[PathPart]) -> None:
-        self.parts = parts
+    def show_parts(self, parts: list[PathPart], has_other_lanes: bool = False) -> None:
+        self.parts, self._title = parts, _("Critical, all lanes") if has_other_lanes else _("Critical")
         meaning = _("The critical path by pipe: what the run's time is made of.")
         self.setToolTip(tooltip("\n".join([meaning, *map(_label, parts)])))
         self.setVisible(bool(parts))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, metrics, title = self._services.theme, self.fontMetrics(), _("Critical")
+        theme, metrics, title = self._services.theme, self.fontMetrics(), self._title
         top, height = _BAR_PX + _GAP_PX, metrics.height()
         bar_x, label_x = 0.0, metrics.horizontalAdvance(title) + 3 * _GAP_PX
         with QPainter(self) as painter:

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFont, QFontMetrics
+from PySide6.QtGui import QFont, QFontInfo, QFontMetrics
 
 from insightlite.analysis.drawing.pixels import Scale
 from insightlite.gui.panes.timeline.rows import Row, RowLayout
@@ -33,7 +33,9 @@ class Canvas(pg.GraphicsObject):
         )
         self.font, self.label_font, self.metrics = font, resized(font, 0.9), QFontMetrics(font)
         self.small_font = resized(font, 0.75)
-        self.line_px, self.axis_px = self.metrics.height() + 5, self.metrics.height() + 8
+        # A Chinese font's height has much room in it already.
+        self.line_px = max(self.metrics.height() + 2, QFontInfo(font).pixelSize() + 7)
+        self.axis_px = self.line_px + 3
         names = {part.name for part in self.timeline.groups} | {part.name for part in self.timeline.lanes}
         names |= {series.name for series in self.timeline.series}
         self.names_px = min(
@@ -61,8 +63,13 @@ class Canvas(pg.GraphicsObject):
             row.section is not None and row.section.group == self.timeline.busiest_group for row in rows.headings
         )
         self._first_scroll_px = next((top for top, is_it in zip(tops, is_busiest, strict=True) if is_it), 0)
-        if self.viewpoint.has_many_cores and not self.viewpoint.options.by_pipe:
-            self._first_scroll_px = 0
+        if self.viewpoint.has_many_cores and self.viewpoint.likeness and not self.viewpoint.options.by_pipe:
+            # No further than it takes to have the whole of the first leader in view.
+            its_rows = [
+                row for row in rows.rows if row.section and row.section.group == self.viewpoint.likeness.leaders[0]
+            ]
+            needed = min(its_rows[0].top, its_rows[-1].bottom - self.plot.height()) if its_rows else 0
+            self._first_scroll_px = next((top for top in tops if top >= needed - rows.pinned_px), 0)
 
     @property
     def scroll_px(self) -> int:

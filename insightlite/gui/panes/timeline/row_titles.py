@@ -11,8 +11,8 @@ from insightlite.gui.panes.timeline.rows import Row
 from insightlite.gui.panes.timeline.sections import Section
 from insightlite.gui.theme import faded
 from insightlite.model.timeline import EventClass
-from insightlite.support.i18n import _, listed
-from insightlite.wording import board_phrases, phrases
+from insightlite.support.i18n import _
+from insightlite.wording import phrases
 
 HANDLE_PX = 16  # at the right of a lane's name: it spreads the lane over sub-rows
 _LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip).value
@@ -58,7 +58,10 @@ class TitlePainter:
             return _("{span}, start-up code only").format(span=span)
         if self._is_odd(section):
             return _("unlike the others, {span}").format(span=span)
-        return listed([board_phrases.side_name(core.side), span]) if section.folded and core.side else span
+        scale = self._canvas.time_scale()
+        ends_px = scale.x_of(timeline.group_spans_ps[section.group][1])
+        would_hide_work = ends_px > scale.width_px - self._canvas.metrics.horizontalAdvance(span)
+        return "" if would_hide_work and self._canvas.rows.is_collapsed(section) else span
 
     def _is_odd(self, section: Section) -> bool:
         likeness = self._canvas.viewpoint.likeness

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from insightlite.gui.state.viewpoint import Viewpoint
 from insightlite.model.timeline import Timeline
 from insightlite.readers.files.folder import natural_key
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed
+from insightlite.wording import board_phrases
 
 _FOLDED_FROM = 3  # cores
 _FEW_CLASSES = 6
@@ -77,7 +78,10 @@ def _folded(timeline: Timeline, viewpoint: Viewpoint, sections: list[Section]) -
     for cores in viewpoint.likeness.classes if viewpoint.likeness else ():
         members = [core for core in cores if core in by_group and by_group[core].name in viewpoint.collapsed]
         if len(members) >= _FOLDED_FROM and viewpoint.unfolded.isdisjoint(cores):
-            title = _("{count} stubs") if timeline.groups[members[0]].is_stub else _("{count} like this")
+            first = timeline.groups[members[0]]
+            title = _("{count} stubs") if first.is_stub else _("{count} like this")
+            if first.side and not first.is_stub and len({group.side for group in timeline.groups}) > 1:
+                title = listed([title, board_phrases.side_name(first.side)])
             lanes = [lane for core in members for lane in by_group[core].lanes]
             by_group[members[0]] = Section(title.format(count=len(members)), lanes, members[0], tuple(members))
             for core in members[1:]:

@@ -66,6 +66,7 @@ def board_of(readings: Readings) -> Board:
         tables=tables,
         repeats=repeated_counters(tables),
         rooflines=readings.rooflines,
+        has_hits_in_gm_paths=readings.counts_all_reads,
         cache_map=readings.cache_map,
         stalls=readings.stalls,
         has_empty_roofline=readings.has_roofline_block and not readings.rooflines,
