@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from insightlite.analysis.drawing.pixels import Scale, boxes, event_at, occupancy
+from insightlite.analysis.drawing.pixels import Scale, boxes, event_at, occupancies, occupancy
 from insightlite.model.intervals import Intervals
 from tests.helpers.profiles import NS, read, write_container
 
@@ -37,3 +37,11 @@ def test_the_cursor_finds_work_before_waits_and_thin_events_nearby(tmp_path, x_p
     timeline = read(write_container(tmp_path, text)).timeline
     found = event_at(timeline.tracks[0], Scale(0, 1000 * NS, 100), x_px)
     assert (found and timeline.event(*found).name) == name
+
+
+def test_many_tracks_at_once_have_the_occupancy_of_each(samples):
+    timeline = read(samples / "matmul-scalar").timeline
+    tracks = [track for lane in timeline.tracks for track in lane.values()]
+    for scale in (Scale(*timeline.extent_ps, 300), Scale(11_000_000, 11_100_000, 300)):
+        expected = [occupancy(track, scale) for track in tracks]
+        np.testing.assert_array_equal(occupancies(timeline.columns, tracks, scale), expected)

@@ -133,9 +133,10 @@ def frames(bench):
     profile = bench.scaled(2500)
     result = bench.probe("frames", profile)
     yield Row("pan and zoom on", "10 M events, 72 cores", f"{profile.events / 1e6:.1f} M, {result['cores']} cores")
-    for layout, name in (("default", "default layout"), ("alone", "timeline alone")):
+    layouts = {"default": "default layout", "alone": "timeline alone, cores open", "collapsed": "all cores collapsed"}
+    for layout, name in layouts.items():
         median, p95, lanes = result[layout].values()
-        figure = f"{ms(median)}, {ms(p95)} ({lanes} lanes)"
+        figure = f"{ms(median)}, {ms(p95)} ({lanes} rows)"
         yield Row(f"… median, 95th; {name}", "16 ms, 33 ms", figure, median <= 0.016 and p95 <= 0.033)
 
 

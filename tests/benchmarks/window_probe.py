@@ -68,10 +68,13 @@ def frames(window, path):
     """From the whole run down to single cycles and back, with pans at every depth."""
     open_profile(window, path)
     result = {}
-    for layout in ("default", "alone"):
-        if layout == "alone":
-            window.workspace.show_only("timeline")
+    for layout in ("default", "alone", "collapsed"):
         view = window.workspace.timeline.view
+        viewpoint, cores = view.canvas.viewpoint, {group.name for group in view.canvas.timeline.groups}
+        if layout != "default":
+            window.workspace.show_only("timeline")
+            viewpoint.collapsed = cores if layout == "collapsed" else set()
+            viewpoint.change(folds_alike=False)
         run_until(lambda: True, tick_ms=50)
         view.fit()
         first, last = view.canvas.timeline.span_ps
@@ -83,7 +86,7 @@ def frames(window, path):
                 move(amount)
                 view.viewport().repaint()
                 times.append(time.perf_counter() - began)
-        lanes = sum(row.lane is not None for row in view.canvas.rows.between(0, view.canvas.plot.height()))
+        lanes = len(view.canvas.scrolled_rows())
         result[layout] = {"median_s": np.median(times), "p95_s": np.percentile(times, 95), "lanes": lanes}
     return {**result, "cores": len(view.canvas.timeline.groups)}
 

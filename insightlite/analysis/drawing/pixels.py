@@ -1,6 +1,6 @@
 """A track as a row of pixels. The cost follows the number of pixels, not of events."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.intervals import Intervals, Times
-from insightlite.model.timeline import EventClass, Series, Track
+from insightlite.model.timeline import Columns, EventClass, Series, Track
 
 MIN_BOX_PX = 4
 _ROWS_PER_PIXEL_WALKED = 2
@@ -64,6 +64,16 @@ def occupancy(track: Intervals, scale: Scale) -> NDArray[np.float64]:
     fraction: NDArray[np.float64] = busy / scale.widths_ps
     fraction[(busy == 0) & (last[1:] == last[:-1])] = np.nan
     return fraction
+
+
+def occupancies(columns: Columns, tracks: Sequence[Track], scale: Scale) -> NDArray[np.float64]:
+    """As `occupancy`, a row for each of many whole tracks. One search is all that each costs by itself."""
+    edges = scale.edges_ps
+    started = np.array([track.start_ps.searchsorted(edges) for track in tracks])
+    last = started + np.array([[track.first_row - 1] for track in tracks])
+    covered = columns.covered_ps.take(last) - np.maximum(columns.reach_ps.take(last) - edges, 0)
+    busy = np.diff(covered * (started > 0))
+    return np.where((busy == 0) & (np.diff(started) == 0), np.nan, busy / scale.widths_ps)
 
 
 def owners(track: Track, scale: Scale) -> NDArray[np.int32]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
 from insightlite.gui.state.pane_memory import TreeMemory
@@ -35,6 +35,7 @@ class FigureTree(QTreeView):
         self._default_sort = (-1 if sort_column is None else sort_column, Qt.SortOrder.DescendingOrder)
         self._memory = TreeMemory(self._default_sort)
         self._is_restoring = False
+        self._owes_refit = False  # until it is painted: a tree behind a tab need not be measured
         self._name_px = self.min_name_px = _MIN_NAME_PX
         self._scroll_to: int | None = None
         self.setModel(self.tree_model)
@@ -79,7 +80,7 @@ class FigureTree(QTreeView):
         for index in self._find(wanted, ROOT, ()) if wanted else ():
             self.expand(index)
         self._fit_columns()
-        self._refit.start()
+        self._owes_refit = True
         if len(rows):
             if self._scroll_to:
                 self.doItemsLayout()
@@ -184,6 +185,12 @@ class FigureTree(QTreeView):
         index = self.indexAt(event.position().toPoint())
         if index.isValid() and index == self.currentIndex() and (index == before or not before.isValid()):
             self.row_chosen.emit(*self.tree_model.locate(index))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._owes_refit:
+            self._owes_refit = False
+            self._refit.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -72,7 +72,7 @@ class SummaryPane(Pane):
         state = self.state
         is_selected = bool(state and state.figures and state.figures.selection != EVERYTHING)
         notice = ""
-        self.share_bar.show_parts([])
+        self._show_path()
         self._show_pair()
         self.barriers.hide()
         self.tree.setColumnHidden(WAIT, False)
@@ -106,9 +106,6 @@ class SummaryPane(Pane):
             ("" if is_whole else f"{scope} · ") + phrases.groups_text(state.profile, summary),
         )
         has_pipes = state.profile.events is Events.INSTRUCTIONS
-        if state.diagnosis and state.diagnosis.facts and summary.working_cores:
-            parts = path_parts(state.diagnosis.facts, figures.selection)
-            self.share_bar.show_parts(parts, has_other_lanes=figures.selection.lanes is not None)
         self._show_barriers(figures)
         self._head_with(
             OF_A_TRACE, _("Core / pipe") if has_pipes else _("Group / lane"), _("A lane opens to the names on it.")
@@ -117,6 +114,15 @@ class SummaryPane(Pane):
         self.tree.remember_in(state.memory.trees, "summary of trace", BUSY)
         rows = SummaryRows.top(figures)
         self.tree.show_rows(rows, rows.opened_at_first())
+
+    def _show_path(self) -> None:
+        state = self.state
+        facts, figures = (state.diagnosis and state.diagnosis.facts, state.figures) if state else (None, None)
+        if facts and figures and figures.summary.working_cores:
+            has_other_lanes = figures.selection.lanes is not None
+            self.share_bar.show_parts(path_parts(facts, figures.selection), has_other_lanes)
+        else:
+            self.share_bar.show_parts([])
 
     def _show_pair(self) -> None:
         pairing = self.state.pairing if self.state else None

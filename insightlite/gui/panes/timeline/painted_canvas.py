@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter
 
 from insightlite.gui.panes.timeline import marks
-from insightlite.gui.panes.timeline.activity import ActivityPainter
+from insightlite.gui.panes.timeline.activity import paint_activity
 from insightlite.gui.panes.timeline.canvas import Canvas, Placed
 from insightlite.gui.panes.timeline.colouring import site_colours
 from insightlite.gui.panes.timeline.lane_painter import LanePainter, Style
@@ -21,7 +21,6 @@ class PaintedCanvas(Canvas):
     def __init__(self, state: ProfileState, services: Services, font: QFont) -> None:
         super().__init__(state, services, font)
         self._lanes, self._titles = LanePainter(state.profile, self.label_font), TitlePainter(self)
-        self._activity = ActivityPainter(self.timeline)
         self._colours: tuple[object, Any] = None, None
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
@@ -50,6 +49,7 @@ class PaintedCanvas(Canvas):
         as_shapes, diagnosis = painter.paintEngine().type() == QPaintEngine.Type.SVG, self.state.diagnosis
         self._titles.paint(painter, placed)
         painter.setFont(self.label_font)
+        collapsed = []
         for row, area in placed:
             if row.series:
                 self._lanes.paint_series(painter, row.series, area, style)
@@ -57,8 +57,8 @@ class PaintedCanvas(Canvas):
                 self._lanes.paint(painter, row, area, style, as_shapes)
             elif row.section and row.section.group is not None and self.rows.is_collapsed(row.section):
                 drawn = set(self.timeline.lanes_of_group[row.section.group])
-                lanes = [lane for lane in row.section.lanes if lane in drawn]
-                self._activity.paint(painter, lanes, area, style.scale, as_shapes)
+                collapsed.append(([lane for lane in row.section.lanes if lane in drawn], area))
+        paint_activity(painter, self.timeline, collapsed, style.scale, as_shapes)
         if diagnosis and diagnosis.facts and self.services.shows_path:
             of_lanes = [(self.rows.lanes_of(row) if row.is_first else [], area) for row, area in placed]
             self._lanes.paint_path(painter, diagnosis.facts.path, of_lanes, style, as_shapes)

@@ -76,22 +76,23 @@ class Strip:
     def __init__(
         self, levels: NDArray[np.intp], colour: str | tuple[str, ...], which: NDArray[np.intp] | None = None
     ) -> None:
-        """With several colours, `which` picks one for each pixel."""
+        """With several colours, `which` picks one for each pixel. Levels in several rows make bands."""
         shades = _shades(colour) if isinstance(colour, str) else _shade_table(colour)
         # The image does not own its memory.
         self._pixels = shades.take(levels if which is None else which * (_LEVELS + 1) + levels)
-        self._image = QImage(self._pixels.data, len(levels), 1, _FORMAT)
+        self._image = QImage(self._pixels.data, levels.shape[-1], len(np.atleast_2d(levels)), _FORMAT)
 
     def draw(self, painter: QPainter, area: QRectF, as_shapes: bool) -> None:
         if not as_shapes:
             painter.drawImage(area, self._image)
             return
-        edges = [0, *(np.flatnonzero(np.diff(self._pixels)) + 1).tolist(), len(self._pixels)]
-        step = area.width() / len(self._pixels)
-        for left, right in pairwise(edges):
-            if self._pixels[left]:
-                box = QRectF(area.left() + left * step, area.top(), (right - left) * step, area.height())
-                painter.fillRect(box, self._image.pixelColor(left, 0))
+        step, height = area.width() / self._image.width(), area.height() / self._image.height()
+        for row, pixels in enumerate(np.atleast_2d(self._pixels)):
+            edges = [0, *(np.flatnonzero(np.diff(pixels)) + 1).tolist(), len(pixels)]
+            for left, right in pairwise(edges):
+                if pixels[left]:
+                    box = QRectF(area.left() + left * step, area.top() + row * height, (right - left) * step, height)
+                    painter.fillRect(box, self._image.pixelColor(left, row))
 
 
 class TrackPicture:
