@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QTabBar
 
 from insightlite.gui.panes.audit.pane import LOOP
 from insightlite.gui.panes.flame.pane import CRITICAL
@@ -211,3 +212,11 @@ def test_the_report_has_the_cores_map_and_the_flame_graph(run, samples, tmp_path
     run("report", samples / "matmul-scalar", "-o", tmp_path / "out.html")
     page = (tmp_path / "out.html").read_text("utf-8")
     assert '<table class="map">' in page and re.search(r'class="flame".*?>78 REGIST_MATMUL_OBJ', page, re.DOTALL)
+
+
+def test_a_pane_behind_a_tab_works_only_once_it_is_raised(user):
+    user.drag_over("VECTOR")
+    assert not user.panes.pane("flame").graph.boxes
+    tabs = next(bar for bar in user.panes.findChildren(QTabBar) if bar.isVisible() and bar.tabText(2) == "Flame graph")
+    user.click(tabs, tabs.tabRect(2).center())
+    assert [box.frame.short for box in user.panes.pane("flame").graph.boxes] == ["k.cpp:31", "other.h:2"]

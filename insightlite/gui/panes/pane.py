@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QPalette, QShowEvent
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from insightlite.gui.state.profile_state import ProfileState
@@ -78,13 +78,15 @@ class OnDemandPane(Pane):
     _is_stale = False
 
     def reset(self) -> None:
-        self._is_stale = not self.isVisible() and self.state is not None
+        # Behind a tab, a dock still counts as visible.
+        self._is_stale = (self.parentWidget() or self).visibleRegion().isEmpty() and self.state is not None
         if not self._is_stale:
             self.refresh()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._is_stale:
-            self.reset()
+    def catch_up(self, is_in_view: bool) -> None:
+        if self._is_stale and is_in_view:
+            self._is_stale = False
+            self.refresh()
 
     def refresh(self) -> None:
         raise NotImplementedError

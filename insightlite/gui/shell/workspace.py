@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Slot
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from insightlite.gui.panes.pane import Pane
+from insightlite.gui.panes.pane import OnDemandPane, Pane
 from insightlite.gui.shell.pane_catalog import PANES, DockArea, panes_for, place_of
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
@@ -58,7 +58,9 @@ class Workspace(QMainWindow):
 
     def pane(self, name: str) -> Pane:
         if name not in self.panes:
-            self.panes[name] = PANES[name].make(self._services)
+            self.panes[name] = made = PANES[name].make(self._services)
+            if isinstance(made, OnDemandPane):
+                self.docks[name].visibilityChanged.connect(made.catch_up)
             self.docks[name].setWidget(self.panes[name])
             if PANES[name].is_optional:
                 self.panes[name].bind(self._state if name in self.active else None)

@@ -57,7 +57,7 @@ class FigureTree(QTreeView):
         self.collapsed.connect(self._note_opened)
         self.doubleClicked.connect(self.row_opened)
         self._refit = QTimer(self, singleShot=True, interval=_REFIT_MS)
-        self._refit.timeout.connect(lambda: self._fit_columns(grow_only=True))
+        self._refit.timeout.connect(self._fit_rows_in_view)
 
     def set_columns(self, columns: Sequence[Heading]) -> None:
         if columns != self.tree_model.columns:
@@ -146,6 +146,10 @@ class FigureTree(QTreeView):
         parts = [Snapshot(rows, np.array([row]), {}) for rows, row in map(model.locate, [] if whole else chosen)]
         copy_rows(self._services, model.columns, parts or [model.snapshot(self.isExpanded)])
 
+    def _fit_rows_in_view(self) -> None:
+        with self._services.jobs.painting():
+            self._fit_columns(grow_only=True)
+
     def _fit_columns(self, grow_only: bool = False) -> None:
         """To the titles and the first rows; a moment later, to all rows in view."""
         model, metrics = self.tree_model, self.fontMetrics()
@@ -156,9 +160,8 @@ class FigureTree(QTreeView):
                 break
             for column in range(len(widths)):
                 indent = 0 if column else self.visualRect(index).left() + 8
-                widths[column] = max(
-                    widths[column], indent + self._painter.width_of(model.cell(index.siblingAtColumn(column)))
-                )
+                cell = model.cell(model.createIndex(index.row(), column, index.internalId()))
+                widths[column] = max(widths[column], indent + self._painter.width_of(cell))
             index = self.indexBelow(index)
         for column, width in enumerate(widths[1:], 1):
             self.setColumnWidth(column, max(min(width, _MAX_COLUMN_PX), self.columnWidth(column) * grow_only))
@@ -187,7 +190,8 @@ class FigureTree(QTreeView):
             self.row_chosen.emit(*self.tree_model.locate(index))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        with self._services.jobs.painting():
+            super().paintEvent(event)
         if self._owes_refit:
             self._owes_refit = False
             self._refit.start()

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from insightlite.model.code import base_name
@@ -51,10 +52,15 @@ _DEBUG_CALL = re.compile(
 _COMMENT = re.compile(r"//.*|/\*.*?\*/|#.*")
 
 
+@lru_cache(maxsize=4096)
+def _op_by_name(name: str) -> Op | None:
+    """Every ranking of every selection asks again."""
+    return next((op for pattern, op in _BY_NAME if re.match(pattern, name, re.IGNORECASE)), None)
+
+
 class AscendInstructions:
     def op(self, lane: str, name: str) -> Op:
-        found = next((op for pattern, op in _BY_NAME if re.match(pattern, name, re.IGNORECASE)), None)
-        if found is not None:
+        if (found := _op_by_name(name)) is not None:
             return Op.BARRIER_ALL if found is Op.BARRIER and lane == "ALL" else found
         if lane == "SCALAR":
             return Op.LOAD_STORE if re.match(r"(?i)(LD|ST)[IP]?_|scalar_(ld|st)", name) else Op.OTHER
