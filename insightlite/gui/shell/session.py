@@ -185,7 +185,7 @@ class Session(QObject):
         state = ProfileState(profile, self._services)
         state.clock_changed.connect(self.clock_changed)
         state.pairing.refused.connect(self.refused)
-        state.pairing.paired.connect(partial(self._pair_back, state))
+        state.pairing.paired.connect(self._pair_back)
         if partner := next((other for other in self.states if other.pairing.is_with(profile.run)), None):
             state.pairing.adopt(partner.profile)
         else:
@@ -231,10 +231,14 @@ class Session(QObject):
         self._by_use.remove(state)
         state.close()
 
-    def _pair_back(self, state: ProfileState) -> None:
-        for other in self.states:
-            if state.pairing.is_with(other.profile.run) and not other.pairing.is_with(state.profile.run):
-                other.pairing.adopt(state.profile)
+    def _pair_back(self) -> None:
+        """A pairing holds, or is undone, for both of its runs."""
+        for state in (state for state in self.states if state.pairing is self.sender()):
+            for other in self.states:
+                if state.pairing.is_with(other.profile.run) and not other.pairing.is_with(state.profile.run):
+                    other.pairing.adopt(state.profile)
+                elif state.pairing.partner is None and other.pairing.is_with(state.profile.run):
+                    other.pairing.clear()
 
     def _apply_code_choices(self) -> None:
         for state in self.states:

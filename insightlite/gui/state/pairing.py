@@ -23,9 +23,9 @@ class Pairing(QObject):
     paired = Signal()  # also when it is undone
     refused = Signal(str)
 
-    def __init__(self, analysis: Callable[[], Analysis], services: Services) -> None:
+    def __init__(self, analysis: Analysis, services: Services) -> None:
         super().__init__()
-        self._analysis, self._services = analysis, services
+        self.analysis, self._services = analysis, services
         self.pair: Pair | None = None
         self.partner: Profile | None = None
 
@@ -34,17 +34,17 @@ class Pairing(QObject):
 
     def look_beside(self) -> None:
         """Unasked, so a run that does not fit is passed over in silence."""
-        run = self._analysis().profile.run
+        run = self.analysis.profile.run
 
         def find(checkpoint: Checkpoint) -> Profile | None:
             partner = partner_beside(run, checkpoint)
             return self._load(partner, checkpoint) if partner else None
 
-        if self._analysis().profile.can_be_diagnosed:
+        if self.analysis.profile.can_be_diagnosed:
             self._start(find, is_asked=False)
 
     def choose(self, target: Path | Run) -> None:
-        own = self._analysis().profile.run
+        own = self.analysis.profile.run
 
         def find(checkpoint: Checkpoint) -> Profile:
             runs = find_runs(target, checkpoint).runs if isinstance(target, Path) else [target]
@@ -69,7 +69,7 @@ class Pairing(QObject):
         return profile
 
     def _start(self, find: Callable[[Checkpoint], Profile | None], is_asked: bool) -> None:
-        own = self._analysis()
+        own = self.analysis
 
         def work(checkpoint: Checkpoint) -> Pair | InputError | None:
             try:

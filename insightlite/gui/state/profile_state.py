@@ -67,7 +67,7 @@ class ProfileState(QObject):
         self.code = CodeFocus(self.highlighter)
         self.inspection = Inspection(services.jobs, self.code, self.camera)
         self.predictions = Predictions(self.analysis, services.jobs)
-        self.pairing = Pairing(lambda: self.analysis, services)
+        self.pairing = Pairing(self.analysis, services)
         self.local_sources: dict[str, LocalSource | None] = {}  # by recorded path; None was looked for in vain
         self.comparing: Comparing[ProfileState] | None = None  # while it is shown beside the baseline
         self._services = services
@@ -170,7 +170,7 @@ class ProfileState(QObject):
             self.figures_changed.emit()
 
     def _analyse_anew(self, profile: Profile) -> None:
-        self.analysis = Analysis(profile, self._services.code_choices)
+        self.analysis = self.pairing.analysis = Analysis(profile, self._services.code_choices)
         self.memory.instruction_tables.clear()
         self.predictions.follow(self.analysis)
         if profile.timeline:

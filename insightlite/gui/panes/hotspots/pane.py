@@ -32,7 +32,7 @@ class HotSpotsPane(Pane):
         self._scope = ElidedLabel()
         self._scope.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.lines, self.names = FigureTree(services, 1), FigureTree(services, 1)
-        self.names.min_name_px = 140
+        self.names.min_name_px = 100
         self._notice = empty_notice()
         self._pages = QStackedWidget()
         for page in (self.lines, self.names, self._notice):
