@@ -78,11 +78,15 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         parser.error(
             _("{word} is no command and no path. Did you mean {command}?").format(word=argv[0], command=meant[0])
         )
-    return parser.parse_args(argv if is_explicit else ["open", *argv])
+    arguments = parser.parse_args(argv if is_explicit else ["open", *argv])
+    if getattr(arguments, "brief", False):
+        arguments.json = True
+    return arguments
 
 
 def _add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
+    parser.add_argument("--brief", action="store_true", help=_("print it in under 8 kB, and count what is left out"))
 
 
 def _add_path(parser: argparse.ArgumentParser, has_json: bool = True) -> None:
@@ -146,6 +150,7 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=text)
     text = _("exit with 1 if the last run is more than this much slower than the one before it")
     parser.add_argument("--fail-slower", type=_percentage, metavar="PERCENT", help=text)
+    parser.add_argument("--kernel", metavar="NAME", help=_("judge this kernel alone; * stands for any text"))
     parser.add_argument("--all", action="store_true", help=_("print every row, not only the largest changes"))
     _add_json(parser)
     _add_loading(parser)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from insightlite.analysis.profile_analysis import Analysis
     from insightlite.analysis.what_if.requests import Request
 
+_KERNELS_NAMED = 8
+
 
 def search(path: Path, lists_all: bool = False) -> Found:
     found = find_runs(path)
@@ -62,14 +64,35 @@ def read(arguments: Namespace, run: Run) -> Profile:
     return profile.with_clock(arguments.clock_mhz) if arguments.clock_mhz else profile
 
 
-def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False) -> Run:
-    found = search(path)
+def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False, kernel: str | None = None) -> Run:
+    found = of_kernel(search(path), kernel)
     run = choose_run(found, wanted) if wanted else one_kernels_run(found)
     if for_gate:
-        refuse_if_outdated(found, run)
-    if len(found.runs) > 1 and not wanted:
+        refuse_if_outdated(found, found.newest)
+    if run.launches_us:
+        text = _("{count} launches found; using the one of median duration, {path}.")
+        tell(text.format(count=len(run.launches_us), path=run.shown()))
+    elif len(found.runs) > 1 and not wanted:
         tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
     return run
+
+
+def of_kernel(found: Found, pattern: str | None) -> Found:
+    """A table of launches has its kernels inside, so it stays."""
+    from insightlite.analysis.compare.medians import is_named
+
+    if pattern is None:
+        return found
+    runs = [run for run in found.runs if run.kind not in ("board", "simulator") or is_named(pattern, run.name)]
+    if not runs:
+        raise no_such_kernel(found.runs[0].shown(found.root), pattern, [run.name for run in found.runs])
+    return replace(found, runs=runs)
+
+
+def no_such_kernel(path: Path, pattern: str, kernels: Sequence[str]) -> InputError:
+    names = list(dict.fromkeys(kernels))
+    shown = ", ".join([*names[:_KERNELS_NAMED], *(["..."] if len(names) > _KERNELS_NAMED else [])])
+    return file_error(path, _("no kernel is named {name}. Kernels: {names}").format(name=pattern, names=shown))
 
 
 def refuse_if_outdated(found: Found, run: Run) -> None:

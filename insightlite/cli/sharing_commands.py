@@ -15,6 +15,7 @@ from insightlite.analysis.compare.comparison import (
     step_after,
 )
 from insightlite.analysis.compare.comparison import compare as compare_analyses
+from insightlite.analysis.compare.medians import is_named
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import selection_of
 from insightlite.cli import inputs, terminal
@@ -40,7 +41,7 @@ _STDOUT = Path("-")
 def compare(arguments: Namespace) -> int:
     """Of a series, the comparison and the check are those of its last step."""
     limit = arguments.fail_slower
-    runs = _runs_to_compare(arguments.paths, for_gate=limit is not None)
+    runs = _runs_to_compare(arguments.paths, limit is not None, arguments.kernel)
     steps: list[Step] = []
     last_two: list[Analysis] = []
     for run in runs:
@@ -56,13 +57,16 @@ def compare(arguments: Namespace) -> int:
         last_two = [*last_two[-1:], analysis]
     if len(last_two) < 2:
         raise InputError(_("fewer than two of the runs can be read"))
-    comparison, threshold = _compared(*last_two), REGRESSION_FROM if limit is None else limit / 100
+    comparison, threshold = (
+        _compared(last_two[0], last_two[1], arguments.kernel),
+        REGRESSION_FROM if limit is None else limit / 100,
+    )
     for step in steps[:-1]:
         for doubt in step.warnings if len(runs) > 2 else ():
             terminal.warn(f"{step.run.path}: {doubt}")
     series = series_table(steps, threshold)
     if arguments.json:
-        terminal.show_json(comparison_document(comparison, series))
+        terminal.show_json(comparison_document(comparison, series), arguments.brief)
     elif len(runs) > 2:
         last = comparison_text(comparison, True) if arguments.all else headline_text(comparison)
         terminal.show(chain(table_text(series), [series.note, ""], last))
@@ -71,10 +75,10 @@ def compare(arguments: Namespace) -> int:
     return 0 if limit is None else _check(comparison, limit)
 
 
-def _runs_to_compare(paths: list[Path], for_gate: bool) -> list[Run]:
+def _runs_to_compare(paths: list[Path], for_gate: bool, kernel: str | None) -> list[Run]:
     if len(paths) > 1:
-        return [inputs.run_to_compare(path, for_gate=for_gate) for path in paths]
-    found = inputs.search(paths[0])
+        return [inputs.run_to_compare(path, for_gate=for_gate, kernel=kernel) for path in paths]
+    found = inputs.of_kernel(inputs.search(paths[0]), kernel)
     if for_gate:
         inputs.refuse_if_outdated(found, found.newest)
     if len(found.runs) < 2:
@@ -86,8 +90,12 @@ def _analysis(arguments: Namespace, run: Run) -> Analysis:
     return inputs.analysis_of(arguments, inputs.read(arguments, run))
 
 
-def _compared(before: Analysis, after: Analysis) -> Comparison:
-    comparison = compare_analyses(before, after)
+def _compared(before: Analysis, after: Analysis, kernel: str | None = None) -> Comparison:
+    for profile in (before.profile, after.profile):
+        names = profile.launches.kernels if profile.launches and not profile.benchmarks else [profile.run.name]
+        if kernel and not any(is_named(kernel, name) for name in names):
+            raise inputs.no_such_kernel(profile.run.shown(), kernel, names)
+    comparison = compare_analyses(before, after, kernel=kernel)
     for warning in comparison.warnings:
         terminal.warn(warning)
     return comparison
@@ -98,16 +106,22 @@ def _check(comparison: Comparison, percent: float) -> int:
     before, after = comparison.before.profile, comparison.after.profile
     if before.run.kind != after.run.kind or not measure_alike(before, after) or share_nothing(before, after):
         raise InputError(_("the runs do not measure the same thing, so --fail-slower cannot be checked"))
+    judged = [change for change in comparison.medians if change.change_us is not None]
+    if comparison.medians and not judged:
+        raise InputError(_("no kernel has the same shape in both runs, so --fail-slower cannot be checked"))
     for profile in (before, after):
-        if not profile.duration_us:
+        if not (profile.duration_us or comparison.is_of_medians):
             raise file_error(profile.run.path, _("it has no duration, so --fail-slower cannot be checked"))
         if any(benchmark.check is Check.FAILED for benchmark in profile.benchmarks):
             raise file_error(profile.run.path, _("its outputs are wrong, so --fail-slower cannot be checked"))
     if incomplete := comparison.incomplete:
         raise file_error(incomplete.run.shown(), _("it is no complete run, so --fail-slower cannot be checked"))
-    if not is_slower(comparison.before_us, comparison.after_us, percent / 100):
+    if judged and is_slower(1, judged[0].factor, percent / 100):
+        change = compare_phrases.median_text(judged[0])
+    elif not comparison.is_of_medians and is_slower(comparison.before_us, comparison.after_us, percent / 100):
+        change = compare_phrases.signed_share(comparison.before_us, comparison.after_us)
+    else:
         return 0
-    change = compare_phrases.signed_share(comparison.before_us, comparison.after_us)
     tell(_("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change))
     return terminal.EXIT_CHECK_FAILED
 
@@ -119,7 +133,7 @@ def report(arguments: Namespace) -> int:
         raise file_error(arguments.output, _("the name must end in .html"))
     if arguments.baseline:
         runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
-        page = pages.comparison_page(_compared(*(_analysis(arguments, run) for run in runs)))
+        page = pages.comparison_page(_compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1])))
     else:
         found = inputs.search(arguments.path)
         runs, page = (
@@ -159,7 +173,7 @@ def _export_comparison(arguments: Namespace, chosen: str) -> int:
         text = _("--baseline takes no selection, and needs one of these as --table: {names}")
         raise InputError(text.format(names=", ".join(COMPARISON_TABLE_NAMES)))
     runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
-    comparison = _compared(*(_analysis(arguments, run) for run in runs))
+    comparison = _compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1]))
     chunks = [comparison_tables(comparison)[name.replace("-", "_")]]
     pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, comparison.warnings)
     return _write(arguments.output, pieces, runs)

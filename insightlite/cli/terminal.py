@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from insightlite.cli.streams import harmless, standard_output, tell, write_remark
 from insightlite.model.warnings import ProfileWarning
+from insightlite.output.documents.brief import brief_json
 from insightlite.output.documents.common import Document
 from insightlite.support.i18n import _
 from insightlite.wording.progress import ProgressText
@@ -24,9 +25,9 @@ def show(lines: Iterable[str]) -> None:
             print(harmless(line), file=output)
 
 
-def show_json(document: Document) -> None:
+def show_json(document: Document, is_brief: bool = False) -> None:
     with standard_output() as output:
-        print(json.dumps(document, indent=1), file=output)
+        print(brief_json(document) if is_brief else json.dumps(document, indent=1), file=output)
 
 
 def show_bytes(pieces: Iterable[bytes]) -> None:

@@ -70,6 +70,10 @@ def diagnose(arguments: Namespace) -> int:
             duration_us=in_us(diagnosis.duration_ps or None),
             findings=records(findings_table(profile, diagnosis, diagnosis.findings)),
             critical_path=records(critical_path_table(profile.timeline, analysis.critical_path())),
+            critical_pipes=[
+                {"side": side or None, "pipe": pipe, "time_us": in_us(time_ps)}
+                for (side, pipe), time_ps in (diagnosis.facts.side_pipe_ps if diagnosis.facts else {}).items()
+            ],
             not_checked=[{"rule": rule.id, "needs": how.name.lower()} for rule, how in diagnosis.unchecked.items()],
         )
 
@@ -111,7 +115,7 @@ def verify(arguments: Namespace) -> int:
 
 def _answer(arguments: Namespace, as_json: Callable[[], Document], text: Iterable[str]) -> int:
     if arguments.json:
-        terminal.show_json(as_json())
+        terminal.show_json(as_json(), arguments.brief)
     else:
         terminal.show(text)
     return 0

@@ -45,6 +45,7 @@ class Launches:
     summaries: "Summaries | None" = None  # set if a row stands for many launches, and its duration is their mean
     metrics: list[Field] = field(default_factory=list)  # further figures, by row
     nest: bool = False  # one may run inside another, so their times do not add up
+    shapes: Sequence[str] | None = None  # of each launch's inputs, where the file has them
 
     def __len__(self) -> int:
         return len(self.kernel)

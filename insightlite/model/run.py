@@ -1,6 +1,6 @@
 """A run on disk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Run:
     format: str = ""
     archive: Archive | None = None
     is_by_product: bool = False  # likely a part or an export of a run beside it, so never chosen before that
+    # If it stands for many launches of its kernel, as the one of median duration: the durations of all.
+    launches_us: tuple[float, ...] = field(default=(), compare=False)
 
     @property
     def kind_text(self) -> str:

@@ -13,6 +13,7 @@ from insightlite.model.warnings import WarningCode, sentences_of
 from insightlite.support.i18n import _, listed, pgettext
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell
+from insightlite.tables.medians import medians_table
 from insightlite.tables.table import Column, ColumnsOf, Table
 from insightlite.wording import compare_phrases as words
 from insightlite.wording import finding_phrases, numbers, phrases
@@ -85,6 +86,7 @@ def change_tables(comparison: Comparison, by_side: bool = True) -> dict[str, Tab
     ratio, count = ("ratio", _("Ratio")), ("count", _("Count"))
     kernels = _("Kernels") if comparison.after.profile.launches else _("By name")
     return {
+        "medians": medians_table(comparison.medians),
         "lines": _lines_table(comparison),
         "critical_path": _named_times(
             comparison.critical_path,

@@ -22,7 +22,7 @@ _LARGEST = 15
 _SHARE_MOVED = 0.05
 
 
-def figure_changes(comparison: Comparison) -> list[CounterChange]:
+def figure_changes(comparison: Comparison, with_repeats: bool = False) -> list[CounterChange]:
     """Every figure of two on-board runs, or of two benchmarks."""
     before, after = comparison.before.profile.board, comparison.after.profile.board
     if not (before and after):
@@ -35,7 +35,7 @@ def figure_changes(comparison: Comparison) -> list[CounterChange]:
     derived = [CounterChange(*key, old.get(key), new.get(key)) for key in dict.fromkeys([*old, *new])]
     counters = (
         c._replace(table=board_phrases.table_title(c.table))
-        for c in counter_changes(comparison.before, comparison.after)
+        for c in counter_changes(comparison.before, comparison.after, with_repeats)
     )
     return [c for c in (*derived, *counters) if (c.before, c.after) != (None, None)]
 

@@ -20,4 +20,5 @@ TABLE_NAMES = (
 # Of two runs, with --baseline.
 COMPARISON_TABLE_NAMES = (
     *("lines", "findings", "critical-path", "pipes", "waits", "cores", "instructions", "kernels", "figures"),
+    "medians",
 )

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from insightlite.analysis.compare.balance import changed_balance
 from insightlite.analysis.compare.comparison import Comparison
 from insightlite.analysis.compare.figures import UNEXPLAINED, Change, working_cores
 from insightlite.analysis.compare.findings import FindingChange, Status
 from insightlite.analysis.compare.lines import LineChange
+from insightlite.analysis.compare.medians import MedianChange
 from insightlite.analysis.compare.source_diff import Edit
 from insightlite.model.board import Board
 from insightlite.support.i18n import _, listed, sentences
@@ -52,7 +54,33 @@ def tone_of(change: float | None) -> int:
     return 0 if not change else 1 if change > 0 else -1
 
 
+def kernel_and_shape(change: MedianChange) -> str:
+    return f"{shortened(change.kernel, 40)} [{shortened(change.shape, 30)}]" if change.shape else change.kernel
+
+
+def median_text(change: MedianChange) -> str:
+    before_us, after_us = (side and side.median_us for side in (change.before, change.after))
+    return _("The median of {kernel} went from {before} to {after} ({change}).").format(
+        kernel=kernel_and_shape(change),
+        before=numbers.microseconds(before_us),
+        after=numbers.microseconds(after_us),
+        change=signed_share(before_us, after_us),
+    )
+
+
 def headline(comparison: Comparison) -> Headline:
+    """A kernel that became slower is named even where the whole did not."""
+    whole, medians = _of_the_whole(comparison), comparison.medians
+    if comparison.incomplete or not medians:
+        return whole
+    if comparison.is_of_medians and all(change.is_noise for change in medians):
+        return Headline(whole.durations, _("No change beyond the spread of its launches"), 0, [])
+    if len(medians) > comparison.is_of_medians and medians[0].factor > 1 + _MAY_BE_NOISE:
+        return whole._replace(moved=[median_text(medians[0]), *whole.moved])
+    return whole
+
+
+def _of_the_whole(comparison: Comparison) -> Headline:
     before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
     durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
     if (incomplete := comparison.incomplete) and before_us and after_us:
@@ -93,9 +121,14 @@ def _what_moved(comparison: Comparison, change_us: float) -> list[str]:
     old_cores, new_cores = (working_cores(analysis) for analysis in (comparison.before, comparison.after))
     if old_cores and new_cores and old_cores != new_cores:
         moved.append(_("Working cores: {before} → {after}.").format(before=old_cores, after=new_cores))
+    if loads := changed_balance(comparison):
+        text = _(
+            "The cause is the balance: the slowest core ran {before:.2f}× as long as the mean, and now {after:.2f}×."
+        )
+        return [text.format(before=loads[0].imbalance, after=loads[1].imbalance), *moved]
     if path := named(comparison.critical_path, least_us):
         moved.append(_("On the critical path: {changes}.").format(changes=path))
-    elif pipes := named(comparison.pipes, least_us):
+    elif pipes := named(comparison.side_pipes or comparison.pipes, least_us):
         moved.append(_("Busy time of a working core: {changes}.").format(changes=pipes))
     elif kernels := named(comparison.kernels, 0):
         moved.append(_("Mean time of a launch: {changes}.").format(changes=kernels))

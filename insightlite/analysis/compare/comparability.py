@@ -1,8 +1,10 @@
 """Why two runs may not be comparable."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from insightlite.analysis.compare.medians import MedianChange
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.model.benchmark import Benchmark
@@ -13,6 +15,7 @@ from insightlite.model.warnings import ProfileWarning, WarningCode
 from insightlite.support.i18n import _
 
 _SAME_CLOCK = 0.01
+_OTHER_WORK, _FEW_BYTES = 1.25, 65536  # [H] a factor in the bytes written; and what start-up code may write
 
 
 def comparison_warnings(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]) -> Iterator[ProfileWarning]:
@@ -48,6 +51,11 @@ def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
         yield WarningCode.DIFFERENT_SETUP.says(
             text, before=before.board.facts.name or "?", after=after.board.facts.name or "?"
         )
+    if before.board and after.board:
+        old_bytes, new_bytes = (float(board.sub_blocks.written_bytes.sum()) for board in (before.board, after.board))
+        if min(old_bytes, new_bytes) > _FEW_BYTES and abs(math.log(new_bytes / old_bytes)) > math.log(_OTHER_WORK):
+            text = _("The runs write {before:,.0f} and {after:,.0f} bytes. Check that they have the same shape.")
+            yield WarningCode.DIFFERENT_SETUP.says(text, before=old_bytes, after=new_bytes)
     if share_nothing(before, after):
         yield WarningCode.NOT_COMPARABLE.says(_("The runs have no kernel in common."))
     if not measure_alike(before, after):
@@ -77,6 +85,16 @@ def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
                 "Sums over cores do not compare."
             )
             yield WarningCode.DIFFERENT_SETUP.says(text, before=len(old), after=len(new), both=len(old & new))
+
+
+def other_shapes(medians: Sequence[MedianChange]) -> Iterator[ProfileWarning]:
+    before, after = ({change.kernel for change in medians if getattr(change, side)} for side in ("before", "after"))
+    alone = [change for change in medians if change.change_us is None and change.kernel in before & after]
+    if alone:
+        text = _("The work differs: only one run has {kernel} with the shape {shape}. Such shapes in all: {count:,}.")
+        yield WarningCode.DIFFERENT_SETUP.says(
+            text, kernel=alone[0].kernel, shape=alone[0].shape or "?", count=len(alone)
+        )
 
 
 def _writes_out(timeline: Timeline) -> bool:

@@ -11,10 +11,12 @@ from insightlite.analysis.compare.comparability import (
     incomplete_run,
     measure_alike,
     mismatches,
+    other_shapes,
 )
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
+from insightlite.analysis.compare.medians import MedianChange, is_named, median_changes
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.model.code import Frame
@@ -42,6 +44,8 @@ class Comparison:
     diffs: list[FileDiff]
     lines: list[LineChange]
     findings: list[FindingChange]
+    medians: list[MedianChange]
+    is_of_medians: bool  # of one kernel's launches: their medians, added up over its shapes, stand for the durations
 
     @property
     def profiles(self) -> tuple[Profile, Profile]:
@@ -49,10 +53,14 @@ class Comparison:
 
     @property
     def before_us(self) -> float | None:
+        if self.is_of_medians:
+            return sum(change.before.median_us for change in self.medians if change.before and change.after) or None
         return self.before.profile.duration_us
 
     @property
     def after_us(self) -> float | None:
+        if self.is_of_medians:
+            return sum(change.after.median_us for change in self.medians if change.before and change.after) or None
         return self.after.profile.duration_us
 
     @property
@@ -85,7 +93,11 @@ def is_slower(before_us: float | None, after_us: float | None, by_more_than: flo
     return bool(before_us and after_us and after_us > before_us * (1 + by_more_than) * (1 + 1e-12))
 
 
-def compare(before: Analysis, after: Analysis, checkpoint: Callable[[], None] = never_cancel) -> Comparison:
+def compare(
+    before: Analysis, after: Analysis, checkpoint: Callable[[], None] = never_cancel, kernel: str | None = None
+) -> Comparison:
+    """`kernel` is a pattern of names. In tables of launches, only those are judged."""
+    medians = median_changes(before.profile, after.profile, kernel)
     before, after = before.completed(checkpoint), after.completed(checkpoint)
     diffs, lines = line_changes(before, after, checkpoint)
 
@@ -98,7 +110,7 @@ def compare(before: Analysis, after: Analysis, checkpoint: Callable[[], None] = 
     return Comparison(
         before=before,
         after=after,
-        warnings=list(comparison_warnings(before, after, diffs)),
+        warnings=[*comparison_warnings(before, after, diffs), *other_shapes(medians)],
         critical_path=of_both(figures.critical_path),
         pipes=of_both(figures.pipes),
         waits=of_both(figures.waits),
@@ -108,10 +120,12 @@ def compare(before: Analysis, after: Analysis, checkpoint: Callable[[], None] = 
         instructions=of_both(figures.instructions),
         kernels=[]
         if len(before.profile.benchmarks) == len(after.profile.benchmarks) == 1
-        else of_both(figures.kernels),
+        else [change for change in of_both(figures.kernels) if kernel is None or is_named(kernel, change.name)],
         diffs=diffs,
         lines=lines,
         findings=finding_changes(before, after, diffs),
+        medians=medians,
+        is_of_medians=bool(medians and (kernel or before.profile.board)),
     )
 
 

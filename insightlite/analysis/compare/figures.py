@@ -196,8 +196,11 @@ def kernels(analysis: Analysis) -> NamedTimes:
     )
 
 
-def counter_changes(before: Analysis, after: Analysis) -> list[CounterChange]:
-    """Means over the working blocks."""
+def counter_changes(before: Analysis, after: Analysis, with_repeats: bool) -> list[CounterChange]:
+    """Means over the working blocks. A counter's second name is left out only if both runs have the first."""
+    boards = [analysis.profile.board for analysis in (before, after)]
+    repeats = [{(t.title, f.name) for t in b.tables for f in t.fields if f in b.repeats} for b in boards if b]
+    left_out = set() if with_repeats or len(repeats) < 2 else repeats[0] & repeats[1]
     rows: dict[tuple[str, str, Unit], CounterChange] = {}
     for side, analysis in (("before", before), ("after", after)):
         if board := analysis.profile.board:
@@ -207,4 +210,4 @@ def counter_changes(before: Analysis, after: Analysis) -> list[CounterChange]:
                     key = table.title, field.name, field.unit
                     row = rows.get(key) or CounterChange(*key, None, None, field.meaning)
                     rows[key] = row._replace(**{side: mean_of(field.values[chosen])})  # type: ignore[arg-type]
-    return list(rows.values())
+    return [row for row in rows.values() if (row.table, row.name) not in left_out]

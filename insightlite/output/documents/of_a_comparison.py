@@ -11,7 +11,7 @@ from insightlite.tables.table import Table
 def comparison_tables(comparison: Comparison) -> dict[str, Table]:
     """For programs, by key."""
     with english_for_scripts():
-        figures = figures_table(figure_changes(comparison))
+        figures = figures_table(figure_changes(comparison, with_repeats=True))
     # Released programs look a trace's pipes up by their bare names.
     tables = change_tables(comparison, by_side=False)
     tables |= {"findings": finding_changes_table(comparison), "figures": figures}

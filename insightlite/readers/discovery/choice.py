@@ -1,9 +1,11 @@
 """Choosing one of the runs under a path."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from insightlite.model.run import Run
+from insightlite.readers.discovery.catalog import READERS
 from insightlite.readers.discovery.search import Found
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
@@ -26,14 +28,32 @@ def choose_run(found: Found, wanted: Path | None) -> Run:
 
 
 def one_kernels_run(found: Found) -> Run:
-    """The newest, if all are of one kernel. Comparing the wrong two would look like a result."""
+    """The newest, if all are of one kernel. Comparing the wrong two would look like a result.
+
+    Where that is one of many launches, the one of median duration stands for them.
+    """
     known = [run for run in found.runs if not run.is_by_product]
     kernels = list(dict.fromkeys(map(_kernel_of, known or found.runs)))
     if len(kernels) > 1:
         names = ", ".join(kernels[:_KERNELS_NAMED]) + (", ..." if len(kernels) > _KERNELS_NAMED else "")
         cause = _("it holds runs of several kernels ({names}). Give one of the paths that `insightlite runs` lists")
         raise file_error(found.runs[0].shown(found.root), cause.format(names=names))
-    return found.newest
+    return _median_launch(found.newest, found.runs)
+
+
+def _median_launch(run: Run, runs: list[Run]) -> Run:
+    """The collector numbers the folders of a kernel's launches."""
+    launches = [each for each in runs if each.path.parent == run.path.parent and each.path.name.isdecimal()]
+    if run.kind != "board" or run not in launches or len(launches) < 2:
+        return run
+    described = ((READERS[each.format].launch_of(each), each) for each in launches)
+    timed = sorted(
+        ((launch.duration_us, each) for launch, each in described if launch and launch.duration_us),
+        key=lambda pair: pair[0],
+    )
+    if run not in (each for _duration_us, each in timed):
+        return run  # the last launch failed, and must not be passed over
+    return replace(timed[(len(timed) - 1) // 2][1], launches_us=tuple(duration_us for duration_us, _run in timed))
 
 
 def _kernel_of(run: Run) -> str:

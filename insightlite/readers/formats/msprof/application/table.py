@@ -127,12 +127,14 @@ def read_launches(sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> tu
             )
         )
     headers = {key: name for sheet in sheets for key, name in zip(sheet.keys, sheet.names, strict=True) if key}
+    shapes = cells.text("input shapes")
     launches = Launches(
         kernels=list(kernels),
         kernel=kernel,
         duration_us=duration_us,
         ratios=_ratios(cells, is_doubtful),
         span_us=span_us,
+        shapes=None if shapes is None else shapes.str.replace(r'["\s]|^N/A$', "", regex=True).tolist(),
         fields=[Field(name, Unit.TEXT, cells.table[key].to_numpy(object)) for key, name in headers.items()],
     )
     if cells.words:

@@ -1,0 +1,43 @@
+"""Whether a change in duration comes from how the work is spread over the cores."""
+
+import math
+from typing import NamedTuple
+
+from insightlite.analysis.board.bound import longest_side
+from insightlite.analysis.compare.comparison import Comparison
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.model.timeline import PS_PER_US
+
+_MOST_OF_THE_CHANGE = 0.6
+_WORTH_A_CAUSE = 1.05  # a factor in the duration
+
+
+class Load(NamedTuple):
+    """Of the working cores of the side that runs longest."""
+
+    slowest_us: float
+    mean_us: float
+
+    @property
+    def imbalance(self) -> float:
+        return self.slowest_us / self.mean_us
+
+
+def changed_balance(comparison: Comparison) -> tuple[Load, Load] | None:
+    """Before and after, if that explains most of the change."""
+    before, after, speedup = _load(comparison.before), _load(comparison.after), comparison.speedup
+    if not (before and after and speedup) or abs(math.log(speedup)) < math.log(_WORTH_A_CAUSE):
+        return None
+    explained = math.log(before.imbalance / after.imbalance) / math.log(speedup)
+    return (before, after) if explained >= _MOST_OF_THE_CHANGE else None
+
+
+def _load(analysis: Analysis) -> Load | None:
+    times_us: list[float] = []
+    if board := analysis.profile.board:
+        chosen = board.sub_blocks.working_sides().get(longest_side(board.sub_blocks))
+        times_us = [] if chosen is None else board.sub_blocks.time_us[chosen].tolist()
+    elif analysis.profile.can_be_diagnosed:
+        sides = ([core.span_ps / PS_PER_US for core in side.cores] for side in analysis.figures().summary.sides)
+        times_us = max(sides, key=max, default=[])
+    return Load(max(times_us), sum(times_us) / len(times_us)) if sum(times_us) > 0 else None

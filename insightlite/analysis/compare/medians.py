@@ -1,0 +1,87 @@
+"""The median duration of each kernel and shape over its launches, in two runs."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from insightlite.model.profile import Profile
+
+_SPREAD_FROM = 3  # launches; fewer show none
+_JITTER_US = 1.0  # [H] of a launch in an application, for a kernel whose own spread is not known
+
+
+class Timing(NamedTuple):
+    launches: int | None
+    median_us: float
+    low_us: float | None  # the quartiles, if there are launches enough
+    high_us: float | None
+
+    @staticmethod
+    def of(durations_us: list[float]) -> "Timing":
+        low, median, high = np.percentile(durations_us, (25, 50, 75)).tolist()
+        has_spread = len(durations_us) >= _SPREAD_FROM
+        return Timing(len(durations_us), median, low if has_spread else None, high if has_spread else None)
+
+
+class MedianChange(NamedTuple):
+    kernel: str
+    shape: str | None
+    before: Timing | None
+    after: Timing | None
+    least_us: float = 0  # a smaller change is noise
+
+    @property
+    def change_us(self) -> float | None:
+        return self.after.median_us - self.before.median_us if self.before and self.after else None
+
+    @property
+    def is_noise(self) -> bool:
+        """The middle halves of the two runs' launches overlap."""
+        if not (self.before and self.after and self.change_us):
+            return False
+        faster, slower = sorted((self.before, self.after), key=lambda timing: timing.median_us)
+        if faster.high_us is None and slower.low_us is None:
+            return abs(self.change_us) < self.least_us
+        return (slower.low_us or slower.median_us) <= (faster.high_us or faster.median_us)
+
+    @property
+    def factor(self) -> float:
+        """After over before; 1 for what is noise or cannot be told."""
+        if self.before and self.after and self.before.median_us and not self.is_noise:
+            return self.after.median_us / self.before.median_us
+        return 1
+
+
+def is_named(pattern: str, kernel: str) -> bool:
+    """The whole name, in any case. `*` stands for any text."""
+    return bool(re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), kernel, re.IGNORECASE | re.DOTALL))
+
+
+def median_changes(before: Profile, after: Profile, pattern: str | None) -> list[MedianChange]:
+    """Of tables of launches, and of a kernel that was launched many times. The worst comes first."""
+    if before.launches and after.launches and not (before.benchmarks or after.benchmarks):
+        by_shape = all(side.launches and side.launches.shapes and any(side.launches.shapes) for side in (before, after))
+        old, new = (_of_launches(side, by_shape) for side in (before, after))
+        changes = [MedianChange(*key, old.get(key), new.get(key), _JITTER_US) for key in dict.fromkeys([*old, *new])]
+        changes = [change for change in changes if pattern is None or is_named(pattern, change.kernel)]
+        return sorted(changes, key=lambda change: (-max(1, change.factor), -abs(change.change_us or 0)))
+    if before.board and after.board and (before.run.launches_us or after.run.launches_us):
+        durations = (list(side.run.launches_us or filter(None, [side.duration_us])) for side in (before, after))
+        first, second = (Timing.of(each) if each else None for each in durations)
+        return [MedianChange(after.run.name, None, first, second)]
+    return []
+
+
+def _of_launches(profile: Profile, by_shape: bool) -> dict[tuple[str, str | None], Timing]:
+    launches = profile.launches
+    assert launches
+    durations: dict[tuple[str, str | None], list[float]] = defaultdict(list)
+    shapes = launches.shapes if by_shape and launches.shapes else [""] * len(launches)
+    for kernel, shape, duration_us in zip(launches.kernel.tolist(), shapes, launches.duration_us.tolist(), strict=True):
+        if not np.isnan(duration_us):
+            durations[launches.kernels[kernel], shape or None].append(duration_us)
+    if launches.summaries:  # the file has only each kernel's mean
+        return {key: Timing(None, float(np.mean(means)), None, None) for key, means in durations.items()}
+    return {key: Timing.of(each) for key, each in durations.items()}

@@ -1,0 +1,114 @@
+"""A gate that judges each kernel's launches, and answers that are brief."""
+
+import json
+
+import pytest
+
+from tests.helpers.boards import counter_blocks, write_board
+from tests.helpers.profiles import write
+
+
+def application(folder, *launches, gap_us=50):
+    rows, start = ["Name,Type,Start Time(us),Duration(us),Input Shapes"], 0
+    for name, shape, duration_us in launches:
+        rows.append(f'{name},T,{start},{duration_us},"""{shape}"""')
+        start += duration_us + gap_us
+    return write(folder / "kernel_details.csv", "\n".join(rows) + "\n")
+
+
+def launched(folder, *durations_us, name="add"):
+    for number, duration_us in enumerate(durations_us):
+        write_board(folder / "OPPROF_1" / name / str(number), counter_blocks(name=name, duration_us=duration_us))
+    return folder
+
+
+def gate(run, before, after, *more):
+    return run("compare", before, after, "--fail-slower", "5", *more)
+
+
+def flushed(duration_us, times=5):
+    return [("flush", "9", 3000), ("softmax", "64,512", duration_us)] * times
+
+
+def test_a_kernel_that_doubles_between_long_ones_fails(run, tmp_path):
+    outcome = gate(run, application(tmp_path / "a", *flushed(10)), application(tmp_path / "b", *flushed(20)))
+    assert outcome.status == 1 and "softmax [64,512] went from 10.00 µs to 20.00 µs" in outcome.err
+
+
+def test_a_slower_kernel_that_ran_fewer_times_fails(run, tmp_path):
+    before, after = (application(tmp_path / str(us), *[("k", "1", us)] * times) for us, times in ((100, 10), (150, 3)))
+    assert gate(run, before, after).status == 1
+
+
+def test_with_kernel_a_busy_host_does_not_count(run, tmp_path):
+    before, after = application(tmp_path / "a", *flushed(10)), application(tmp_path / "b", *flushed(10), gap_us=900)
+    assert [gate(run, before, after, *more).status for more in ((), ("--kernel", "soft*"))] == [1, 0]
+    assert run("compare", before, after, "--kernel", "softmax", "--json").json["after_us"] == 10
+    unknown = gate(run, before, after, "--kernel", "soft")
+    assert unknown.status == 2 and "Kernels: flush, softmax" in unknown.err
+
+
+def test_shapes_are_judged_apart_and_a_check_needs_one_in_common(run, tmp_path):
+    def of(name, *launches):
+        return application(tmp_path / name, *[("mm", shape, us) for shape, us in launches] * 3)
+
+    before = of("a", ("1", 10), ("4096", 1000))
+    assert gate(run, before, of("b", ("1", 30), ("4096", 980))).status == 1
+    outcome = gate(run, before, of("c", ("2", 10)))
+    assert outcome.status == 2 and "The work differs" in outcome.err
+
+
+def test_a_boards_launches_are_judged_by_their_median_and_not_the_last(run, tmp_path):
+    before, after = launched(tmp_path / "a", 200, 201, 199, 200, 300), launched(tmp_path / "b", 280, 281, 279, 280, 270)
+    assert gate(run, before, after).status == 1
+    assert run("compare", before, after, "--json").json["speedup"] == pytest.approx(200 / 280)
+
+
+def test_a_change_inside_the_spread_is_noise(run, tmp_path):
+    before, after = launched(tmp_path / "a", 150, 180, 200, 230, 260), launched(tmp_path / "b", 160, 190, 220, 240, 250)
+    outcome = gate(run, before, after)
+    assert outcome.status == 0 and "+10.0%, noise" in outcome.out and "200.0 µs ±25.00 µs" in outcome.out
+
+
+def test_kernel_chooses_among_the_kernels_of_an_on_board_run(run, tmp_path):
+    for side, duration_us in (("a", 200), ("b", 300)):
+        launched(launched(tmp_path / side, 200, 200, name="add"), duration_us, duration_us, name="mul")
+    statuses = [gate(run, tmp_path / "a", tmp_path / "b", "--kernel", name).status for name in ("add", "mul")]
+    assert statuses == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("case", "after", "more", "status"),
+    [
+        ("gate-kernel-twice-as-slow", "slower", (), 1),
+        ("gate-kernel-twice-as-slow", "same_busy_host", ("--kernel", "softmax_kernel"), 0),
+        ("gate-last-launch-only", "after", (), 1),
+        ("gate-shapes-averaged", "after", (), 1),
+    ],
+)
+def test_the_shared_cases(run, shared, case, after, more, status):
+    folder = shared.parent / "cases" / case
+    assert gate(run, folder / "before", folder / after, *more).status == status
+
+
+def test_a_comparison_leads_with_the_balance_where_that_is_the_cause(run, tmp_path):
+    def board(name, *times_us):
+        blocks = {(n, "vector0"): (us, {"VECTOR": us / 2, "MTE2": us / 4}) for n, us in enumerate(times_us)}
+        return write_board(tmp_path / name, counter_blocks(blocks, duration_us=max(times_us) + 2))
+
+    out = run("compare", board("a", 160, 80, 80, 80), board("b", 100, 100, 100, 100)).out
+    assert (
+        out.split("\n")[2] == "The cause is the balance: the slowest core ran 1.60× as long as the mean, and now 1.00×."
+    )
+
+
+@pytest.mark.parametrize("command", ["diagnose", "summary", "lines", "whatif"])
+def test_a_brief_answer_is_small_keeps_every_key_and_counts_what_it_drops(run, samples, command):
+    whole = run(command, samples / "matmul-scalar", "--json").json
+    text = run(command, samples / "matmul-scalar", "--json", "--brief").out
+    brief = json.loads(text)
+    assert len(text.encode()) < 8000 and set(brief) == {*whole, "left_out"}
+    for key, rows in whole.items():
+        if isinstance(rows, list):
+            assert len(brief[key]) + brief["left_out"].get(key, 0) == len(rows)
+    assert len(brief.get("findings", ())) == len(whole.get("findings", ()))
