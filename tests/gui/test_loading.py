@@ -1,3 +1,4 @@
+import shutil
 import threading
 import time
 
@@ -136,3 +137,12 @@ def test_an_added_folder_is_remembered(start, samples):
     later = start()
     later.settle()
     assert {"add-clean", "add-printf"} <= set(names_in(later.panes.profiles.tree, "samples"))
+
+
+def test_f5_opens_the_run_that_replaced_a_deleted_one_beside_it(start, tmp_path):
+    write_container(tmp_path / "prof" / "OPPROF_1" / "simulator", "VECTOR 0 200 VADD")
+    user = start().open(tmp_path / "prof")
+    shutil.rmtree(tmp_path / "prof")
+    write_container(tmp_path / "prof" / "OPPROF_2" / "simulator", "VECTOR 0 100 VADD")
+    user.press(Qt.Key.Key_F5)
+    assert user.state.comparing.result.speedup == pytest.approx(2)

@@ -162,8 +162,21 @@ class Session(QObject):
             self.opened.code.source_wanted.emit()
 
     def reload(self) -> None:
-        if self.opened:
-            self.open(self.opened.profile.run.shown())
+        """If the collector's folder is gone, the newest run in its place opens, with this one as the baseline."""
+        if (old := self.opened) is None:
+            return
+        path = old.profile.run.shown()
+        collected = next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
+        if collected is None or old.profile.run.archive or collected.exists():
+            self.open(path)
+        else:
+            self.open(collected.parent, then=partial(self._replace_deleted, old), one_kernel=True)
+
+    def _replace_deleted(self, old: ProfileState, new: ProfileState) -> None:
+        """Only a later run replaces it, and a baseline that the user chose stays."""
+        is_later = new.profile.run.recorded_at >= old.profile.run.recorded_at
+        if is_later and self.baseline is None and old in self.states:
+            self.set_baseline(old, new)
 
     def switch_to(self, state: ProfileState | None) -> None:
         self.cancel()
