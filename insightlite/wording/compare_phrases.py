@@ -76,7 +76,8 @@ def headline(comparison: Comparison) -> Headline:
     if comparison.is_of_medians and all(change.is_noise for change in medians):
         return Headline(whole.durations, _("No change beyond the spread of its launches"), 0, [])
     if len(medians) > comparison.is_of_medians and medians[0].factor > 1 + _MAY_BE_NOISE:
-        return whole._replace(moved=[median_text(medians[0]), *whole.moved])
+        is_worse = whole.tone > 0
+        return whole._replace(tone=int(is_worse), moved=[median_text(medians[0]), *(whole.moved if is_worse else ())])
     return whole
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from insightlite.readers.cache import load
 from insightlite.readers.cache.columns import columns_folder
 from insightlite.support.disk_cache import size_of
-from tests.helpers.profiles import write, write_core_folders
+from tests.helpers.profiles import write, write_container, write_core_folders
 from tests.helpers.window import CONTROL, LEFT, NO_KEY, names_in
 
 
