@@ -1,9 +1,10 @@
 """What the source pane says about its figures and its file."""
 
 from insightlite.analysis.timeline.lines import LineCosts
+from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.model.code import base_name
-from insightlite.model.selection import EVERYTHING
+from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.readers.local_sources import LocalSource
 from insightlite.support.i18n import _
 from insightlite.wording import phrases
@@ -23,6 +24,11 @@ def figure_notes(state: ProfileState, costs: LineCosts | None) -> list[str]:
     if not all(line.from_table for line in figures.lines.user_lines):
         notes.append(_("≈ counts a flag as one cycle"))
     return notes
+
+
+def listing_notes(attribution: Attribution, selection: Selection, has_only_addresses: bool) -> list[str]:
+    notes = [] if selection == EVERYTHING else [phrases.selection_text(attribution.timeline, selection)]
+    return [*notes, phrases.why_no_lines(attribution)] if has_only_addresses else notes
 
 
 def file_notes(state: ProfileState, file: str, line_count: int) -> list[str]:

@@ -5,7 +5,6 @@ from statistics import median_low
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
-    QComboBox,
     QHBoxLayout,
     QMenu,
     QPushButton,
@@ -27,20 +26,17 @@ from insightlite.gui.panes.source.editor import SourceEditor
 from insightlite.gui.panes.source.find_bar import FindBar
 from insightlite.gui.panes.source.gutters import FileCosts
 from insightlite.gui.panes.source.hot_lines_page import HotLinesPage
+from insightlite.gui.panes.source.pickers import PROGRAM, CorePicker, CoveragePicker, FilePicker
 from insightlite.gui.panes.source.program import ProgramListing
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets import what_if_menu
-from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, tool_button, tooltip
+from insightlite.gui.widgets.labels import ElidedLabel, empty_notice, tool_button
 from insightlite.model.code import Frame, base_name
-from insightlite.model.selection import EVERYTHING
 from insightlite.readers.local_sources import LocalSource, find_source
 from insightlite.support.i18n import _
-from insightlite.wording import phrases
-from insightlite.wording.owner_phrases import reason_text
 
 _MENU = ("instructions", "executions", "calls", "program", "find-source", "next-hot", "edit", "forget-maps")
-_PROGRAM = ""  # in place of a file, in the picker
 
 
 class SourcePane(Pane):
@@ -49,13 +45,7 @@ class SourcePane(Pane):
         self.file: str | None = None
         self._costs: LineCosts | None = None
         self._shown_text: str | None = None
-        self.files, self.cores = _picker(_("Source file")), _picker(_("Whose figures the gutters show"))
-        self.scopes, self.note = _picker(_("Whether a line's figures include the lines that it calls")), ElidedLabel()
-        titles = _("Own time"), _("Own counts"), _("With its calls"), _("Predicted gain")
-        for scope, title in zip(Coverage, titles, strict=False):
-            self.scopes.addItem(title, scope)
-        self.scopes.setMinimumContentsLength(10)
-        self.files.setMinimumContentsLength(17)
+        self.files, self.cores, self.scopes, self.note = FilePicker(), CorePicker(), CoveragePicker(), ElidedLabel()
         self.more_button = tool_button(_("More") + " ▾", _("Addresses, executions, calls, and more"))
         self.more_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more_button.setMenu(menu := QMenu(self))
@@ -82,10 +72,7 @@ class SourcePane(Pane):
         self.hot_lines.tree.menu_opening.connect(self._extend_menu_of_hot_lines)
         self.hot_lines.line_chosen.connect(self._choose_line)
         self.editor.line_chosen.connect(self._choose_line)
-        for picker in (self.files, self.files.view()):
-            picker.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.files.customContextMenuRequested.connect(self._show_picker_menu)
-        self.files.view().customContextMenuRequested.connect(self._show_listed_file_menu)
+        self.files.menu_wanted.connect(self._show_file_menu)
 
     def _lay_out(self) -> None:
         self._bar = QWidget()
@@ -120,12 +107,7 @@ class SourcePane(Pane):
         self.services.jobs.cancel(self.hot_lines)
         self.file = self._costs = None
         self.program.bind(self.state)
-        self.cores.clear()
-        self.cores.addItem(_("All cores"), None)
-        timeline = self.state.profile.timeline if self.state else None
-        for index, group in enumerate(timeline.groups if timeline else ()):
-            self.cores.addItem(group.name, index)
-        self.cores.setVisible(self.cores.count() > 2)
+        self.cores.list_cores(self.state)
         if self.scopes.currentData() is Coverage.GAINS and not (self.state and self.state.predictions.gains):
             self.scopes.setCurrentIndex(0)
         self._show_figures()
@@ -159,7 +141,7 @@ class SourcePane(Pane):
 
     def _show_listed(self) -> None:
         self.file = self._shown_text = None
-        self.files.setCurrentIndex(self.files.findData(_PROGRAM))
+        self.files.select(PROGRAM)
         self.scopes.hide()
         self._show_page(self.editor)
 
@@ -213,15 +195,6 @@ class SourcePane(Pane):
         self.owner_button.menu().clear()
         self.offer_owner(self.owner_button.menu(), self.file)
 
-    def _show_picker_menu(self, position: QPoint) -> None:
-        self._show_file_menu(self.file, self.files.mapToGlobal(position))
-
-    def _show_listed_file_menu(self, position: QPoint) -> None:
-        view = self.files.view()
-        file = self.files.itemData(view.indexAt(position).row())
-        self.files.hidePopup()
-        self._show_file_menu(file, view.viewport().mapToGlobal(position))
-
     def _show_file_menu(self, file: str | None, position: QPoint) -> None:
         if file:
             menu = QMenu(self)
@@ -231,7 +204,7 @@ class SourcePane(Pane):
 
     def _show_gains(self) -> None:
         if self.state and self.state.predictions.gains and self.scopes.currentData() is Coverage.USUAL:
-            self.scopes.setCurrentIndex(self.scopes.findData(Coverage.GAINS))
+            self.scopes.select(Coverage.GAINS)
         self._show_figures()
 
     def _show_chain(self) -> None:
@@ -256,8 +229,8 @@ class SourcePane(Pane):
     def _set_costs(self, costs: LineCosts | None) -> None:
         self._costs = costs
         lacks_lines = not (costs and costs.table) and self.addresses.fill(self.state)
-        self._list_files()
-        self.files.setVisible(self.files.count() > 0)
+        self.files.list_files(self.state, costs)
+        self.files.select(self.file)
         self.scopes.setVisible(self.files.count() > 0 and not (costs and costs.table))
         has_no_line = bool(self.state and not self.state.code.line)
         if lacks_lines and has_no_line:
@@ -289,28 +262,6 @@ class SourcePane(Pane):
             self.editor.go_to(median_low(costs.by_file[top.file]))
             self.editor.go_to(0)
 
-    def _list_files(self) -> None:
-        """The user's files first, hottest on top."""
-        state = self.state
-        frames = state.attribution.frames if state and state.attribution else []
-        sources = state.profile.code.sources if state else {}
-        files = list(
-            dict.fromkeys([*(self._costs.by_file if self._costs else ()), *(f.file for f in frames), *sources])
-        )
-        names = [base_name(file) for file in files]
-        self.files.clear()
-        owners = {file: state.analysis.ownership.owner_of(file) for file in files} if state else {}
-        for file, name in sorted(zip(files, names, strict=True), key=lambda pair: not owners[pair[0]].is_user):
-            label = "/".join(file.replace("\\", "/").split("/")[-3:]) if names.count(name) > 1 else name
-            self.files.addItem(label if owners[file].is_user else _("{file} (library)").format(file=label), file)
-            self.files.setItemData(
-                self.files.count() - 1, tooltip(f"{file}\n{reason_text(owners[file])}"), Qt.ItemDataRole.ToolTipRole
-            )
-        if files and state and state.profile.timeline:
-            self.files.addItem(_("Program listing"), _PROGRAM)
-        self.files.setCurrentIndex(self.files.findData(self.file))
-        self.files.view().setMinimumWidth(self.files.view().sizeHintForColumn(0) + 24)
-
     def _show_focused_line(self) -> None:
         if self.state and (frame := self.state.code.line):
             if frame.file != self.file or self._pages.currentWidget() is not self.hot_lines:
@@ -326,7 +277,7 @@ class SourcePane(Pane):
         self.file = file
         self.program.hide()
         self.scopes.setVisible(not (self._costs and self._costs.table))
-        self.files.setCurrentIndex(self.files.findData(file))
+        self.files.select(file)
         embedded = state.profile.code.sources.get(file)
         local = state.local_sources.get(file) if embedded is None else None
         text = local.text if local else embedded
@@ -382,9 +333,7 @@ class SourcePane(Pane):
             warning = notes.change_warning(state, self.file)
             texts += notes.file_notes(state, self.file, self.editor.blockCount())
         if state and state.attribution and self.program.is_wanted:
-            is_whole = state.selection == EVERYTHING
-            texts = [] if is_whole else [phrases.selection_text(state.attribution.timeline, state.selection)]
-            texts += [phrases.why_no_lines(state.attribution)] if self._has_only_addresses else []
+            texts = notes.listing_notes(state.attribution, state.selection, self._has_only_addresses)
         if state and self.scopes.currentData() is Coverage.GAINS and state.predictions.is_refused:
             texts.insert(0, state.predictions.problem)
         self.note.setText(" · ".join(filter(None, [warning, *texts])))
@@ -411,7 +360,7 @@ class SourcePane(Pane):
     def _pick_file(self, index: int) -> None:
         file = self.files.itemData(index)
         lines = self._costs.by_file.get(file, {}) if self._costs else {}
-        if file == _PROGRAM:
+        if file == PROGRAM:
             self.program.show()
         elif self.state:
             self.state.code.focus_line(Frame(file, next(filter(None, lines), 1)))
@@ -421,13 +370,3 @@ class SourcePane(Pane):
             self.state.code.note_line(Frame(self.file, number))
         else:
             self.program.choose(number)
-
-
-def _picker(purpose: str) -> QComboBox:
-    picker = QComboBox()
-    picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    picker.setMinimumContentsLength(12)
-    picker.setMaxVisibleItems(20)
-    picker.setToolTip(tooltip(purpose))
-    picker.setAccessibleName(purpose)
-    return picker
