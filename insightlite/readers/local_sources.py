@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from insightlite.model.code import base_name, normal_path
 from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.files.folder import collectors_folder
 from insightlite.readers.files.text import decode_source
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
@@ -46,9 +47,7 @@ def located_maps(recorded: str, located: Path, run_path: Path) -> dict[str, str]
 
 def _project_prefix(run_path: Path) -> str:
     """Every project has a `kernel/kernel.cpp`, so a relative path holds only for the runs in one folder."""
-    collected = next(
-        (folder.parent for folder in (run_path, *run_path.parents) if folder.name.startswith("OPPROF_")), None
-    )
+    collected = collected.parent if (collected := collectors_folder(run_path)) else None
     return f"{(collected or (run_path if run_path.is_dir() else run_path.parent)).as_posix()}/./"
 
 

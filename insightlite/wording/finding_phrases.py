@@ -36,7 +36,7 @@ def title_of(finding: Finding) -> str:
 
 
 def fix_of(finding: Finding) -> str:
-    frame = finding.frame or next((frame for frame, _share in finding.frames), None)
+    frame = finding.first_frame
     if frame and frame.file.endswith(".py") and finding.rule.python_fix:
         return _(finding.rule.python_fix)
     return finding.fix or _(finding.rule.fix)

@@ -74,5 +74,10 @@ class Finding:
     edits: tuple[Edit, ...] = ()  # the fix, for a replay
     is_predicted: bool = False  # the gain is that of a replay of the edits
 
+    @property
+    def first_frame(self) -> Frame | None:
+        """Its line; where the cost is spread, the line with most of it."""
+        return self.frame or next((frame for frame, _share in self.frames), None)
+
     def is_problem(self, duration_ps: int) -> bool:
         return not self.is_note and (self.gain_ps is None or self.gain_ps >= PROBLEM_FROM * duration_ps)

@@ -15,6 +15,7 @@ from insightlite.model.run import Run
 from insightlite.model.selection import EVERYTHING
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.search import Found
+from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
 from insightlite.wording.phrases import run_title
@@ -166,7 +167,7 @@ class Session(QObject):
         if (old := self.opened) is None:
             return
         path = old.profile.run.shown()
-        collected = next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
+        collected = collectors_folder(path)
         if collected is None or old.profile.run.archive or collected.exists():
             self.open(path)
         else:

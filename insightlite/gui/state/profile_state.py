@@ -150,8 +150,8 @@ class ProfileState(QObject):
                 self.camera.range_revealed.emit(selection.from_ps, selection.to_ps)
 
     def _go_to_code(self, finding: Finding | None) -> None:
-        if finding and (first_line := finding.frame or next((frame for frame, _share in finding.frames), None)):
-            self.code.focus_line(first_line)
+        if finding and finding.first_frame:
+            self.code.focus_line(finding.first_frame)
         elif finding and finding.sites:
             self.code.focus_site(finding.sites[0])
 
@@ -211,7 +211,7 @@ class ProfileState(QObject):
             self.diagnosis = diagnosis
             self.diagnosed.emit()
             if self._is_first_look and self.code.line == self._opening_line:
-                self._go_to_code(next((f for f in diagnosis.findings if f.frame or f.frames or f.sites), None))
+                self._go_to_code(next((f for f in diagnosis.findings if f.first_frame or f.sites), None))
             if diagnosis.facts:
                 self.viewpoint.lead_with(diagnosis.facts.core)
                 self._compute(jump=self._owes_jump)

@@ -108,6 +108,10 @@ class FigureTree(QTreeView):
             self.setCurrentIndex(index := self.tree_model.index_of_row(row, _MAX_REVEALED))
         self.scrollTo(index, QTreeView.ScrollHint.PositionAtCenter)
 
+    def height_for(self, rows: int) -> int:
+        """In pixels, with the header."""
+        return self.header().sizeHint().height() + rows * self.sizeHintForRow(0)
+
     def forget_opened(self) -> None:
         self._memory.opened.clear()
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from insightlite.model.run import Run
 from insightlite.readers.discovery.search import find_runs
+from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import InputError
 
 _KINDS = {"board", "simulator"}
@@ -21,7 +22,7 @@ def partner_beside(run: Run, checkpoint: Callable[[], None]) -> Run | None:
     """In the same output folder, or in one beside it whose name differs only by words such as board and sim."""
     if run.kind not in _KINDS:
         return None
-    collected = next((folder for folder in (run.path, *run.path.parents) if folder.name.startswith("OPPROF_")), None)
+    collected = collectors_folder(run.path)
     own = collected.parent if collected else run.path.parent if run.path.is_file() else run.path
     try:
         beside = [entry for entry in _entries(own.parent) if entry != own and _stem(entry) == _stem(own)]

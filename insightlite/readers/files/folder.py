@@ -30,6 +30,11 @@ def is_in_collectors_folder(path: Path) -> bool:
     return any(part.startswith("OPPROF_") for part in path.parts[-_COLLECTORS_DEPTH:])
 
 
+def collectors_folder(path: Path) -> Path | None:
+    """The nearest `OPPROF_*` folder at or above a path."""
+    return next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
+
+
 def is_named_like_a_run(path: Path) -> bool:
     return _STAMPED_NAME.fullmatch(path.name) is not None
 

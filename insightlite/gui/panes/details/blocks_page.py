@@ -76,8 +76,7 @@ class BlocksPage(Page):
         table = limits_table(board)
         self.limits.show_table(table)
         self._traffic.setText(table.note)
-        rows_px = len(table) * self.limits.sizeHintForRow(0)
-        self.limits.setFixedHeight(self.limits.header().sizeHint().height() + rows_px + 2)
+        self.limits.setFixedHeight(self.limits.height_for(len(table)) + 2)
         for widget in (self._limits_title, self._traffic, self.limits):
             widget.setVisible(bool(table))
 

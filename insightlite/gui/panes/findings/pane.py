@@ -53,7 +53,7 @@ class FindingsPane(Pane):
 
     def _lead_button(self, pair: Pair, lead: Finding) -> QPushButton:
         profile = pair.simulator.profile
-        frame = lead.frame or next((frame for frame, _share in lead.frames), None)
+        frame = lead.first_frame
         place = frame.short if frame else words.place_text(profile, replace(lead, sites=lead.sites[:1]))
         button = QPushButton(menu_text(_("Show {place} in the simulator run").format(place=shortened(place, 32))))
         button.setToolTip(tooltip(f"{words.place_text(profile, lead)}\n{profile.run.shown()}"))

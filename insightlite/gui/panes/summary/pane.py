@@ -133,8 +133,7 @@ class SummaryPane(Pane):
             text = _("Paired with {name}") if pair.has_same_sides else _("Paired with {name}, which uses other cores")
             self._partner.setText(text.format(name=phrases.run_title(pairing.partner.run)))
             self.paired.show_table(table := paired_ratios_table(pair))
-            rows_px = len(table) * self.paired.sizeHintForRow(0)
-            self.paired.setMaximumHeight(self.paired.header().sizeHint().height() + rows_px + 8)
+            self.paired.setMaximumHeight(self.paired.height_for(len(table)) + 8)
 
     def _show_barriers(self, figures: SelectionFigures) -> None:
         """Every kernel ends with one, which is not worth a line."""
