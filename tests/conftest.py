@@ -78,3 +78,18 @@ def run(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def server(tmp_path_factory, monkeypatch):
+    """`lab:PATH` is this machine's PATH, through a real sshd."""
+    from insightlite.readers.remote.shell import close_all
+    from tests.helpers.ssh_server import WHY_NOT, SshServer
+
+    if WHY_NOT:
+        pytest.skip(WHY_NOT)
+    server = SshServer(tmp_path_factory.mktemp("sshd"))
+    monkeypatch.setenv("PATH", str(server.bin), prepend=os.pathsep)
+    yield server
+    close_all()
+    server.stop()

@@ -48,7 +48,7 @@ class Analysis:
     def attribution(self) -> Attribution:
         """Raises InputError for a profile with no timeline."""
         if self.profile.timeline is None:
-            raise file_error(self.profile.run.path, _("it has no timeline"))
+            raise file_error(self.profile.run.shown(), _("it has no timeline"))
         return Attribution(self.profile.timeline, self.choices)
 
     @cached_property

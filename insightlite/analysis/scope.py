@@ -46,7 +46,7 @@ def selection_of(profile: Profile, scope: Scope) -> Selection:
     if scope.is_whole:
         return EVERYTHING
     if timeline is None:
-        raise file_error(profile.run.path, _("it has no timeline to select from"))
+        raise file_error(profile.run.shown(), _("it has no timeline to select from"))
     cores = _cores(scope, [group.name for group in timeline.groups])
     names = (lane.name for lane in timeline.lanes if timeline.groups[lane.group].name in cores)
     pipes = _pipes(scope, list(dict.fromkeys(names)))

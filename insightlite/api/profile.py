@@ -188,7 +188,7 @@ def read(path: PathLike, clock_mhz: float | None, cache: bool, may_guess_kernel:
         warn(str(warning), stacklevel=3)
     if len(found.runs) > 1:
         warn(
-            _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.path),
+            _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()),
             stacklevel=3,
         )
     model = catalog.load(run, LoadContext(use_cache=cache))

@@ -30,7 +30,8 @@ _KERNELS_NAMED = 8
 
 
 def search(path: Path, lists_all: bool = False) -> Found:
-    found = find_runs(path)
+    with contextlib.closing(terminal.ProgressLine()) as progress:
+        found = find_runs(path, on_progress=progress.update)
     for part in [[each] for each in found.unreadable] if lists_all else [found.unreadable]:
         for warning in warnings_about(part):
             terminal.warn(warning)
@@ -85,7 +86,7 @@ def of_kernel(found: Found, pattern: str | None) -> Found:
         return found
     runs = [run for run in found.runs if run.kind not in ("board", "simulator") or is_named(pattern, run.name)]
     if not runs:
-        raise no_such_kernel(found.runs[0].shown(found.root), pattern, [run.name for run in found.runs])
+        raise no_such_kernel(found.shown_root, pattern, [run.name for run in found.runs])
     return replace(found, runs=runs)
 
 
@@ -136,7 +137,7 @@ def requests_of(arguments: Namespace) -> "list[Request]":
 
 def block_of(arguments: Namespace, profile: Profile) -> int | None:
     if profile.board is None:
-        raise file_error(profile.run.path, _("it has no hardware counters. Those come from `msprof op` on a board"))
+        raise file_error(profile.run.shown(), _("it has no hardware counters. Those come from `msprof op` on a board"))
     if arguments.block is not None and not 0 <= arguments.block < profile.board.blocks:
         message = _("there is no block {block}. Blocks: 0 to {last}")
         raise InputError(message.format(block=arguments.block, last=profile.board.blocks - 1))

@@ -63,7 +63,7 @@ def compare(arguments: Namespace) -> int:
     )
     for step in steps[:-1]:
         for doubt in step.warnings if len(runs) > 2 else ():
-            terminal.warn(f"{step.run.path}: {doubt}")
+            terminal.warn(f"{step.run.shown()}: {doubt}")
     series = series_table(steps, threshold)
     if arguments.json:
         terminal.show_json(comparison_document(comparison, series), arguments.brief)
@@ -111,9 +111,9 @@ def _check(comparison: Comparison, percent: float) -> int:
         raise InputError(_("no kernel has the same shape in both runs, so --fail-slower cannot be checked"))
     for profile in (before, after):
         if not (profile.duration_us or comparison.is_of_medians):
-            raise file_error(profile.run.path, _("it has no duration, so --fail-slower cannot be checked"))
+            raise file_error(profile.run.shown(), _("it has no duration, so --fail-slower cannot be checked"))
         if any(benchmark.check is Check.FAILED for benchmark in profile.benchmarks):
-            raise file_error(profile.run.path, _("its outputs are wrong, so --fail-slower cannot be checked"))
+            raise file_error(profile.run.shown(), _("its outputs are wrong, so --fail-slower cannot be checked"))
     if incomplete := comparison.incomplete:
         raise file_error(incomplete.run.shown(), _("it is no complete run, so --fail-slower cannot be checked"))
     if judged and is_slower(1, judged[0].factor, percent / 100):

@@ -13,6 +13,7 @@ from insightlite.cli import inputs, terminal
 from insightlite.output.documents.common import document
 from insightlite.readers.discovery.search import find_runs
 from insightlite.readers.samples import DEMO, unpack_samples
+from insightlite.support.addresses import address_of
 from insightlite.support.errors import Cancelled, InputError, file_error, no_window
 from insightlite.support.i18n import _
 
@@ -67,7 +68,8 @@ def _refuse_if_plainly_bad(path: Path) -> None:
             raise Cancelled
 
     with contextlib.suppress(Cancelled):
-        find_runs(path, give_up_when_slow)
+        if not address_of(path):
+            find_runs(path, give_up_when_slow)
 
 
 def _run_window(arguments: Namespace, paths: list[Path], baseline: Path | None = None) -> int:

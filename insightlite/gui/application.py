@@ -17,6 +17,7 @@ from insightlite.gui.shell.window import MainWindow
 from insightlite.gui.start_up import create_application
 from insightlite.gui.widgets.prompts import show_problem
 from insightlite.readers.context import LoadContext
+from insightlite.support.addresses import absolute
 from insightlite.support.i18n import use_language
 from insightlite.support.settings import SettingsFile
 
@@ -93,7 +94,7 @@ def run(
     signal.signal(signal.SIGINT, lambda *_: windows.window.close())
     app.aboutToQuit.connect(lambda: windows.window.shut_down())
     if baseline and paths:
-        windows.window.session.compare(baseline.absolute(), paths[0].absolute())
+        windows.window.session.compare(absolute(baseline), absolute(paths[0]))
     else:
         windows.window.open_paths(paths, clock_mhz)
     return app.exec()

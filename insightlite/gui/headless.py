@@ -63,7 +63,7 @@ def take_screenshot(
                 or n in ("instruction", "launch", "audit", "names", "kernels", "host", "load", "untraced")
             )
         )
-        raise file_error(profile.run.path, cause.format(view=view, views=views))
+        raise file_error(profile.run.shown(), cause.format(view=view, views=views))
     app = application()
     if lacks_font():
         print(NO_FONT, file=sys.stderr)

@@ -1,5 +1,6 @@
 """A run on disk."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,31 @@ class Archive(NamedTuple):
         return self.translate(refusal) + cut
 
 
+class FileState(NamedTuple):
+    size: int
+    modified_ns: int
+    is_folder: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Mirror:
+    """A path on a server as it was listed, and where the cache has its files."""
+
+    host: str
+    folder: Path  # stands for the server's root
+    top: Path  # the folder that was listed
+    target: Path  # what the user named: that, or something in it
+    entries: Mapping[str, FileState]  # by the path below the top, with slashes
+    depth: int
+    is_complete: bool
+
+    def name_of(self, path: Path) -> str:
+        return "/".join(path.relative_to(self.top).parts)
+
+    def translate(self, text: str) -> str:
+        return text.replace(str(self.folder), f"{self.host}:")
+
+
 @dataclass(frozen=True)
 class Run:
     """Something that can be opened: a folder or a file, and the reader for it."""
@@ -34,6 +60,7 @@ class Run:
     is_by_product: bool = False  # likely a part or an export of a run beside it, so never chosen before that
     # If it stands for many launches of its kernel, as the one of median duration: the durations of all.
     launches_us: tuple[float, ...] = field(default=(), compare=False)
+    mirror: Mirror | None = field(default=None, compare=False)
 
     @property
     def kind_text(self) -> str:
@@ -43,5 +70,5 @@ class Run:
 
     def shown(self, path: Path | None = None) -> Path:
         """Its path, or one under it, as the user would name it."""
-        path = path or self.path
-        return Path(self.archive.translate(str(path))) if self.archive else path
+        path, origin = path or self.path, self.archive or self.mirror
+        return Path(origin.translate(str(path))) if origin else path

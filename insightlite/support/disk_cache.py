@@ -16,9 +16,9 @@ from insightlite.support.folders import cache_dir, cache_limit_bytes
 
 Result = TypeVar("Result")
 
-COLUMNS, UNPACKED = "columns", "unpacked"
-# An open profile goes on reading its unpacked files by name. Mapped columns outlive their names.
-_SPARED_FOR_S = {COLUMNS: 0, UNPACKED: 3600}
+COLUMNS, UNPACKED, REMOTE = "columns", "unpacked", "remote"
+# An open profile goes on reading its unpacked or fetched files by name. Mapped columns outlive their names.
+_SPARED_FOR_S = {COLUMNS: 0, UNPACKED: 3600, REMOTE: 3600}
 _ABANDONED_AFTER_S = 3600
 _DRAFT = "draft-"
 _OWN_NAME = re.compile(rf"({_DRAFT})?[0-9a-f-]{{12,}}")

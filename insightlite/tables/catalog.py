@@ -179,7 +179,7 @@ class Catalog:
         cores = {facts.timeline.lanes[lane].group for lane in self._selection.lanes or ()}
         if self._scope.has_range or self._scope.pipes or len(cores) > 1:
             raise file_error(
-                self._profile.run.path, _("this table is of one whole core. Select that with --core alone")
+                self._profile.run.shown(), _("this table is of one whole core. Select that with --core alone")
             )
         return facts, self._analysis.audit(self._need(self._analysis.audited_core(self._selection), cause))
 
@@ -199,5 +199,5 @@ class Catalog:
 
     def _need(self, part: Part | None, cause: str) -> Part:
         if part is None or part is False:
-            raise file_error(self._profile.run.path, cause)
+            raise file_error(self._profile.run.shown(), cause)
         return part

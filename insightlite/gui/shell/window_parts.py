@@ -14,6 +14,7 @@ from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.pasted import keep_pasted
+from insightlite.support.addresses import absolute
 from insightlite.support.errors import InputError
 from insightlite.support.settings import SettingsFile
 
@@ -41,9 +42,9 @@ class WindowParts(QMainWindow):
     def open_paths(self, paths: Sequence[Path], clock_mhz: float | None = None) -> None:
         """Opens the first, and lists them all in Profiles."""
         for path in paths[1:]:
-            self.workspace.profiles.search(path.absolute())
+            self.workspace.profiles.search(absolute(path))
         if paths:
-            self.session.open(paths[0].absolute(), clock_mhz)
+            self.session.open(absolute(paths[0]), clock_mhz)
 
     def say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)

@@ -41,7 +41,7 @@ class _LoadThread(QThread):
         try:
             (run, one_kernel, clock_mhz), table, notes = self._request, None, []
             if isinstance(run, Path):
-                found = find_runs(run, self._checkpoint)
+                found = find_runs(run, self._checkpoint, context.on_progress)
                 self._report("found", found)
                 run = one_kernels_run(found) if one_kernel else found.newest
                 notes = warnings_about(found.unreadable_since(run))

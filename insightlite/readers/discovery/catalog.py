@@ -20,6 +20,7 @@ from insightlite.readers.formats.enflame import torch_trace
 from insightlite.readers.formats.msprof.application import reader as application
 from insightlite.readers.formats.msprof.board import reader as board
 from insightlite.readers.formats.msprof.simulator import reader as simulator
+from insightlite.readers.remote.fetch import fetch_whole, sketch
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _, ngettext
 
@@ -37,6 +38,8 @@ class Reader(NamedTuple):
     load_many: Callable[[Run, Sequence[Run]], Profile] | None = None
     # Given a run's path: the other files that its tool wrote for it. No output may replace them.
     files: Callable[[Path], Iterable[Path]] = lambda path: ()
+    # Those that reading it takes, where that is not all. Each list is fetched before the next is asked for.
+    needed_files: Callable[[Path], Iterable[list[Path]]] | None = None
 
 
 # The first that knows a file takes it.
@@ -51,6 +54,7 @@ READERS = {
         simulator.launch_of,
         simulator.advice,
         files=simulator.every_file,
+        needed_files=simulator.needed_files,
     ),
     "application": Reader(application.run_of_file, application.load, files=application.every_file),
     "cannsim": Reader(
@@ -69,13 +73,17 @@ READERS = {
 
 
 def load(run: Run, context: LoadContext | None = None) -> Profile:
+    context = context or LoadContext()
     try:
-        profile = READERS[run.format].load(run, context or LoadContext())
+        run = _fetched(run, context)
+        profile = READERS[run.format].load(run, context)
     except OSError as error:
         raise file_error(run.shown(Path(error.filename or run.path)), error) from error
     except MemoryError as error:
         raise file_error(run.shown(), _("there is not enough memory to read it")) from error
     except InputError as error:
+        if run.mirror:
+            raise InputError(run.mirror.translate(str(error)), error.code) from None
         raise InputError(run.archive.explain(str(error))) if run.archive else error from None
     if run.archive and not run.archive.is_whole:
         cut = WarningCode.CUT_SHORT.says(
@@ -86,15 +94,45 @@ def load(run: Run, context: LoadContext | None = None) -> Profile:
     return profile
 
 
+def needed_files(run: Run) -> Iterable[list[Path]]:
+    reader = READERS[run.format]
+    if reader.needed_files:
+        return reader.needed_files(run.path)
+    return [[*([] if run.path.is_dir() else [run.path]), *reader.files(run.path)]]
+
+
+def launch_of(run: Run, context: LoadContext | None = None) -> Launch | None:
+    """Of a simulator run nothing is read for it, so nothing is fetched."""
+    if run.kind == board.KIND:
+        run = _fetched(run, context or LoadContext())
+    return READERS[run.format].launch_of(run)
+
+
+def _fetched(run: Run, context: LoadContext) -> Run:
+    """A search saw only the ends of its files, so the whole ones may be of another kind."""
+    if (mirror := run.mirror) is None:
+        return run
+    if not run.path.exists():  # the cache was cleared
+        sketch(mirror, context)
+    sketch(mirror, context, run.path)
+    if not sum(fetch_whole(mirror, files, context) for files in needed_files(run)) or not run.path.is_dir():
+        return run
+    folder = Folder.listed(run.path)
+    for name, reader in READERS.items():
+        if same := next((each for each in reader.runs_in(folder)[0] if each.path == run.path), None):
+            return run if name == run.format else _fetched(replace(same, format=name, mirror=mirror), context)
+    return run
+
+
 def load_table(root: Path, runs: Sequence[Run], context: LoadContext) -> Profile | None:
     """Many runs as one table of launches; None unless two or more have a duration to set side by side."""
-    whole = Run(root, "launches", root.name or str(root), max(run.recorded_at for run in runs))
+    whole = Run(root, "launches", root.name or str(root), max(run.recorded_at for run in runs), mirror=runs[0].mirror)
     if len({run.format for run in runs}) == 1 and (load_many := READERS[runs[0].format].load_many):
-        return load_many(whole, runs)
+        return load_many(whole, [_fetched(run, context) for run in runs])
     listed = {}
     for run in runs:
         context.checkpoint()
-        if launch := READERS[run.format].launch_of(run):
+        if launch := launch_of(run, context):
             listed[run] = launch
     if sum(launch.duration_us is not None for launch in listed.values()) < 2:
         return None

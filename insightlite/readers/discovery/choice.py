@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from insightlite.model.run import Run
-from insightlite.readers.discovery.catalog import READERS
+from insightlite.readers.discovery.catalog import launch_of
 from insightlite.readers.discovery.search import Found
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
@@ -17,13 +17,13 @@ def choose_run(found: Found, wanted: Path | None) -> Run:
     if wanted is None:
         return found.newest
     places = {run: Path(os.path.realpath(run.shown())) for run in found.runs}
-    for folder in (Path(os.path.realpath(path)) for path in (wanted, found.runs[0].shown(found.root) / wanted)):
+    for folder in (Path(os.path.realpath(path)) for path in (wanted, found.shown_root / wanted)):
         inside = [run for run, place in places.items() if place.is_relative_to(folder)]
         if chosen := [run for run in inside if len(inside) == 1 or places[run] == folder]:
             return chosen[0]
     raise file_error(
         wanted,
-        _("not one of the runs that `insightlite runs` lists for {path}").format(path=found.runs[0].shown(found.root)),
+        _("not one of the runs that `insightlite runs` lists for {path}").format(path=found.shown_root),
     )
 
 
@@ -37,7 +37,7 @@ def one_kernels_run(found: Found) -> Run:
     if len(kernels) > 1:
         names = ", ".join(kernels[:_KERNELS_NAMED]) + (", ..." if len(kernels) > _KERNELS_NAMED else "")
         cause = _("it holds runs of several kernels ({names}). Give one of the paths that `insightlite runs` lists")
-        raise file_error(found.runs[0].shown(found.root), cause.format(names=names))
+        raise file_error(found.shown_root, cause.format(names=names))
     return _median_launch(found.newest, found.runs)
 
 
@@ -46,7 +46,7 @@ def _median_launch(run: Run, runs: list[Run]) -> Run:
     launches = [each for each in runs if each.path.parent == run.path.parent and each.path.name.isdecimal()]
     if run.kind != "board" or run not in launches or len(launches) < 2:
         return run
-    described = ((READERS[each.format].launch_of(each), each) for each in launches)
+    described = ((launch_of(each), each) for each in launches)
     timed = sorted(
         ((launch.duration_us, each) for launch, each in described if launch and launch.duration_us),
         key=lambda pair: pair[0],

@@ -20,7 +20,7 @@ def are_partners(run: Run, other: Run) -> bool:
 
 def partner_beside(run: Run, checkpoint: Callable[[], None]) -> Run | None:
     """In the same output folder, or in one beside it whose name differs only by words such as board and sim."""
-    if run.kind not in _KINDS:
+    if run.kind not in _KINDS or run.mirror:
         return None
     collected = collectors_folder(run.path)
     own = collected.parent if collected else run.path.parent if run.path.is_file() else run.path

@@ -4,25 +4,28 @@ import contextlib
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from insightlite.model.run import Archive, Run
+from insightlite.model.run import Archive, Mirror, Run
+from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import passed_over
 from insightlite.readers.discovery.catalog import READERS
 from insightlite.readers.discovery.passed_over import PassedOver
 from insightlite.readers.files.archives import is_archive, unpack_archive
-from insightlite.readers.files.folder import Folder, natural_key
+from insightlite.readers.files.folder import CORE_FOLDER, NOT_SEARCHED, RAW_DATA, Folder, is_collected, natural_key
 from insightlite.readers.files.unreadable import what_is_read, why_unreadable
+from insightlite.readers.remote.fetch import sketch
+from insightlite.readers.remote.listing import list_server
+from insightlite.support.addresses import absolute, address_of
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
 
 # Of those that hold no run. Past the second limit, only runs that are folders are still found.
 MAX_FOLDERS, MAX_FILES = 5_000, 2_000
 
-_RAW_DATA = {"dump", "tmp_dump"}
-_SKIPPED = {*_RAW_DATA, "__MACOSX", "__pycache__", "node_modules", "site-packages"}
+_SKIPPED = {*RAW_DATA, *NOT_SEARCHED}
 _NOT_ON_A_DISK = {Path("/proc"), Path("/sys"), Path("/dev"), Path("/run")}
 # In a folder only these are looked into. A file that is named is, whatever its name.
 _CANDIDATE = re.compile(r"[^.]+|[^.].*\.(bin|json|csv|tsv|log|txt|out)(\.gz)?", re.IGNORECASE)
@@ -32,9 +35,13 @@ _ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.\w+)", re.IGNORECASE)
 @dataclass(frozen=True)
 class Found:
     root: Path
-    runs: list[Run]  # by path, never empty
+    runs: list[Run]  # by path; never empty, unless some were skipped
     is_complete: bool = True  # False if the search stopped at a limit
     unreadable: Sequence[PassedOver] = ()
+
+    @property
+    def shown_root(self) -> Path:
+        return self.runs[0].shown(self.root)
 
     @property
     def newest(self) -> Run:
@@ -44,9 +51,44 @@ class Found:
         return [each for each in self.unreadable if each.recorded_at > run.recorded_at]
 
 
-def find_runs(path: Path, checkpoint: Callable[[], None] = never_cancel) -> Found:
-    """Raises InputError, saying why, if there is none."""
-    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving links would change the names that the user knows)
+def find_runs(
+    path: Path,
+    checkpoint: Callable[[], None] = never_cancel,
+    on_progress: Callable[[int, int], None] = lambda done_bytes, total_bytes: None,
+) -> Found:
+    """Raises InputError, saying why, if there is none. `on_progress` is of a file that is fetched from a server."""
+    if address := address_of(path):
+        return find_on_server(list_server(address, checkpoint), LoadContext(checkpoint, on_progress))
+    return find_here(absolute(path), checkpoint)
+
+
+def find_on_server(mirror: Mirror, context: LoadContext, skipped: Set[Path] = frozenset()) -> Found:
+    def shown(path: Path) -> Path:
+        return Path(mirror.translate(str(path)))
+
+    try:
+        sketch(mirror, context, skipped=filter(is_collected, skipped))
+        found = find_here(mirror.target, context.checkpoint, skipped)
+    except OSError as error:
+        raise file_error(error.filename or mirror.folder, error) from error
+    except InputError as error:
+        raise InputError(mirror.translate(str(error)), error.code) from error
+    runs = [
+        replace(run, archive=run.archive._replace(path=shown(run.archive.path)))
+        if run.archive
+        else replace(run, mirror=mirror)
+        for run in found.runs
+    ]
+    # Advice quotes commands, which are typed on the server.
+    unreadable = [
+        PassedOver(shown(each.path), each.cause.replace(str(mirror.folder), ""), each.recorded_at)
+        for each in found.unreadable
+    ]
+    return Found(found.root, runs, found.is_complete and mirror.is_complete, unreadable)
+
+
+def find_here(path: Path, checkpoint: Callable[[], None], skipped: Set[Path] = frozenset()) -> Found:
+    """`skipped` are folders and files whose runs the caller knows. With any, finding no other is no error."""
     try:
         if (
             not path.exists()
@@ -56,7 +98,7 @@ def find_runs(path: Path, checkpoint: Callable[[], None] = never_cancel) -> Foun
             return _inside(_of_archive(archive, checkpoint), path)
         path.stat()
         try:
-            return _search(path, checkpoint) if path.is_dir() else _of_file(path, checkpoint)
+            return _search(path, checkpoint, skipped) if path.is_dir() else _of_file(path, checkpoint)
         except InputError:
             if enclosing := _enclosing(path):
                 return _search(enclosing, checkpoint)
@@ -103,7 +145,7 @@ def _inside(found: Found, path: Path) -> Found:
 def _enclosing(path: Path) -> Path | None:
     """For a part of a run that is no run itself (raw logs, a core's CSVs), the run's folder."""
     for folder in (path, path.parent):
-        if folder.name in _RAW_DATA:
+        if folder.name in RAW_DATA:
             return folder.parent
     if path.name in ("cannsim.log", "npusim.log", "deps.json") or path.name.startswith("name_map"):
         return path.parent
@@ -112,7 +154,7 @@ def _enclosing(path: Path) -> Path | None:
     return None
 
 
-def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
+def _search(root: Path, checkpoint: Callable[[], None], skipped: Set[Path] = frozenset()) -> Found:
     """Breadth first, so that a search that hits its limit has found the nearest runs."""
     top = Folder.listed(root)
     waiting = deque([root])
@@ -123,11 +165,17 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
     while waiting and len(seen) - len(runs) < MAX_FOLDERS:
         checkpoint()
         path = waiting.popleft()
+        if path in skipped and is_collected(path):
+            continue
         try:
             if (real := Path(os.path.realpath(path))) in seen or real in _NOT_ON_A_DISK:
                 continue
             seen.add(real)
             folder, taken, runs_before = Folder.listed(path), set(_SKIPPED), len(runs)
+            if path in skipped:  # but a run of its own may lie below it
+                waiting += (path / name for name in folder.folders if not _is_part_of_a_run(name))
+                continue
+            taken.update(name for name in folder.files if skipped and path / name in skipped)
             for name, reader in READERS.items():
                 found, owned = reader.runs_in(folder)
                 for run in found:
@@ -155,13 +203,17 @@ def _search(root: Path, checkpoint: Callable[[], None]) -> Found:
         unreadable += passed_over.unreadable_in(folder, unknown_files, has_run=len(runs) > runs_before)
         waiting += (path / name for name in folder.folders if name not in taken and not name.startswith("."))
     is_complete = not waiting and files_left > 0
-    if not runs:
+    if not runs and not skipped:
         first = next(iter(unreadable), None)
         raise file_error(first.path, first.cause) if first else file_error(root, _why_none(top, is_complete))
     in_order = sorted(runs.values(), key=lambda run: natural_key(str(run.path)))
     unreadable = passed_over.without_raw_data_of_runs(unreadable, in_order)
     unreadable += passed_over.empty_runs(listed, in_order, unreadable) if not waiting else []
     return Found(root, in_order, is_complete, unreadable)
+
+
+def _is_part_of_a_run(name: str) -> bool:
+    return name in _SKIPPED or name.startswith(".") or CORE_FOLDER.fullmatch(name) is not None
 
 
 def _why_none(folder: Folder, is_complete: bool) -> str:

@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 
 from insightlite.readers.files.byte_range import ByteRange
 from insightlite.readers.files.file_preview import GZIP_MARK, preview_of
+from insightlite.readers.files.folder import NEEDED_RAW_DATA, RAW_DATA
 from insightlite.readers.files.plain import PIECE_BYTES
 from insightlite.readers.files.text import decode_text
 from insightlite.readers.files.unpacked import check_expansion, unpacked_folder
@@ -27,8 +28,6 @@ MAX_MEMBERS = 100_000
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _OTHER_PACKING = (b"BZh", b"\xfd7zXZ\0")  # of a tar file
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
-_RAW_DATA = ("dump", "tmp_dump")
-_NEEDED_RAW_DATA = "op_basic_info.txt"  # without a container, nothing else names the chip
 _LEFT_EMPTY = "instr.bin"  # large, and all that matters is that it is there
 _UNFIT = re.compile(r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00]")
 _DAMAGED = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError)
@@ -97,8 +96,8 @@ def _place_of(name: str, folder: Path) -> Path | None:
     parts = [_UNFIT.sub("_", part) for part in re.split(r"[/\\]", name) if part.strip(". ")]
     if not parts or "__MACOSX" in parts or parts[-1].startswith("._"):
         return None
-    raw = next((index for index, part in enumerate(parts[:-1]) if part in _RAW_DATA), None)
-    if raw is not None and parts[raw + 1 :] != [_NEEDED_RAW_DATA]:
+    raw = next((index for index, part in enumerate(parts[:-1]) if part in RAW_DATA), None)
+    if raw is not None and parts[raw + 1 :] != [NEEDED_RAW_DATA]:
         folder.joinpath(*parts[: raw + 1]).mkdir(
             parents=True, exist_ok=True
         )  # so that the user is told how to export it

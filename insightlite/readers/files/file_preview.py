@@ -17,7 +17,7 @@ from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
 GZIP_MARK = b"\x1f\x8b"
-_PREVIEW_BYTES = 256 * 1024  # the lane lists of 72 cores come before the first instruction
+PREVIEW_BYTES = 256 * 1024  # the lane lists of 72 cores come before the first instruction
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\Z)|\[\s*(\{|\[|\]|\Z))')  # a log may begin with a bracket too
 
 
@@ -66,10 +66,10 @@ def unzipped_pieces(path: Path, piece_bytes: int) -> Iterator[bytes]:
 
 @lru_cache(maxsize=8)
 def _preview(file: ByteRange, *stamps: int) -> FilePreview:
-    data, is_whole = file.read(0, _PREVIEW_BYTES), file.size <= _PREVIEW_BYTES
-    tail = b"" if is_whole else file.read(max(_PREVIEW_BYTES, file.size - _PREVIEW_BYTES) // 2 * 2)
+    data, is_whole = file.read(0, PREVIEW_BYTES), file.size <= PREVIEW_BYTES
+    tail = b"" if is_whole else file.read(max(PREVIEW_BYTES, file.size - PREVIEW_BYTES) // 2 * 2)
     if data.startswith(GZIP_MARK):
-        pieces = list(islice(unzipped_pieces(file.path, _PREVIEW_BYTES // 64), 128))
+        pieces = list(islice(unzipped_pieces(file.path, PREVIEW_BYTES // 64), 128))
         data, tail, is_whole = b"".join(pieces) or data, b"", len(pieces) < 128
     encoding = json.detect_encoding(data)
     if not _JSON_START.match(data[:4096].decode(encoding, errors="replace")):

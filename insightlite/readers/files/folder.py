@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+RAW_DATA = ("dump", "tmp_dump")
+NEEDED_RAW_DATA = "op_basic_info.txt"  # without a container, nothing else names the chip
+NOT_SEARCHED = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
+CORE_FOLDER = re.compile(r"core\d+(\.[a-z]+\d*)?")
+
 _STAMPED_NAME = re.compile(r"(?:OPPROF|cannsim|npusim)_(\d{14})_.+")
 _COLLECTORS_DEPTH = 4
 
@@ -33,6 +38,11 @@ def is_in_collectors_folder(path: Path) -> bool:
 def collectors_folder(path: Path) -> Path | None:
     """The nearest `OPPROF_*` folder at or above a path."""
     return next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
+
+
+def is_collected(folder: Path) -> bool:
+    """Whether a collector made it, so that all that it holds is of one profiling."""
+    return folder.name.startswith("OPPROF_") or is_named_like_a_run(folder)
 
 
 def is_named_like_a_run(path: Path) -> bool:

@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.readers.context import LoadContext
 from insightlite.readers.files.byte_range import ByteRange
 from insightlite.readers.files.folder import natural_key
 from insightlite.readers.files.logs import log_text
+from insightlite.readers.remote.fetch import local_copy
 from insightlite.support.errors import file_error, never_cancel
 from insightlite.support.i18n import _
 
@@ -45,6 +47,8 @@ def verify(
     expected: Path, actual: Path, entries: Path | None, dtype: str | None, checkpoint: Callable[[], None] = never_cancel
 ) -> list[FileCheck]:
     try:
+        expected, actual = (local_copy(path, LoadContext(checkpoint)) for path in (expected, actual))
+        entries = entries and local_copy(entries, LoadContext(checkpoint))
         for path in (expected, actual):
             path.stat()
         if not (expected.is_dir() or actual.is_dir()):

@@ -34,6 +34,7 @@ from insightlite.readers.formats.msprof.simulator.runs import (
     advice,
     every_file,
     files_of,
+    needed_files,
     run_of_file,
     runs_in,
 )
@@ -43,7 +44,7 @@ from insightlite.readers.trace.parse_damage import damage_warnings, some_of, why
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
-__all__ = ["KIND", "advice", "every_file", "launch_of", "load", "run_of_file", "runs_in"]
+__all__ = ["KIND", "advice", "every_file", "launch_of", "load", "needed_files", "run_of_file", "runs_in"]
 
 _TELLING_BYTES = 2**20
 

@@ -6,13 +6,14 @@ A run's folder holds the same trace up to three times: in the container, merged,
 import contextlib
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
 from insightlite.model.run import Run
 from insightlite.readers.files.file_preview import preview_of
-from insightlite.readers.files.folder import Folder, files_matching, is_in_collectors_folder, recorded_at
+from insightlite.readers.files.folder import CORE_FOLDER, Folder, files_matching, is_in_collectors_folder, recorded_at
 from insightlite.readers.files.plain import plain_bytes
 from insightlite.readers.formats.msprof.container import BlockType, is_container, read_container
 from insightlite.readers.formats.msprof.simulator import csv_tables
@@ -24,7 +25,6 @@ KIND = "simulator"
 CONTAINER_NAME = "visualize_data.bin"
 TRACE_NAME = "trace.json"
 
-_CORE_NAME = re.compile(r"core\d+(\.[a-z]+\d*)?")
 _STANDARD_NAME = re.compile(r"(visualize_data\.bin|trace\.json)(\.gz)?", re.IGNORECASE)
 _CONVERTED = re.compile(r"\.clean\.json|_trace_perfetto\.json")  # PyPTO's and simpler's copies of a trace
 _ARRAY_END = re.compile(rb"[}\[]\s*\][^\[\]{]*\Z")
@@ -70,7 +70,7 @@ def run_of_file(path: Path) -> Run | None:
         return replace(_run(path), is_by_product=content is Content.CORE_TRACE or bool(_CONVERTED.search(path.name)))
     if not csv_tables.is_table(path):
         return None
-    is_in_core = _CORE_NAME.fullmatch(path.parent.name) and csv_tables.has_tables(path.parent)
+    is_in_core = CORE_FOLDER.fullmatch(path.parent.name) and csv_tables.has_tables(path.parent)
     return replace(_run(path.parent if is_in_core else path), is_by_product=True)
 
 
@@ -78,7 +78,7 @@ def runs_in(folder: Folder) -> tuple[list[Run], set[str]]:
     """The run that this folder is, and the names in it that belong to that."""
     cores, standard = _core_folders(folder), [name for name in folder.files if _STANDARD_NAME.fullmatch(name)]
     # In a folder of the simulator's own, a damaged file is still the run: opening it says what is wrong.
-    is_core = bool(_CORE_NAME.fullmatch(folder.path.name))
+    is_core = bool(CORE_FOLDER.fullmatch(folder.path.name))
     is_run = any(is_core or folder.path.name == KIND or _quiet_content(folder.path / name) for name in standard)
     if not (cores or is_run or (is_core and csv_tables.has_tables(folder.path))):
         return [], set()
@@ -119,7 +119,7 @@ def files_of(path: Path) -> RunFiles:
             return _with_container(container, trace, cores)
         if trace:
             return _whole_copies(trace, cores) or files_of(trace)
-        if _CORE_NAME.fullmatch(path.name) and (renamed := _core_trace_in(folder)):
+        if CORE_FOLDER.fullmatch(path.name) and (renamed := _core_trace_in(folder)):
             return _one_core(renamed)
         if not cores and csv_tables.has_tables(path):
             return RunFiles(core_folders={path.name: path}, whole_run=_whole_run_of(path))
@@ -128,7 +128,7 @@ def files_of(path: Path) -> RunFiles:
     content = content_of(path)
     if content is None and csv_tables.is_table(path):
         return RunFiles(core_folders={_core_named_in(path): path})
-    if content is Content.CORE_TRACE or (content is None and _CORE_NAME.fullmatch(path.parent.name)):
+    if content is Content.CORE_TRACE or (content is None and CORE_FOLDER.fullmatch(path.parent.name)):
         return _one_core(path)
     is_standard = _STANDARD_NAME.fullmatch(path.name)
     cores = _cores_under(path.parent) if is_standard else {}
@@ -142,12 +142,29 @@ def files_of(path: Path) -> RunFiles:
 def every_file(path: Path) -> list[Path]:
     """Of the whole run, even if `path` is one core or one file of it."""
     folder = path if path.is_dir() else path.parent
-    folder = folder.parent if _CORE_NAME.fullmatch(folder.name) else folder
+    folder = folder.parent if CORE_FOLDER.fullmatch(folder.name) else folder
     files = [*files_of(path).core_traces.values(), *files_matching(folder, r"visualize_data")]
     if path.is_dir() or _STANDARD_NAME.fullmatch(path.name) or folder != path.parent:
         for place in (folder, *_cores_under(folder).values()):
             files += files_matching(place, r"trace\.json|.*_(instr|code)_exe.*\.csv")
     return files + files_matching(folder.parent / "dump", "")
+
+
+def needed_files(path: Path) -> Iterator[list[Path]]:
+    """One copy of the trace, and the tables. Which copy is known only once the files before it are there."""
+    beside = path.with_name(CONTAINER_NAME) if _STANDARD_NAME.fullmatch(path.name) else None
+    yield list(filter(None, [files_of(path).container or beside]))
+    files = files_of(path)
+    has_trace = path.is_dir() and files.container and _trace_bytes(files.container)
+    merged = Folder.listed(path).file_named(TRACE_NAME) if path.is_dir() else path
+    if merged and not has_trace:
+        yield [merged]
+    tables = [file for core in files.core_folders.values() for file in files_matching(core, r".*_exe.*\.csv")]
+    if not files.core_traces and (has_trace or (merged and (merged == path or _is_closed(merged)))):
+        yield tables
+    else:
+        in_cores = (file for core in files.core_folders.values() for file in files_matching(core, ""))
+        yield [*files.core_traces.values(), *in_cores]
 
 
 def _container_in(folder: Folder) -> Path | None:
@@ -193,7 +210,7 @@ def _core_named_in(file: Path) -> str:
 
 def _one_core(trace: Path) -> RunFiles:
     folder = trace.parent
-    if not _CORE_NAME.fullmatch(folder.name):
+    if not CORE_FOLDER.fullmatch(folder.name):
         return RunFiles(core_traces={_core_named_in(trace): trace})
     container = folder.parent / CONTAINER_NAME
     return RunFiles(
@@ -231,7 +248,7 @@ def _cores_under(path: Path) -> dict[str, Path]:
 
 def _core_folders(folder: Folder) -> dict[str, Path]:
     found = {}
-    for name in filter(_CORE_NAME.fullmatch, folder.folders):
+    for name in filter(CORE_FOLDER.fullmatch, folder.folders):
         with contextlib.suppress(OSError):
             if _core_trace_in(Folder.listed(folder.path / name)) or csv_tables.has_tables(folder.path / name):
                 found[name] = folder.path / name
@@ -256,7 +273,7 @@ def _name(path: Path) -> str:
     """No file names the kernel. Only a tree of several launches does, as `<kernel>/<launch>/simulator`."""
     if _STANDARD_NAME.fullmatch(path.name):
         path = path.parent
-    if _CORE_NAME.fullmatch(path.name):
+    if CORE_FOLDER.fullmatch(path.name):
         return f"{_name(path.parent)} {path.name}" if path.parent.name == KIND else path.name
     if path.name == KIND and path.parent.name:
         path = path.parent

@@ -1,0 +1,1 @@
+"""Profiles on a server, read through the system's OpenSSH client."""
