@@ -15,7 +15,9 @@ from insightlite.analysis.timeline.lines import LineCosts, line_costs_of_table
 from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.analysis.whose_code.ownership import Ownership
+from insightlite.analysis.work import work_of
 from insightlite.model.code import InstructionTable
+from insightlite.model.kept import Work
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.support.errors import InputError, file_error, never_cancel
@@ -72,6 +74,10 @@ class Analysis:
         from insightlite.analysis.rules.diagnosis import diagnose
         from insightlite.analysis.rules.trace_facts import TraceFacts
 
+        if self._diagnosis is None and self.profile.kept:
+            from insightlite.analysis.kept import kept_diagnosis
+
+            self._diagnosis = kept_diagnosis(self.profile.kept)
         if self._diagnosis is None:
             causes, path = self.causes, self.critical_path(checkpoint)
             facts = TraceFacts(self.profile, causes, self.attribution, path, checkpoint) if causes and path else None
@@ -133,10 +139,21 @@ class Analysis:
     @cached_property
     def lines(self) -> LineCosts:
         """Of the whole run."""
+        if self.profile.kept:
+            from insightlite.analysis.kept import kept_lines
+
+            return kept_lines(self.profile.kept)
         if self.has_traced_lines:
             return self.figures().lines
         table = self.profile.code.line_table
         return line_costs_of_table(table, self.ownership) if table else LineCosts([], 0)
+
+    @cached_property
+    def work(self) -> Work:
+        if self.profile.kept:
+            return self.profile.kept.work
+        causes = self.causes
+        return work_of(self.profile, self.attribution if causes else None, causes.program if causes else None)
 
     def instruction_table(self, core: int | None = None) -> InstructionTable | None:
         """The profile's own, of one core or all; else one counted from the trace."""

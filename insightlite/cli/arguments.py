@@ -17,7 +17,7 @@ from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES
 
 _VIEWS = (
     *("window", "timeline", "summary", "source", "findings", "hotspots", "details", "launches", "models", "whatif"),
-    *("cores", "flame", "program", "loop"),
+    *("cores", "flame", "program", "loop", "history"),
 )
 _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
@@ -55,6 +55,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_what_if(command("whatif", "text_commands.what_if", _("predict an edit; with none, what each line can gain")))
     _add_path(command("runs", "text_commands.runs", _("list the runs under a path")))
     _add_compare(command("compare", "sharing_commands.compare", _("say what changed between runs")))
+    _add_history(command("history", "history_commands.history", _("list the runs of each kernel, oldest first")))
+    _add_watch(command("watch", "history_commands.watch", _("say of each new run in a folder whether it helped")))
     _add_report(command("report", "sharing_commands.report", _("write one self-contained HTML page")))
     _add_export(
         command("export", "sharing_commands.export", _("write a table as CSV or JSON, or a trace for Perfetto"))
@@ -95,10 +97,10 @@ def _add_path(parser: argparse.ArgumentParser, has_json: bool = True) -> None:
         _add_json(parser)
 
 
-def _add_loading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--clock-mhz", type=_megahertz, metavar="MHZ", help=_("use this clock; a file that counts ticks needs one")
-    )
+def _add_loading(parser: argparse.ArgumentParser, has_clock: bool = True) -> None:
+    if has_clock:
+        text = _("use this clock; a file that counts ticks needs one")
+        parser.add_argument("--clock-mhz", type=_megahertz, metavar="MHZ", help=text)
     parser.add_argument("--no-cache", action="store_true", help=_("neither read nor write the column cache"))
     for option, text in (
         ("--library", _("files whose path contains this are library code; * stands for any text; repeatable")),
@@ -156,6 +158,25 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     _add_loading(parser)
 
 
+def _add_rounds(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help=_("the folder that the collector writes its runs into"))
+    parser.add_argument("--kernel", metavar="NAME", help=_("only this kernel; * stands for any text"))
+    _add_json(parser)
+    _add_loading(parser, has_clock=False)
+
+
+def _add_history(parser: argparse.ArgumentParser) -> None:
+    _add_rounds(parser)
+    parser.add_argument("--name", metavar="TEXT", help=_("give the newest run this name"))
+    parser.add_argument("--note", metavar="TEXT", help=_("give the newest run this note"))
+    parser.add_argument("--run", type=Path, help=_("name another run: its path, or its number as @12"))
+
+
+def _add_watch(parser: argparse.ArgumentParser) -> None:
+    _add_rounds(parser)
+    parser.add_argument("--count", type=_count, metavar="N", help=_("stop after this many runs"))
+
+
 def _add_verify(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("expected", type=Path, metavar="EXPECTED", help=_("a folder of outputs, or one file"))
     parser.add_argument("actual", type=Path, metavar="ACTUAL", help=_("what is checked against it"))
@@ -202,6 +223,12 @@ def _finite(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(_("{text!r} is not a usable number").format(text=text))
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        raise argparse.ArgumentTypeError(_("{text!r} is not a usable number").format(text=text))
+    return int(text)
 
 
 def _percentage(text: str) -> float:

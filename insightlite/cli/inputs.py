@@ -18,7 +18,7 @@ from insightlite.readers.discovery.catalog import load, load_table
 from insightlite.readers.discovery.choice import choose_run, one_kernels_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import MAX_FOLDERS, Found, find_runs
-from insightlite.support.errors import InputError, file_error
+from insightlite.support.errors import MISSING, InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
@@ -60,7 +60,13 @@ def warned_of(profile: Profile) -> Profile:
 
 def read(arguments: Namespace, run: Run) -> Profile:
     with contextlib.closing(terminal.ProgressLine()) as progress:
-        profile = load(run, LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache))
+        context = LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache)
+        if run.record is None:
+            profile = load(run, context)
+        else:
+            from insightlite.history import reopening
+
+            profile = reopening.load(run, context)
     _warn_of_idle_patterns(arguments, profile)
     return profile.with_clock(arguments.clock_mhz) if arguments.clock_mhz else profile
 
@@ -75,6 +81,19 @@ def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = Fals
         tell(text.format(count=len(run.launches_us), path=run.shown()))
     elif len(found.runs) > 1 and not wanted:
         tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
+    return run
+
+
+def baseline_run(path: Path, for_gate: bool = False, kernel: str | None = None) -> Run:
+    """It may be one that only the history has: by its old path, or as `@NUMBER` or `@NAME`."""
+    from insightlite.history.reopening import kept_run
+
+    try:
+        return run_to_compare(path, for_gate=for_gate, kernel=kernel)
+    except InputError as error:
+        if error.code != MISSING or (run := kept_run(path, kernel)) is None:
+            raise
+    tell(_("Using {path} from the history.").format(path=run.shown()))
     return run
 
 
@@ -109,9 +128,11 @@ def table_of_runs(arguments: Namespace, found: Found) -> Profile | None:
 def analysis_of(arguments: Namespace, profile: Profile) -> "Analysis":
     from insightlite.analysis.profile_analysis import Analysis  # a summary starts sooner without it
 
-    return Analysis(
-        profile, replace(CodeChoices.of(SettingsFile.of_user().read()), options=owners_by_pattern(arguments))
-    )
+    return Analysis(profile, code_choices(arguments))
+
+
+def code_choices(arguments: Namespace) -> CodeChoices:
+    return replace(CodeChoices.of(SettingsFile.of_user().read()), options=owners_by_pattern(arguments))
 
 
 def owners_by_pattern(arguments: Namespace) -> dict[str, str]:

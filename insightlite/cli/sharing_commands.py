@@ -9,15 +9,14 @@ from insightlite.analysis.compare.comparability import measure_alike, share_noth
 from insightlite.analysis.compare.comparison import (
     REGRESSION_FROM,
     Comparison,
-    Step,
-    failed_step,
     is_slower,
-    step_after,
 )
 from insightlite.analysis.compare.comparison import compare as compare_analyses
 from insightlite.analysis.compare.medians import is_named
+from insightlite.analysis.compare.series import Step, failed_step, of_the_same_work, step_after
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import selection_of
+from insightlite.analysis.work import is_same_work
 from insightlite.cli import inputs, terminal
 from insightlite.cli.streams import tell
 from insightlite.model.benchmark import Check
@@ -42,7 +41,7 @@ def compare(arguments: Namespace) -> int:
     """Of a series, the comparison and the check are those of its last step."""
     limit = arguments.fail_slower
     runs = _runs_to_compare(arguments.paths, limit is not None, arguments.kernel)
-    steps: list[Step] = []
+    is_a_folder, steps = len(arguments.paths) == 1, list[Step]()
     last_two: list[Analysis] = []
     for run in runs:
         try:
@@ -53,14 +52,19 @@ def compare(arguments: Namespace) -> int:
             terminal.warn(str(error))
             steps.append(failed_step(run, str(error)))
             continue
-        steps.append(step_after(steps, last_two[-1].profile if last_two else None, analysis))
+        steps.append(step_after(steps, last_two[-1] if last_two else None, analysis, is_a_folder))
         last_two = [*last_two[-1:], analysis]
     if len(last_two) < 2:
         raise InputError(_("fewer than two of the runs can be read"))
-    comparison, threshold = (
-        _compared(last_two[0], last_two[1], arguments.kernel),
-        REGRESSION_FROM if limit is None else limit / 100,
-    )
+    before, after = last_two
+    if is_a_folder and not is_same_work(before.work, after.work):
+        if earlier := of_the_same_work(steps, after.work)[:-1]:
+            before = _analysis(arguments, earlier[-1].run)
+        elif limit is not None:
+            cause = _("no earlier run is of the same kernel and shape, so --fail-slower cannot be checked")
+            raise file_error(after.profile.run.shown(), cause)
+    comparison = _compared(before, after, arguments.kernel)
+    threshold = REGRESSION_FROM if limit is None else limit / 100
     for step in steps[:-1]:
         for doubt in step.warnings if len(runs) > 2 else ():
             terminal.warn(f"{step.run.shown()}: {doubt}")
@@ -77,7 +81,12 @@ def compare(arguments: Namespace) -> int:
 
 def _runs_to_compare(paths: list[Path], for_gate: bool, kernel: str | None) -> list[Run]:
     if len(paths) > 1:
-        return [inputs.run_to_compare(path, for_gate=for_gate, kernel=kernel) for path in paths]
+        earlier = [inputs.baseline_run(path, for_gate, kernel) for path in paths[:-1]]
+        is_handle = str(paths[-1]).startswith("@")  # else the run that is judged must be there
+        return [
+            *earlier,
+            (inputs.baseline_run if is_handle else inputs.run_to_compare)(paths[-1], for_gate=for_gate, kernel=kernel),
+        ]
     found = inputs.of_kernel(inputs.search(paths[0]), kernel)
     if for_gate:
         inputs.refuse_if_outdated(found, found.newest)
@@ -132,7 +141,7 @@ def report(arguments: Namespace) -> int:
     if arguments.output != _STDOUT and arguments.output.suffix.lower() not in (".html", ".htm"):
         raise file_error(arguments.output, _("the name must end in .html"))
     if arguments.baseline:
-        runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
+        runs = [inputs.baseline_run(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
         page = pages.comparison_page(_compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1])))
     else:
         found = inputs.search(arguments.path)
@@ -172,7 +181,7 @@ def _export_comparison(arguments: Namespace, chosen: str) -> int:
     if name not in COMPARISON_TABLE_NAMES or chosen == "perfetto" or not inputs.scope_of(arguments).is_whole:
         text = _("--baseline takes no selection, and needs one of these as --table: {names}")
         raise InputError(text.format(names=", ".join(COMPARISON_TABLE_NAMES)))
-    runs = [inputs.run_to_compare(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
+    runs = [inputs.baseline_run(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
     comparison = _compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1]))
     chunks = [comparison_tables(comparison)[name.replace("-", "_")]]
     pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, comparison.warnings)

@@ -19,15 +19,19 @@ _REDRAW_S = 0.1
 _LOG_EVERY_S = 2.0
 
 
-def show(lines: Iterable[str]) -> None:
+def show(lines: Iterable[str]) -> bool:
+    """Returns whether anyone is still reading."""
     with standard_output() as output:
         for line in lines:
             print(harmless(line), file=output)
+        output.flush()
+        return True
+    return False
 
 
-def show_json(document: Document, is_brief: bool = False) -> None:
+def show_json(document: Document, is_brief: bool = False, keeps_last: str = "") -> None:
     with standard_output() as output:
-        print(brief_json(document) if is_brief else json.dumps(document, indent=1), file=output)
+        print(brief_json(document, keeps_last) if is_brief else json.dumps(document, indent=1), file=output)
 
 
 def show_bytes(pieces: Iterable[bytes]) -> None:
@@ -50,7 +54,9 @@ class ProgressLine:
 
     def update(self, done_bytes: int, total_bytes: int) -> None:
         text = _("Reading: {progress}").format(progress=self._text.at(done_bytes, total_bytes))
-        is_last = done_bytes >= total_bytes and self._drawn
+        self.say(text, is_last=done_bytes >= total_bytes and bool(self._drawn))
+
+    def say(self, text: str, is_last: bool = False) -> None:
         if time.monotonic() < self._due and not is_last:
             return
         self._due = time.monotonic() + (_REDRAW_S if self._redraws else _LOG_EVERY_S)

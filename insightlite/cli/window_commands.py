@@ -41,7 +41,7 @@ def screenshot(arguments: Namespace) -> int:
     table = inputs.table_of_runs(arguments, found) if arguments.view == "launches" else None
     profile = table or inputs.open_profile(arguments, found)
     selection = selection_of(profile, inputs.scope_of(arguments))
-    baseline = inputs.read(arguments, inputs.run_to_compare(arguments.baseline)) if arguments.baseline else None
+    baseline = inputs.read(arguments, inputs.baseline_run(arguments.baseline)) if arguments.baseline else None
     wants_counters = arguments.page or arguments.block is not None
     block = inputs.block_of(arguments, profile) if wants_counters or arguments.view == "details" else None
     with _loading_qt():

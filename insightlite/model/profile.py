@@ -8,6 +8,7 @@ from insightlite.model.benchmark import Benchmark
 from insightlite.model.board import Board
 from insightlite.model.code import Code
 from insightlite.model.instruction_set import InstructionSet
+from insightlite.model.kept import KeptFigures
 from insightlite.model.launches import Launches
 from insightlite.model.run import Run
 from insightlite.model.timeline import PS_PER_US, Timeline
@@ -60,9 +61,12 @@ class Profile:
     retimed: "Callable[[float], Profile] | None" = None
     lacks_clock: bool = False  # ticks stand in for nanoseconds, so no time is known in µs
     times_host: bool = False  # for want of device events
+    kept: KeptFigures | None = None  # all that there is, of a run whose files are gone
 
     @property
     def duration_us(self) -> float | None:
+        if self.kept:
+            return self.kept.duration_us
         if self.board:
             return self.board.facts.duration_us
         if self.benchmarks:
@@ -87,12 +91,12 @@ class Profile:
 
     @property
     def can_be_diagnosed(self) -> bool:
-        return bool(self.board or (self.timeline and self.instruction_set))
+        return bool(self.board or (self.timeline and self.instruction_set) or (self.kept and self.kept.is_diagnosed))
 
     @property
     def is_preview(self) -> bool:
         """Its trace is still being read."""
-        return not (self.timeline or self.board or self.launches or self.host or self.untraced)
+        return not (self.timeline or self.board or self.launches or self.host or self.untraced or self.kept)
 
     def prepare(self) -> None:
         """Computes what is otherwise left to its first use, which may be on the GUI thread."""

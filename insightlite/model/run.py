@@ -61,6 +61,7 @@ class Run:
     # If it stands for many launches of its kernel, as the one of median duration: the durations of all.
     launches_us: tuple[float, ...] = field(default=(), compare=False)
     mirror: Mirror | None = field(default=None, compare=False)
+    record: int | None = None  # its number in the history, if it is read from there
 
     @property
     def kind_text(self) -> str:

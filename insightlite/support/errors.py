@@ -22,6 +22,8 @@ _CAUSES = {
 
 
 EXIT_BAD_INPUT = 2
+# Codes of InputError.
+MISSING, UNREACHABLE, LOGIN_REFUSED = "missing", "unreachable", "login-refused"
 
 
 class InputError(Exception):
@@ -34,6 +36,10 @@ class InputError(Exception):
 
 def file_error(path: Path | str, cause: str | OSError) -> InputError:
     return InputError(f"{path}: {cause_of(cause) if isinstance(cause, OSError) else cause}")
+
+
+def missing(path: Path | str) -> InputError:
+    return InputError(f"{path}: {_('no such file or folder')}", MISSING)
 
 
 def no_window(cause: str) -> InputError:

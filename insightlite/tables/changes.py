@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from insightlite.analysis.compare.comparison import Comparison, Step, speedup_of
+from insightlite.analysis.compare.comparison import Comparison, speedup_of
 from insightlite.analysis.compare.figures import Change, difference, time_difference
 from insightlite.analysis.compare.findings import FindingChange
 from insightlite.analysis.compare.lines import LineChange
+from insightlite.analysis.compare.series import Step
 from insightlite.model.fields import Unit
 from insightlite.model.timeline import in_us
 from insightlite.model.warnings import WarningCode, sentences_of
@@ -235,8 +236,12 @@ def series_table(steps: Sequence[Step], threshold: float) -> Table:
             relative_column([s.previous_us for s in steps], [s.duration_us for s in steps]), definition=against_previous
         ),
     ]
+    columns.append(column("kernel", _("Kernel"), Unit.TEXT, lambda step: step.work and (step.work.title or None)))
     note = _(
         "Change is against the run before, and speed-up against the first. A regression is over {share:g}% slower."
     )
     shown = ("name", "duration_us", "change_us", "relative", "speedup", "regression", "bound", "problems")
-    return Table(columns, shown, _("Series"), note.format(share=threshold * 100))
+    is_mixed = len({step.work.title for step in steps if step.work}) > 1
+    return Table(
+        columns, (shown[0], *["kernel"] * is_mixed, *shown[1:]), _("Series"), note.format(share=threshold * 100)
+    )

@@ -100,6 +100,11 @@ class Table(TreeLevel):
         """With these columns first."""
         return replace(self, columns=[*(self[key] for key in keys), *(c for c in self.columns if c.key not in keys)])
 
+    def without_empty(self) -> "Table":
+        """Without the columns in which people would see nothing."""
+        rows = [self.source_row(row) for row in range(len(self))]
+        return replace(self, shown=[c.key for c in self.shown_columns if any(c.cell_at(row).text for row in rows)])
+
     def without_times(self) -> "Table":
         """For a profile with no clock, whose times are ticks."""
         unknown = np.full(len(self.columns[0].values), None)

@@ -81,6 +81,20 @@ def headline(comparison: Comparison) -> Headline:
     return whole
 
 
+def factor_text(before_us: float, after_us: float) -> str:
+    if before_us == after_us:
+        return _("The same duration")
+    text = (
+        _("{factor}× as fast ({time}, {share})") if after_us < before_us else _("{factor}× as slow ({time}, {share})")
+    )
+    factor = max(before_us / after_us, after_us / before_us)
+    return text.format(
+        factor=f"{factor:.2f}" if factor >= 1.005 else f"{factor:.3f}",
+        time=signed_time(after_us - before_us),
+        share=signed_share(before_us, after_us),
+    )
+
+
 def _of_the_whole(comparison: Comparison) -> Headline:
     before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
     durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
@@ -100,13 +114,8 @@ def _of_the_whole(comparison: Comparison) -> Headline:
         return Headline(durations, _("No change") if is_same else _("The same duration"), 0, [])
     if abs(speedup - 1) < _NEXT_TO_NOTHING:
         return Headline(durations, _("All but the same duration ({time})").format(time=signed_time(change_us)), 0, [])
-    text = _("{factor}× as fast ({time}, {share})") if speedup > 1 else _("{factor}× as slow ({time}, {share})")
-    factor = max(speedup, 1 / speedup)
-    outcome = text.format(
-        factor=f"{factor:.2f}" if factor >= 1.005 else f"{factor:.3f}",
-        time=signed_time(change_us),
-        share=signed_share(before_us, after_us),
-    )
+    assert before_us and after_us
+    factor, outcome = max(speedup, 1 / speedup), factor_text(before_us, after_us)
     moved = _what_moved(comparison, change_us)
     if comparison.after.profile.run.kind != "simulator" and factor - 1 < _MAY_BE_NOISE:
         moved.append(_("Runs on hardware vary. Repeat both before you trust a change this small."))

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
+from insightlite.analysis.whose_code.function_names import function_at
 from insightlite.model.code import Frame
-from insightlite.wording.function_names import function_at
 from tests.helpers.profiles import write, write_container
 from tests.helpers.window import names_in, table_of
 

@@ -32,12 +32,19 @@ def changed_balance(comparison: Comparison) -> tuple[Load, Load] | None:
     return (before, after) if explained >= _MOST_OF_THE_CHANGE else None
 
 
-def _load(analysis: Analysis) -> Load | None:
-    times_us: list[float] = []
+def core_times_us(analysis: Analysis) -> list[float]:
+    """Of the working cores of the side that runs longest."""
+    if kept := analysis.profile.kept:
+        return kept.core_times_us
     if board := analysis.profile.board:
         chosen = board.sub_blocks.working_sides().get(longest_side(board.sub_blocks))
-        times_us = [] if chosen is None else board.sub_blocks.time_us[chosen].tolist()
-    elif analysis.profile.can_be_diagnosed:
-        sides = ([core.span_ps / PS_PER_US for core in side.cores] for side in analysis.figures().summary.sides)
-        times_us = max(sides, key=max, default=[])
+        return [] if chosen is None else [time for time in board.sub_blocks.time_us[chosen].tolist() if time >= 0]
+    if not analysis.profile.can_be_diagnosed:
+        return []
+    sides = ([core.span_ps / PS_PER_US for core in side.cores] for side in analysis.figures().summary.sides)
+    return max(sides, key=max, default=[])
+
+
+def _load(analysis: Analysis) -> Load | None:
+    times_us = core_times_us(analysis)
     return Load(max(times_us), sum(times_us) / len(times_us)) if sum(times_us) > 0 else None

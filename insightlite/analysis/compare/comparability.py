@@ -1,25 +1,26 @@
 """Why two runs may not be comparable."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from insightlite.analysis.compare.medians import MedianChange
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.work import is_same_kernel, is_version_of, writes_another_amount
 from insightlite.model.benchmark import Benchmark
 from insightlite.model.code import base_name
+from insightlite.model.kept import Work
 from insightlite.model.profile import Events, Profile
 from insightlite.model.timeline import EventClass, PipeKind, Timeline
 from insightlite.model.warnings import ProfileWarning, WarningCode
 from insightlite.support.i18n import _
 
 _SAME_CLOCK = 0.01
-_OTHER_WORK, _FEW_BYTES = 1.25, 65536  # [H] a factor in the bytes written; and what start-up code may write
 
 
 def comparison_warnings(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]) -> Iterator[ProfileWarning]:
     yield from mismatches(before.profile, after.profile)
+    yield from _other_work(before.work, after.work)
     has_lines = [bool(analysis.lines.user_lines) for analysis in (before, after)]
     if has_lines[0] != has_lines[1]:
         yield WarningCode.LINES_NOT_PAIRED.says(_("Only one run has source lines, so lines are not compared."))
@@ -33,6 +34,21 @@ def comparison_warnings(before: Analysis, after: Analysis, diffs: Sequence[FileD
     yield from (warning.code.says(_("After: {text}"), text=warning) for warning in after.profile.warnings)
 
 
+def _other_work(before: Work, after: Work) -> Iterator[ProfileWarning]:
+    if (
+        before.kind == after.kind == "simulator"
+        and before.kernel
+        and after.kernel
+        and not is_same_kernel(before, after)
+    ):
+        names = (before.kernel, after.kernel) if before.kernel != after.kernel else (before.file, after.file)
+        text = _("The runs are of different kernels: {before} and {after}.")
+        yield WarningCode.DIFFERENT_SETUP.says(text, before=names[0], after=names[1])
+    elif before.kind == after.kind and writes_another_amount(before, after):
+        text = _("The runs write {before:,.0f} and {after:,.0f} bytes. Check that they have the same shape.")
+        yield WarningCode.DIFFERENT_SETUP.says(text, before=before.written_bytes, after=after.written_bytes)
+
+
 def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
     if before.run.kind != after.run.kind:
         text = _("The runs are of different kinds, {before} and {after}. Their times do not measure the same thing.")
@@ -42,20 +58,16 @@ def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
         yield WarningCode.DIFFERENT_SETUP.says(
             _("The runs are of different chips: {before} and {after}."), before=before.chip, after=after.chip
         )
-    old_mhz, new_mhz = _mhz(before), _mhz(after)
+    old_mhz, new_mhz = mhz_of(before), mhz_of(after)
     if old_mhz and new_mhz and abs(new_mhz / old_mhz - 1) > _SAME_CLOCK:
         text = _("The clocks differ: {before:g} and {after:g} MHz. That alone changes the times.")
         yield WarningCode.DIFFERENT_SETUP.says(text, before=old_mhz, after=new_mhz)
-    if before.board and after.board and before.board.facts.name != after.board.facts.name:
+    are_versions = before.run.name != after.run.name and is_version_of(before.run.name, after.run.name)
+    if before.board and after.board and before.board.facts.name != after.board.facts.name and not are_versions:
         text = _("The kernels have different names: {before} and {after}.")
         yield WarningCode.DIFFERENT_SETUP.says(
             text, before=before.board.facts.name or "?", after=after.board.facts.name or "?"
         )
-    if before.board and after.board:
-        old_bytes, new_bytes = (float(board.sub_blocks.written_bytes.sum()) for board in (before.board, after.board))
-        if min(old_bytes, new_bytes) > _FEW_BYTES and abs(math.log(new_bytes / old_bytes)) > math.log(_OTHER_WORK):
-            text = _("The runs write {before:,.0f} and {after:,.0f} bytes. Check that they have the same shape.")
-            yield WarningCode.DIFFERENT_SETUP.says(text, before=old_bytes, after=new_bytes)
     if share_nothing(before, after):
         yield WarningCode.NOT_COMPARABLE.says(_("The runs have no kernel in common."))
     if not measure_alike(before, after):
@@ -75,16 +87,16 @@ def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
             yield WarningCode.DIFFERENT_SETUP.says(
                 _("{model} ran with other settings: {changes}."), model=new_run.name, changes="; ".join(differing)
             )
-    if before.timeline and after.timeline and before.events is not Events.OTHER:
-        if _writes_out(before.timeline) and not _writes_out(after.timeline):
-            yield WarningCode.DIFFERENT_SETUP.says(_("The run after copies no result out, and the run before does."))
-        old, new = ({group.name for group in timeline.groups} for timeline in (before.timeline, after.timeline))
-        if old != new:
-            text = _(
-                "The runs record different cores: {before} before, {after} after, {both} in both. "
-                "Sums over cores do not compare."
-            )
-            yield WarningCode.DIFFERENT_SETUP.says(text, before=len(old), after=len(new), both=len(old & new))
+    wrote_out = before.timeline and before.events is not Events.OTHER and _writes_out(before.timeline)
+    if wrote_out and after.timeline and not _writes_out(after.timeline):
+        yield WarningCode.DIFFERENT_SETUP.says(_("The run after copies no result out, and the run before does."))
+    old, new = Coverage.of(before).cores, Coverage.of(after).cores
+    if old and new and old != new and Events.OTHER not in (before.events, after.events):
+        text = _(
+            "The runs record different cores: {before} before, {after} after, {both} in both. "
+            "Sums over cores do not compare."
+        )
+        yield WarningCode.DIFFERENT_SETUP.says(text, before=len(old), after=len(new), both=len(old & new))
 
 
 def other_shapes(medians: Sequence[MedianChange]) -> Iterator[ProfileWarning]:
@@ -116,7 +128,8 @@ class Coverage(NamedTuple):
     @staticmethod
     def of(profile: Profile) -> "Coverage":
         groups = profile.timeline.groups if profile.timeline else ()
-        return Coverage(profile.is_incomplete, profile.is_partial, frozenset(group.name for group in groups))
+        cores = profile.kept.cores if profile.kept else (group.name for group in groups)
+        return Coverage(profile.is_incomplete, profile.is_partial, frozenset(cores))
 
     def compares_with(self, other: "Coverage") -> bool:
         """Two parts of runs do, if they are of the same cores."""
@@ -144,7 +157,7 @@ def benchmark_pairs(before: Profile, after: Profile) -> list[tuple[Benchmark, Be
     return [(old, new) for old in before.benchmarks for new in after.benchmarks if is_single or old.name == new.name]
 
 
-def _mhz(profile: Profile) -> float | None:
+def mhz_of(profile: Profile) -> float | None:
     if profile.board:
         return profile.board.facts.current_mhz or profile.board.facts.rated_mhz
     return profile.clock.mhz if profile.clock else None

@@ -1,16 +1,13 @@
 """Two runs side by side, and a series of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from insightlite.analysis.compare import figures
 from insightlite.analysis.compare.comparability import (
-    Coverage,
     comparison_warnings,
     incomplete_run,
     measure_alike,
-    mismatches,
     other_shapes,
 )
 from insightlite.analysis.compare.figures import Change, changes_of, difference
@@ -21,7 +18,6 @@ from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
-from insightlite.model.run import Run
 from insightlite.model.warnings import ProfileWarning
 from insightlite.support.errors import never_cancel
 
@@ -101,73 +97,27 @@ def compare(
     before, after = before.completed(checkpoint), after.completed(checkpoint)
     diffs, lines = line_changes(before, after, checkpoint)
 
-    def of_both(figures_of: Callable[[Analysis], figures.NamedTimes]) -> list[Change]:
-        changes = changes_of(figures_of, before, after)
-        return changes if figures_of(before) != figures.NONE != figures_of(after) else []
+    def of_both(subject: str) -> list[Change]:
+        return changes_of(subject, before, after)
 
-    are_traces = all(each.profile.can_be_diagnosed and not each.profile.board for each in (before, after))
-    has_sides = are_traces and (figures.has_two_sides(before) or figures.has_two_sides(after))
+    has_sides = figures.has_two_sides(before) or figures.has_two_sides(after)
     return Comparison(
         before=before,
         after=after,
         warnings=[*comparison_warnings(before, after, diffs), *other_shapes(medians)],
-        critical_path=of_both(figures.critical_path),
-        pipes=of_both(figures.pipes),
-        waits=of_both(figures.waits),
-        side_pipes=of_both(figures.side_pipes) if has_sides else [],
-        side_waits=of_both(figures.side_waits) if has_sides else [],
-        cores=of_both(figures.cores) if before.profile.run.kind == after.profile.run.kind else [],
-        instructions=of_both(figures.instructions),
+        critical_path=of_both("critical_path"),
+        pipes=of_both("pipes"),
+        waits=of_both("waits"),
+        side_pipes=of_both("side_pipes") if has_sides else [],
+        side_waits=of_both("side_waits") if has_sides else [],
+        cores=of_both("cores") if before.profile.run.kind == after.profile.run.kind else [],
+        instructions=of_both("instructions"),
         kernels=[]
         if len(before.profile.benchmarks) == len(after.profile.benchmarks) == 1
-        else [change for change in of_both(figures.kernels) if kernel is None or is_named(kernel, change.name)],
+        else [change for change in of_both("kernels") if kernel is None or is_named(kernel, change.name)],
         diffs=diffs,
         lines=lines,
         findings=finding_changes(before, after, diffs),
         medians=medians,
         is_of_medians=bool(medians and (kernel or before.profile.board)),
-    )
-
-
-class Step(NamedTuple):
-    """One run of a series. It keeps little, so that a long series fits in memory."""
-
-    run: Run
-    duration_us: float | None
-    previous_us: float | None  # of the last run before it whose duration compares with its own
-    first_us: float | None
-    bound: str | None
-    problems: list[str]
-    warnings: list[ProfileWarning]
-    failure: str = ""  # why it could not be read
-    coverage: Coverage | None = None
-
-    def is_regression(self, by_more_than: float) -> bool:
-        return is_slower(self.previous_us, self.duration_us, by_more_than)
-
-
-def failed_step(run: Run, cause: str) -> Step:
-    return Step(run, None, None, None, None, [], [], cause)
-
-
-def step_after(steps: Sequence[Step], previous: Profile | None, analysis: Analysis) -> Step:
-    profile, diagnosis = analysis.profile, analysis.diagnosis()
-    coverage = Coverage.of(profile)
-    results = [
-        (s.duration_us, s.coverage) for s in steps if s.duration_us and s.coverage and not s.coverage.is_incomplete
-    ]
-    durations = [duration_us for duration_us, other in results if coverage.compares_with(other)]
-    is_first = not results and not coverage.is_incomplete
-    return Step(
-        run=profile.run,
-        duration_us=profile.duration_us,
-        previous_us=durations[-1] if durations else None,
-        first_us=durations[0] if durations else profile.duration_us if is_first else None,
-        bound=diagnosis.bound,
-        problems=list(dict.fromkeys(f.rule.id for f in diagnosis.findings if diagnosis.is_problem(f))),
-        warnings=[
-            *(warning for warning in profile.warnings if warning.voids_duration),
-            *(mismatches(previous, profile) if previous else ()),
-        ],
-        coverage=coverage,
     )

@@ -62,9 +62,19 @@ def time_difference(before_us: float | None, after_us: float | None) -> float | 
     return 0.0 if change_us and abs(change_us) < _ROUNDING_US else change_us
 
 
-def changes_of(figures_of: Callable[[Analysis], NamedTimes], before: Analysis, after: Analysis) -> list[Change]:
-    """Largest first."""
-    old, new = figures_of(before), figures_of(after)
+def times_of(subject: str, analysis: Analysis) -> NamedTimes:
+    """`subject` is a key of SUBJECTS."""
+    if (kept := analysis.profile.kept) is None:
+        return SUBJECTS[subject](analysis)
+    times = kept.times.get(subject)
+    return NamedTimes({name: Figure(*x) for name, x in times.named.items()}, Figure(*times.absent)) if times else NONE
+
+
+def changes_of(subject: str, before: Analysis, after: Analysis) -> list[Change]:
+    """Largest first. There are none unless both runs have such figures."""
+    old, new = times_of(subject, before), times_of(subject, after)
+    if NONE in (old, new):
+        return []
     changes = [
         Change(name, old.named.get(name, old.absent), new.named.get(name, new.absent))
         for name in dict.fromkeys([*old.named, *new.named])
@@ -90,10 +100,14 @@ def side_waits(analysis: Analysis) -> NamedTimes:
 
 
 def has_two_sides(analysis: Analysis) -> bool:
-    return len(analysis.figures().summary.sides) > 1
+    if kept := analysis.profile.kept:
+        return kept.has_two_sides
+    return analysis.profile.timeline is not None and len(analysis.figures().summary.sides) > 1
 
 
 def _by_side_and_pipe(analysis: Analysis, waiting: bool) -> NamedTimes:
+    if analysis.profile.board or not analysis.profile.can_be_diagnosed:
+        return NONE
     sides = analysis.figures().summary.sides
     return _of_traced_pipes(analysis, {f"{s.name}.{pipe.name}": pipe for s in sides for pipe in s.pipes}, waiting)
 
@@ -140,6 +154,8 @@ def _absent(analysis: Analysis) -> Figure:
 
 
 def working_cores(analysis: Analysis) -> int:
+    if kept := analysis.profile.kept:
+        return kept.working_cores
     if board := analysis.profile.board:
         return int((~board.sub_blocks.is_idle).sum())
     return (
@@ -194,6 +210,19 @@ def kernels(analysis: Analysis) -> NamedTimes:
             for i, name in enumerate(launches.kernels)
         }
     )
+
+
+# The keys are stored with the figures of a run.
+SUBJECTS: dict[str, Callable[[Analysis], NamedTimes]] = {
+    "critical_path": critical_path,
+    "pipes": pipes,
+    "waits": waits,
+    "side_pipes": side_pipes,
+    "side_waits": side_waits,
+    "cores": cores,
+    "instructions": instructions,
+    "kernels": kernels,
+}
 
 
 def counter_changes(before: Analysis, after: Analysis, with_repeats: bool) -> list[CounterChange]:

@@ -9,7 +9,7 @@ from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.rules import bound_line
 from insightlite.analysis.rules.diagnosis import Diagnosis
-from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding
+from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Rule
 from insightlite.model.code import Frame
 
 
@@ -47,23 +47,23 @@ def finding_changes(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]
                 changes.append(FindingChange(Status.UNCHANGED, finding, twin))
                 old.remove(finding)
                 new.remove(twin)
-    is_like = bool(before.profile.board) == bool(after.profile.board) and not incomplete_run(
+    is_like = (before.profile.run.kind == "board") == (after.profile.run.kind == "board") and not incomplete_run(
         before.profile, after.profile
     )
     changes += [
-        FindingChange(Status.FIXED if is_like and _would_show(after.diagnosis(), f) else Status.UNKNOWN, f, None)
+        FindingChange(Status.FIXED if is_like and would_show(after.diagnosis(), f.rule) else Status.UNKNOWN, f, None)
         for f in old
     ]
     changes += [
-        FindingChange(Status.NEW if is_like and _would_show(before.diagnosis(), f) else Status.UNKNOWN, None, f)
+        FindingChange(Status.NEW if is_like and would_show(before.diagnosis(), f.rule) else Status.UNKNOWN, None, f)
         for f in new
     ]
     return sorted(changes, key=lambda change: (list(Status).index(change.status), -(change.finding.gain_ps or 0)))
 
 
-def _would_show(diagnosis: Diagnosis, finding: Finding) -> bool:
+def would_show(diagnosis: Diagnosis, rule: Rule) -> bool:
     problems = (other.rule for other in diagnosis.findings if diagnosis.is_problem(other))
-    return finding.rule in diagnosis.checked and not any(finding.rule.id in rule.explains for rule in problems)
+    return rule in diagnosis.checked and not any(rule.id in problem.explains for problem in problems)
 
 
 def _place_after(frame: Frame | None, diffs: Sequence[FileDiff]) -> Frame | None:

@@ -86,7 +86,7 @@ def _texts(before: Analysis, after: Analysis) -> tuple[dict[str, str], dict[str,
 
 def _side(analysis: Analysis, cost: LineCost | None) -> LineSide:
     costs: LineCosts = analysis.lines
-    is_timed = costs.table is None
+    is_timed = analysis.profile.kept.lines_are_timed if analysis.profile.kept else costs.table is None
 
     def in_us(time_ps: int | None, is_known: bool) -> float | None:
         return (time_ps or 0) / PS_PER_US if is_known else None

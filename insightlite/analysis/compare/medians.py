@@ -63,7 +63,7 @@ def median_changes(before: Profile, after: Profile, pattern: str | None) -> list
     """Of tables of launches, and of a kernel that was launched many times. The worst comes first."""
     if before.launches and after.launches and not (before.benchmarks or after.benchmarks):
         by_shape = all(side.launches and side.launches.shapes and any(side.launches.shapes) for side in (before, after))
-        old, new = (_of_launches(side, by_shape) for side in (before, after))
+        old, new = (timings_by_kernel(side, by_shape) for side in (before, after))
         changes = [MedianChange(*key, old.get(key), new.get(key), _JITTER_US) for key in dict.fromkeys([*old, *new])]
         changes = [change for change in changes if pattern is None or is_named(pattern, change.kernel)]
         return sorted(changes, key=lambda change: (-max(1, change.factor), -abs(change.change_us or 0)))
@@ -74,7 +74,7 @@ def median_changes(before: Profile, after: Profile, pattern: str | None) -> list
     return []
 
 
-def _of_launches(profile: Profile, by_shape: bool) -> dict[tuple[str, str | None], Timing]:
+def timings_by_kernel(profile: Profile, by_shape: bool) -> dict[tuple[str, str | None], Timing]:
     launches = profile.launches
     assert launches
     durations: dict[tuple[str, str | None], list[float]] = defaultdict(list)

@@ -12,7 +12,8 @@ from insightlite.analysis.dependencies.pipeline import Overlap, TileLoop, overla
 from insightlite.analysis.dependencies.program import Program, RowIndices, is_among
 from insightlite.analysis.whose_code.attribution import NO_LINE, Attribution
 from insightlite.model.instruction_set import Copy, Op, VectorUse
-from insightlite.model.timeline import EventClass, Track
+from insightlite.model.timeline import EventClass, PipeKind, Track
+from insightlite.support.errors import never_cancel
 
 SAMPLES_PER_SITE = 32
 _MAX_SITES = 2000  # of a lane, the busiest
@@ -95,6 +96,20 @@ def audit(
             if not program.is_scalar(track.lane):
                 _audit_track(program, attribution, track, modes, found, checkpoint)
     return sorted(found.values(), key=lambda each: -each.time_ps)
+
+
+def written_bytes(program: Program, attribution: Attribution) -> float | None:
+    """By all cores to global memory, from a sample of each copy's executions. None if some operands were not read."""
+    found: dict[tuple[CodeLocation, str, str], Audit] = {}
+    for group in program.timeline.group_spans_ps:
+        for track in program.tracks_of(group, EventClass.WORK):
+            if program.timeline.lanes[track.lane].kind in (PipeKind.STORE, PipeKind.DRAIN):
+                _audit_track(program, attribution, track, _Modes(program, group), found, never_cancel)
+    if not all(each.copies for each in found.values()):
+        return None
+    return (
+        sum(copy.size * weight for each in found.values() for copy, weight in each.copies if copy.is_external) or None
+    )
 
 
 class CoreAudit(NamedTuple):

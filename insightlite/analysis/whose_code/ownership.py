@@ -59,6 +59,11 @@ class Ownership:
             )
         return self._owners[file]
 
+    @property
+    def entry(self) -> str | None:
+        """The file that most stacks start in."""
+        return next(iter(self._entries), None)
+
     def is_user(self, file: str) -> bool:
         return self.owner_of(file).is_user
 

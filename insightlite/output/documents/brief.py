@@ -14,9 +14,10 @@ _ANSWER = ("findings", "warnings", "warning_codes", "medians")  # cut last
 _ANSWER_WEIGHT = 0.1
 
 
-def brief_json(document: Document) -> str:
+def brief_json(document: Document, keeps_last: str = "") -> str:
+    """`keeps_last` is the key of a list whose last rows matter most."""
     left_out: Counter[str] = Counter()
-    brief = _capped(document, "", left_out)
+    brief = _capped({**document, **({keeps_last: document[keeps_last][::-1]} if keeps_last else {})}, "", left_out)
     while len(text := _compact({**brief, "left_out": left_out})) > MAX_BYTES:
         if not (lists := list(_lists_in(brief, ""))):
             break
@@ -24,7 +25,7 @@ def brief_json(document: Document) -> str:
         kept = len(rows) * 3 // 4
         left_out[name] += len(rows) - kept
         del rows[kept:]
-    return text
+    return _compact({**brief, keeps_last: brief[keeps_last][::-1], "left_out": left_out}) if keeps_last else text
 
 
 def _compact(value: Any) -> str:

@@ -41,6 +41,13 @@ def one_kernels_run(found: Found) -> Run:
     return _median_launch(found.newest, found.runs)
 
 
+def each_kernels_run(runs: list[Run]) -> list[Run]:
+    """Of the runs that one profiling left: no by-product, and one for all the launches of a kernel."""
+    own = [run for run in runs if not run.is_by_product] or runs
+    last = {run.path.parent if run.kind == "board" and run.path.name.isdecimal() else run.path: run for run in own}
+    return [_median_launch(run, own) for run in last.values()]
+
+
 def _median_launch(run: Run, runs: list[Run]) -> Run:
     """The collector numbers the folders of a kernel's launches."""
     launches = [each for each in runs if each.path.parent == run.path.parent and each.path.name.isdecimal()]

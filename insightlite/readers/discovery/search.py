@@ -14,12 +14,19 @@ from insightlite.readers.discovery import passed_over
 from insightlite.readers.discovery.catalog import READERS
 from insightlite.readers.discovery.passed_over import PassedOver
 from insightlite.readers.files.archives import is_archive, unpack_archive
-from insightlite.readers.files.folder import CORE_FOLDER, NOT_SEARCHED, RAW_DATA, Folder, is_collected, natural_key
+from insightlite.readers.files.folder import (
+    CORE_FOLDER,
+    NOT_SEARCHED,
+    RAW_DATA,
+    Folder,
+    is_collectors_name,
+    natural_key,
+)
 from insightlite.readers.files.unreadable import what_is_read, why_unreadable
 from insightlite.readers.remote.fetch import sketch
 from insightlite.readers.remote.listing import list_server
 from insightlite.support.addresses import absolute, address_of
-from insightlite.support.errors import InputError, file_error, never_cancel
+from insightlite.support.errors import InputError, file_error, missing, never_cancel
 from insightlite.support.i18n import _
 
 # Of those that hold no run. Past the second limit, only runs that are folders are still found.
@@ -62,12 +69,12 @@ def find_runs(
     return find_here(absolute(path), checkpoint)
 
 
-def find_on_server(mirror: Mirror, context: LoadContext, skipped: Set[Path] = frozenset()) -> Found:
+def find_on_server(mirror: Mirror, context: LoadContext, skipped: Set[Path] | None = None) -> Found:
     def shown(path: Path) -> Path:
         return Path(mirror.translate(str(path)))
 
     try:
-        sketch(mirror, context, skipped=filter(is_collected, skipped))
+        sketch(mirror, context, skipped=[path for path in skipped or () if is_collectors_name(path.name)])
         found = find_here(mirror.target, context.checkpoint, skipped)
     except OSError as error:
         raise file_error(error.filename or mirror.folder, error) from error
@@ -87,8 +94,8 @@ def find_on_server(mirror: Mirror, context: LoadContext, skipped: Set[Path] = fr
     return Found(found.root, runs, found.is_complete and mirror.is_complete, unreadable)
 
 
-def find_here(path: Path, checkpoint: Callable[[], None], skipped: Set[Path] = frozenset()) -> Found:
-    """`skipped` are folders and files whose runs the caller knows. With any, finding no other is no error."""
+def find_here(path: Path, checkpoint: Callable[[], None], skipped: Set[Path] | None = None) -> Found:
+    """`skipped` are folders and files whose runs the caller knows. If given, finding no other is no error."""
     try:
         if (
             not path.exists()
@@ -104,7 +111,7 @@ def find_here(path: Path, checkpoint: Callable[[], None], skipped: Set[Path] = f
                 return _search(enclosing, checkpoint)
             raise
     except FileNotFoundError as error:
-        raise file_error(error.filename or path, _("no such file or folder")) from error
+        raise missing(error.filename or path) from error
     except OSError as error:
         raise file_error(error.filename or path, error) from error
 
@@ -154,7 +161,7 @@ def _enclosing(path: Path) -> Path | None:
     return None
 
 
-def _search(root: Path, checkpoint: Callable[[], None], skipped: Set[Path] = frozenset()) -> Found:
+def _search(root: Path, checkpoint: Callable[[], None], skipped: Set[Path] | None = None) -> Found:
     """Breadth first, so that a search that hits its limit has found the nearest runs."""
     top = Folder.listed(root)
     waiting = deque([root])
@@ -165,14 +172,14 @@ def _search(root: Path, checkpoint: Callable[[], None], skipped: Set[Path] = fro
     while waiting and len(seen) - len(runs) < MAX_FOLDERS:
         checkpoint()
         path = waiting.popleft()
-        if path in skipped and is_collected(path):
+        if skipped and path in skipped and is_collectors_name(path.name):
             continue
         try:
             if (real := Path(os.path.realpath(path))) in seen or real in _NOT_ON_A_DISK:
                 continue
             seen.add(real)
             folder, taken, runs_before = Folder.listed(path), set(_SKIPPED), len(runs)
-            if path in skipped:  # but a run of its own may lie below it
+            if skipped and path in skipped:  # but a run of its own may lie below it
                 waiting += (path / name for name in folder.folders if not _is_part_of_a_run(name))
                 continue
             taken.update(name for name in folder.files if skipped and path / name in skipped)
@@ -203,7 +210,7 @@ def _search(root: Path, checkpoint: Callable[[], None], skipped: Set[Path] = fro
         unreadable += passed_over.unreadable_in(folder, unknown_files, has_run=len(runs) > runs_before)
         waiting += (path / name for name in folder.folders if name not in taken and not name.startswith("."))
     is_complete = not waiting and files_left > 0
-    if not runs and not skipped:
+    if not runs and skipped is None:
         first = next(iter(unreadable), None)
         raise file_error(first.path, first.cause) if first else file_error(root, _why_none(top, is_complete))
     in_order = sorted(runs.values(), key=lambda run: natural_key(str(run.path)))

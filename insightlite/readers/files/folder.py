@@ -21,13 +21,17 @@ def natural_key(text: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,18})", text))]
 
 
-def recorded_at(path: Path) -> float:
-    """A stamp in a folder's name survives copying, which the file's own time does not."""
+def time_in_name(path: Path) -> float | None:
     for part in reversed(path.parts):
         if stamped := _STAMPED_NAME.fullmatch(part):
             with contextlib.suppress(ValueError, OSError):
                 return datetime.strptime(stamped[1], "%Y%m%d%H%M%S").timestamp()
-    return path.stat().st_mtime
+    return None
+
+
+def recorded_at(path: Path) -> float:
+    """A stamp in a folder's name survives copying, which the file's own time does not."""
+    return time_in_name(path) or path.stat().st_mtime
 
 
 def is_in_collectors_folder(path: Path) -> bool:
@@ -40,9 +44,9 @@ def collectors_folder(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
 
 
-def is_collected(folder: Path) -> bool:
-    """Whether a collector made it, so that all that it holds is of one profiling."""
-    return folder.name.startswith("OPPROF_") or is_named_like_a_run(folder)
+def is_collectors_name(name: str) -> bool:
+    """All that such a folder holds is of one profiling."""
+    return name.startswith("OPPROF_") or _STAMPED_NAME.fullmatch(name) is not None
 
 
 def is_named_like_a_run(path: Path) -> bool:

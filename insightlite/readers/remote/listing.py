@@ -1,18 +1,21 @@
 """What a folder on a server holds."""
 
 import os
+import posixpath
 import re
 import shlex
 from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
 
 import xxhash
 
 from insightlite.model.run import FileState, Mirror
 from insightlite.readers.files.folder import NEEDED_RAW_DATA, NOT_SEARCHED, RAW_DATA
-from insightlite.readers.remote.shell import UNREACHABLE, shell_on
+from insightlite.readers.remote.shell import shell_on
 from insightlite.support import disk_cache
-from insightlite.support.addresses import Address
-from insightlite.support.errors import InputError
+from insightlite.support.addresses import Address, absolute, address_of
+from insightlite.support.errors import MISSING, UNREACHABLE, InputError, never_cancel
 from insightlite.support.folders import cache_dir
 from insightlite.support.i18n import _
 
@@ -36,9 +39,13 @@ find -L . -maxdepth $depth \\( {passed_over} \\) -prune \\
 ) | gzip -1"""
 
 
+def _from_home(path: str) -> str:
+    return path if path.startswith("/") else "./" + re.sub(r"\A~(/|\Z)", "", path)
+
+
 def quoted(path: str) -> str:
     """As one word of a script. The shell starts in the user's home, and no path may pass for an option."""
-    return shlex.quote(path if path.startswith("/") else "./" + re.sub(r"\A~(/|\Z)", "", path))
+    return shlex.quote(_from_home(path))
 
 
 def list_server(address: Address, checkpoint: Callable[[], None]) -> Mirror:
@@ -47,6 +54,16 @@ def list_server(address: Address, checkpoint: Callable[[], None]) -> Mirror:
         return _mirror_of(address.host, _ask(address, checkpoint))
     except InputError as error:
         raise InputError(f"{address}: {error}", error.code) from error
+
+
+def full_name(path: Path, checkpoint: Callable[[], None] = never_cancel) -> Path:
+    """As the history has it, even if it has been deleted. Only the server knows where the user's home is."""
+    if (address := address_of(path)) is None or address.path.startswith("/"):
+        return absolute(path)
+    with shell_on(address.host, checkpoint) as shell:
+        shell.send('printf %s "$PWD" | gzip')
+        home = b"".join(islice(shell.answer(checkpoint), 16)).decode(errors="surrogateescape")
+    return Path(f"{address.host}:{posixpath.normpath(posixpath.join(home, _from_home(address.path)))}")
 
 
 def _ask(address: Address, checkpoint: Callable[[], None]) -> str:
@@ -69,8 +86,10 @@ def _ask(address: Address, checkpoint: Callable[[], None]) -> str:
 
 
 def _mirror_of(host: str, answer: str) -> Mirror:
-    if answer in ("missing", "denied"):
-        raise InputError(_("no such file or folder") if answer == "missing" else _("Permission denied"))
+    if answer == "missing":
+        raise InputError(_("no such file or folder"), MISSING)
+    if answer == "denied":
+        raise InputError(_("Permission denied"))
     if not (fields := re.fullmatch(r"/([^\0]*)\0/([^\0]*)\0(\d\d?)\0([^\0]*)", answer)):
         raise InputError(_("the server's answer is garbled"), UNREACHABLE)
     target, top = ([part for part in path.split("/") if part] for path in fields.group(1, 2))

@@ -16,10 +16,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO
 
-from insightlite.support.errors import InputError
+from insightlite.support.errors import LOGIN_REFUSED, UNREACHABLE, InputError
 from insightlite.support.i18n import _
-
-UNREACHABLE, LOGIN_REFUSED = "unreachable", "login-refused"  # codes of InputError
 
 # BatchMode makes ssh fail where it would ask. Whatever decides which host keys are trusted is left to the user.
 _OPTIONS = (

@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from insightlite.analysis.compare.comparison import REGRESSION_FROM, Step, failed_step, step_after
+from insightlite.analysis.compare.comparison import REGRESSION_FROM
+from insightlite.analysis.compare.series import Step, failed_step, of_the_same_work, step_after
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import plain_label
-from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.catalog import load
@@ -33,6 +33,7 @@ class SeriesDialog(QDialog):
     def __init__(self, parent: QWidget, services: Services, context: LoadContext, paths: Sequence[Path]) -> None:
         super().__init__(parent)
         self._services, self._context = services, context
+        self._is_a_folder = len(paths) == 1
         self.steps: list[Step] = []
         self._problems: list[str] = []
         self.tree, self.status = FigureTree(services), plain_label(muted=True, wrap=True)
@@ -57,17 +58,18 @@ class SeriesDialog(QDialog):
                 self._problems.append(str(error))
         return by_age(list(dict.fromkeys(runs)))
 
-    def _read(self, runs: list[Run], previous: Profile | None) -> None:
+    def _read(self, runs: list[Run], previous: Analysis | None) -> None:
         choices, steps = self._services.code_choices, list(self.steps)
 
-        def work(checkpoint: Checkpoint) -> tuple[Step, Profile] | str:
+        def work(checkpoint: Checkpoint) -> tuple[Step, Analysis] | str:
             try:
                 profile = load(runs[0], replace(self._context, checkpoint=checkpoint))
             except InputError as error:
                 return str(error)
-            return step_after(steps, previous, Analysis(profile, choices).completed(checkpoint)), profile
+            analysis = Analysis(profile, choices).completed(checkpoint)
+            return step_after(steps, previous, analysis, self._is_a_folder), analysis
 
-        def done(result: tuple[Step, Profile] | str) -> None:
+        def done(result: tuple[Step, Analysis] | str) -> None:
             if isinstance(result, str):
                 self._problems.append(result)
                 self.steps.append(failed_step(runs[0], result))
@@ -86,4 +88,5 @@ class SeriesDialog(QDialog):
     def _choose(self, index: QModelIndex) -> None:
         if len(self.steps) > 1:
             row = max(1, self.tree.tree_model.locate(index)[1])
-            self.pair_chosen.emit(self.steps[row - 1].run, self.steps[row].run)
+            alike = of_the_same_work(self.steps[:row], self.steps[row].work) if self._is_a_folder else []
+            self.pair_chosen.emit((alike or self.steps[:row])[-1].run, self.steps[row].run)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from insightlite.analysis.timeline.call_chains import Caller, Chain, callers_of, chain_of
+from insightlite.analysis.whose_code.function_names import function_at
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.labels import menu_text, plain_label, tool_button, tooltip
@@ -13,7 +14,6 @@ from insightlite.gui.widgets.owner_menu import add_owner_items
 from insightlite.model.code import Frame
 from insightlite.support.i18n import _, ngettext
 from insightlite.wording import numbers
-from insightlite.wording.function_names import function_at
 from insightlite.wording.owner_phrases import reason_text
 
 _MAX_LINK_CHARACTERS = 30

@@ -1,0 +1,104 @@
+"""Which kernel a run is of, and on how much data. Only runs of the same work make a series."""
+
+import math
+import re
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+
+from insightlite.analysis.dependencies.audit import written_bytes
+from insightlite.analysis.dependencies.program import Program
+from insightlite.analysis.whose_code.attribution import Attribution
+from insightlite.analysis.whose_code.function_names import function_at
+from insightlite.model.code import base_name, normal_path
+from insightlite.model.fields import known
+from insightlite.model.kept import Work
+from insightlite.model.profile import Profile
+
+_OTHER_WORK = 1.25  # [H] a factor in the bytes written
+_START_UP_BYTES = {"board": 65536}  # [H] what a board's counters may see of start-up code; a trace has exact copies
+_KERNELS_KEPT, _MOSTLY_THE_SAME = 50, 0.5
+_BUILD = re.compile(r"(_[0-9a-f]{32})?(_\d+)?(_mix_ai[cv])?$")
+_VERSION = re.compile(r"[-_.]v\d+(?![^-_.])", re.IGNORECASE)
+_ENTRY = re.compile(r"^[^/\n]*?\b__global__\b[^;{}]{0,200}?\bvoid\s+(\w+)\s*\(", re.MULTILINE)
+
+
+def without_build(kernel: str) -> str:
+    """The compiler appends a hash, a tiling key and the side."""
+    return _BUILD.sub("", kernel, count=1)
+
+
+def work_of(profile: Profile, attribution: Attribution | None, program: Program | None) -> Work:
+    run = profile.run
+    if board := profile.board:
+        return Work(
+            run.kind, without_build(run.name), written_bytes=known(board.sub_blocks.written_bytes.sum()) or None
+        )
+    if launches := profile.launches:
+        longest = np.argsort(-np.bincount(launches.kernel, np.nan_to_num(launches.duration_us)))[:_KERNELS_KEPT]
+        return Work(run.kind, kernels=tuple(launches.kernels[index] for index in longest.tolist()))
+    if not (attribution and program):
+        return Work(run.kind, file=run.shown().stem)
+    entry = attribution.ownership.entry
+    # Only the folders of several launches are named after their kernels.
+    kernel = without_build(run.name) if run.path.parent.name.isdecimal() and run.name in run.path.parts[:-2] else ""
+    is_whole = not (profile.is_partial or profile.is_incomplete)
+    return Work(
+        run.kind,
+        kernel or (_entry_function(profile, attribution, entry) if entry else ""),
+        base_name(entry) if entry else _folder_of(profile),
+        written_bytes=written_bytes(program, attribution) if is_whole else None,
+    )
+
+
+def _entry_function(profile: Profile, attribution: Attribution, entry: str) -> str:
+    text = next((text for file, text in profile.code.sources.items() if normal_path(file) == entry), "")
+    if len(declared := set(_ENTRY.findall(text))) == 1:
+        return str(declared.pop())
+    outermost = (
+        next((frame.line for frame in reversed(stack) if normal_path(frame.file) == entry), 0)
+        for stack in attribution.timeline.sites.stacks[:1000]
+    )
+    line = next((line for line, _count in Counter(outermost).most_common() if line), 0)
+    name = function_at(entry, text, line) if line and text else None
+    return name if name and (name in declared or entry.endswith(".py")) else ""
+
+
+def _folder_of(profile: Profile) -> str:
+    """With no stacks, all that tells kernels apart is where the user put them. `round1` and `round2` are one place."""
+    own = (
+        part for part in reversed(profile.run.shown().parts) if not re.match(r"OPPROF_|simulator$|.*\.(bin|json)", part)
+    )
+    return re.sub(r"[-_. ]*v?\d+$", "", next(own, ""))
+
+
+@lru_cache(maxsize=4096)
+def _family(name: str) -> str:
+    """Users keep the versions of a kernel as `softmax_v1` and `softmax_v2`."""
+    return _VERSION.sub("", name).lower()
+
+
+def is_version_of(name: str, other: str) -> bool:
+    return _family(name) == _family(other)
+
+
+def is_same_kernel(one: Work, other: Work) -> bool:
+    if one.kernels or other.kernels:
+        shared = len(set(one.kernels) & set(other.kernels))
+        return shared >= _MOSTLY_THE_SAME * max(len(one.kernels), len(other.kernels))
+    names_agree = is_version_of(one.kernel, other.kernel) or not (one.kernel and other.kernel)
+    return names_agree and is_version_of(one.file, other.file)
+
+
+def writes_another_amount(one: Work, other: Work) -> bool:
+    """No profile of a single kernel states its shape, but tuning leaves the size of the result as it is."""
+    if not (one.written_bytes and other.written_bytes):
+        return False
+    is_much = abs(one.written_bytes - other.written_bytes) > _START_UP_BYTES.get(one.kind, 0)
+    return is_much and abs(math.log(one.written_bytes / other.written_bytes)) > math.log(_OTHER_WORK)
+
+
+def is_same_work(one: Work, other: Work) -> bool:
+    is_alike = one.kind == other.kind and one.shape == other.shape
+    return is_alike and is_same_kernel(one, other) and not writes_another_amount(one, other)

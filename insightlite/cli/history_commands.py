@@ -1,0 +1,197 @@
+"""The commands of the tuning loop: `history` and `watch`."""
+
+import contextlib
+import json
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from insightlite.analysis.compare.comparison import Comparison, compare
+from insightlite.analysis.compare.medians import is_named
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.cli import inputs, terminal
+from insightlite.cli.streams import tell
+from insightlite.history import reopening
+from insightlite.history.keeper import Keeper, present_records
+from insightlite.history.records import Record, series_of
+from insightlite.history.store import HistoryStore
+from insightlite.history.watch import Arrival, Watch
+from insightlite.model.warnings import ProfileWarning
+from insightlite.output.documents.brief import brief_json
+from insightlite.output.documents.common import Document, document, records
+from insightlite.output.text.layout import table_text
+from insightlite.readers.context import LoadContext
+from insightlite.readers.discovery.passed_over import warnings_about
+from insightlite.readers.discovery.search import find_runs
+from insightlite.readers.discovery.survey import Survey, survey_if_there
+from insightlite.readers.remote.listing import full_name
+from insightlite.support.addresses import absolute, address_of
+from insightlite.support.errors import EXIT_BAD_INPUT, UNREACHABLE, InputError, file_error
+from insightlite.support.i18n import _, titled
+from insightlite.tables.changes import change_tables
+from insightlite.tables.history import history_table, name_of
+from insightlite.wording import compare_phrases, numbers
+from insightlite.wording.history_phrases import kernel_title, rule_titles
+
+_LINES_TOLD = 3
+_RETRY_AFTER_S = 10.0
+
+
+def history(arguments: Namespace) -> int:
+    keeper = _keeper(arguments)
+    survey, known, warnings = caught_up(arguments, keeper)
+    if arguments.kernel:
+        names = [kernel_title(record.facts.work) for record in known]
+        if not (known := [x for x, name in zip(known, names, strict=True) if is_named(arguments.kernel, name)]):
+            raise inputs.no_such_kernel(arguments.path, arguments.kernel, names)
+    if arguments.name is not None or arguments.note is not None:
+        chosen = _chosen(known, arguments.run)
+        keeper.store.label(chosen.id, arguments.name, arguments.note)
+        known = [keeper.store.numbered(x.id) or x if x is chosen else x for x in known]
+    elif arguments.run:
+        raise InputError(_("--run says which run takes --name or --note"))
+    present = present_records(survey, known)
+    tables = [history_table(series, present) for series in series_of(known)]
+    if arguments.json:
+        rows = [row for table in tables for row in records(table)]
+        terminal.show_json(document(warnings, runs=rows), arguments.brief, keeps_last="runs")
+    else:
+        terminal.show(
+            line for at, x in enumerate(tables) for line in (*[""][:at], x.title, *table_text(x.without_empty()))
+        )
+    return 0
+
+
+def caught_up(arguments: Namespace, keeper: Keeper) -> tuple[Survey | None, list[Record], list[ProfileWarning]]:
+    """The survey is None if the folder has been deleted."""
+    survey, unreadable = survey_if_there(arguments.path), []
+    with contextlib.closing(terminal.ProgressLine()) as progress:
+        for step in keeper.catch_up(survey, _context(arguments, progress)) if survey else ():
+            unreadable += step.unreadable
+            progress.say(_("Reading… {count:,} to go").format(count=step.places_left))
+    known = keeper.records_of(survey) if survey else keeper.store.under(full_name(arguments.path))
+    if not known:
+        find_runs(arguments.path)  # it says why there are none
+        raise (
+            InputError(str(unreadable[0])) if unreadable else file_error(arguments.path, _("no run here has a history"))
+        )
+    for warning in (warnings := warnings_about(unreadable)):
+        terminal.warn(warning)
+    return survey, known, warnings
+
+
+def _chosen(known: list[Record], wanted: Path | None) -> Record:
+    if wanted is not None:
+        number, place = str(wanted).removeprefix("@"), absolute(wanted)
+        known = [x for x in known if number in (str(x.id), x.name) or Path(x.path).is_relative_to(place)]
+        if not known:
+            raise file_error(wanted, _("not one of the runs that `insightlite history` lists"))
+    return max(known, key=lambda record: (record.recorded_at, record.id))
+
+
+def watch(arguments: Namespace) -> int:
+    watching, context = Watch(arguments.path, _keeper(arguments)), LoadContext(use_cache=not arguments.no_cache)
+    watching.look(context)
+    if watching.survey is None:
+        _refuse_unless_its_parent_is_there(arguments.path)
+    watching.keep_newest(context)
+    tell(_("Watching {path} for new runs. Ctrl+C stops.").format(path=arguments.path))
+    for count, (content, text) in enumerate(_reports(arguments, watching, context), 1):
+        as_json = brief_json if arguments.brief else json.dumps
+        is_read = terminal.show([as_json(content)] if arguments.json else [*text, ""])
+        if count == arguments.count or not is_read:
+            return EXIT_BAD_INPUT if "error" in content else 0
+    return 0
+
+
+def _refuse_unless_its_parent_is_there(path: Path) -> None:
+    """The collector makes the last folder itself. More than that missing is a typing error."""
+    parent = (
+        Path(f"{address.host}:{PurePosixPath(address.path).parent}") if (address := address_of(path)) else path.parent
+    )
+    if not (survey_if_there(parent) if address else parent.is_dir()):
+        raise file_error(path, _("no such file or folder"))
+    terminal.warn(_("{path} is not there yet").format(path=path))
+
+
+def _reports(arguments: Namespace, watching: Watch, context: LoadContext) -> Iterator[tuple[Document, list[str]]]:
+    is_cut_off = False
+    while True:
+        time.sleep(_RETRY_AFTER_S if is_cut_off else watching.pause_s)
+        try:
+            news = watching.look(context)
+        except InputError as error:
+            if error.code != UNREACHABLE:
+                raise
+            if not is_cut_off:
+                terminal.warn(_("{cause}. Trying again.").format(cause=error))
+            is_cut_off = True
+            continue
+        if is_cut_off:
+            tell(_("Connected again."))
+        is_cut_off = False
+        for each in news.unreadable:
+            error_of_it = {"code": "bad-input", "message": str(each)}
+            yield document(None, path=str(each.path), duration_us=None, speedup=None, error=error_of_it), [str(each)]
+        for arrival in news.arrivals:
+            if not arguments.kernel or is_named(arguments.kernel, kernel_title(arrival.round.record.facts.work)):
+                yield _report(arrival, _comparison(arrival, context))
+
+
+def _comparison(arrival: Arrival, context: LoadContext) -> Comparison | None:
+    if (previous := arrival.round.previous) is None:
+        return None
+    try:
+        before = Analysis(reopening.load(previous.run, context), arrival.analysis.choices)
+    except InputError as error:
+        terminal.warn(str(error))
+        return None
+    is_one_of_many = arrival.analysis.profile.launches and not previous.facts.work.kernels
+    return compare(before, arrival.analysis, kernel=previous.facts.work.kernel if is_one_of_many else None)
+
+
+def _report(arrival: Arrival, comparison: Comparison | None) -> tuple[Document, list[str]]:
+    each, record, facts = arrival.round, arrival.round.record, arrival.round.record.facts
+    warnings = comparison.warnings if comparison else arrival.analysis.profile.warnings
+    moved = compare_phrases.headline(comparison).moved if comparison else []
+    lines = change_tables(comparison)["lines"].first(_LINES_TOLD) if comparison else None
+    content = document(
+        warnings,
+        **records(history_table([each], {record.id}))[0],
+        before_path=each.previous and each.previous.path,
+        before_us=each.previous and each.previous.facts.duration_us,
+        verdict=facts.verdict,
+        changes=moved,
+        lines=records(lines),
+    )
+    del content["series"], content["deleted"]
+    outcome = numbers.microseconds(facts.duration_us)
+    if each.previous and each.speedup:
+        change = compare_phrases.factor_text(each.previous.facts.duration_us or 0, facts.duration_us or 0)
+        before = numbers.microseconds(each.previous.facts.duration_us)
+        outcome = titled(
+            f"{before} → {outcome}", _("No change beyond the spread of its launches") if each.is_noise else change
+        )
+    findings = ((_("Fixed"), each.fixed), (_("New"), each.new))
+    details = [
+        outcome,
+        *moved,
+        *(
+            _("{status}: {titles}.").format(status=status, titles=rule_titles(rules))
+            for status, rules in findings
+            if rules
+        ),
+        facts.verdict,
+        *(_("warning: {message}").format(message=warning) for warning in warnings),
+    ]
+    head = f"{name_of(record)}  {kernel_title(facts.work)} {facts.work.shape}".rstrip() + f"  {record.path}"
+    return content, [head, *(f"  {line}" for line in details if line)]
+
+
+def _keeper(arguments: Namespace) -> Keeper:
+    return Keeper(HistoryStore.of_user(), inputs.code_choices(arguments))
+
+
+def _context(arguments: Namespace, progress: terminal.ProgressLine) -> LoadContext:
+    return LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache)

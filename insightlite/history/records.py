@@ -1,0 +1,119 @@
+"""What the history knows of one kernel in one run, and the series that such records make."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from insightlite.analysis.compare.comparability import Coverage
+from insightlite.analysis.compare.comparison import speedup_of
+from insightlite.analysis.compare.medians import MedianChange, Timing
+from insightlite.analysis.work import is_same_work
+from insightlite.model.kept import Work
+from insightlite.model.run import Run
+
+
+class Facts(msgspec.Struct, frozen=True):
+    """It is stored, so a field may be added with a default, and none may be renamed or removed."""
+
+    work: Work
+    run_name: str
+    format: str
+    duration_us: float | None
+    quartiles_us: tuple[float, float] | None = None  # of its launches
+    launches_us: tuple[float, ...] = ()
+    is_incomplete: bool = False
+    is_partial: bool = False
+    may_grow: bool = False  # it looks half written
+    cores: str = ""  # a hash of their names
+    bound: str | None = None
+    verdict: str = ""
+    problems: tuple[str, ...] = ()  # these three are ids of rules
+    findings: tuple[str, ...] = ()
+    ruled_out: tuple[str, ...] = ()
+    warnings: tuple[tuple[str, str], ...] = ()  # code and sentence
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(self.is_incomplete, self.is_partial, frozenset([self.cores]))
+
+    @property
+    def timing(self) -> Timing | None:
+        return Timing(None, self.duration_us, *(self.quartiles_us or (None, None))) if self.duration_us else None
+
+
+class Record(NamedTuple):
+    id: int
+    place: str
+    stamp: str
+    path: str
+    recorded_at: float
+    name: str  # the user's, like the note
+    note: str
+    facts: Facts
+
+    @property
+    def run(self) -> Run:
+        facts = self.facts
+        return Run(Path(self.path), facts.work.kind, facts.run_name, self.recorded_at, facts.format, record=self.id)
+
+
+class Round(NamedTuple):
+    record: Record
+    previous: Record | None  # the last of its series whose duration compares with its own
+    first: Record | None
+
+    @property
+    def speedup(self) -> float | None:
+        return self._against(self.previous)
+
+    @property
+    def speedup_from_first(self) -> float | None:
+        return self._against(self.first)
+
+    @property
+    def is_noise(self) -> bool:
+        return bool(
+            self.previous and MedianChange("", None, self.previous.facts.timing, self.record.facts.timing).is_noise
+        )
+
+    @property
+    def fixed(self) -> list[str]:
+        before = self.previous.facts.problems if self.previous else ()
+        return [rule for rule in before if rule in self.record.facts.ruled_out]
+
+    @property
+    def new(self) -> list[str]:
+        return [rule for rule in self.record.facts.problems if self.previous and rule in self.previous.facts.ruled_out]
+
+    def _against(self, other: Record | None) -> float | None:
+        return speedup_of(other.facts.duration_us, self.record.facts.duration_us) if other else None
+
+
+Series = list[Round]
+
+
+def series_of(records: Iterable[Record]) -> list[Series]:
+    """Each is oldest first, and they come in the order of their first runs."""
+    found: list[Series] = []
+    works: list[Work] = []  # by series: that of its last complete run
+    for record in sorted(records, key=lambda record: (record.recorded_at, record.id)):
+        facts = record.facts
+        at = next((at for at in reversed(range(len(found))) if is_same_work(works[at], facts.work)), len(found))
+        if at == len(found):
+            found.append([])
+            works.append(facts.work)
+        elif not (facts.is_incomplete or facts.is_partial):
+            works[at] = facts.work
+        found[at].append(Round(record, _comparable(reversed(found[at]), facts), _comparable(found[at], facts)))
+    return found
+
+
+def round_of(record: Record, records: Sequence[Record]) -> Round:
+    return next(each for series in series_of({*records, record}) for each in series if each.record.id == record.id)
+
+
+def _comparable(rounds: Iterable[Round], facts: Facts) -> Record | None:
+    earlier = (each.record for each in rounds) if facts.duration_us and not facts.is_incomplete else ()
+    return next((x for x in earlier if x.facts.duration_us and x.facts.coverage.compares_with(facts.coverage)), None)

@@ -1,0 +1,97 @@
+"""Loading a run of the history: from its own files while they are there, and else from what was kept."""
+
+import contextlib
+import re
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from insightlite.analysis.compare.medians import is_named
+from insightlite.history.records import Record, series_of
+from insightlite.history.store import HistoryStore
+from insightlite.model.code import Code
+from insightlite.model.kept import KeptFigures
+from insightlite.model.profile import Clock, ClockSource, Profile
+from insightlite.model.run import Archive, Run
+from insightlite.model.warnings import WarningCode
+from insightlite.readers.context import LoadContext
+from insightlite.readers.discovery import catalog
+from insightlite.readers.discovery.search import find_runs
+from insightlite.readers.discovery.survey import survey_of
+from insightlite.readers.files.archives import unpack_archive
+from insightlite.readers.remote.listing import full_name
+from insightlite.support import disk_cache
+from insightlite.support.errors import InputError, file_error
+from insightlite.support.i18n import _
+
+
+def load(run: Run, context: LoadContext) -> Profile:
+    """Any run. One that comes back with a `record` was read from the history."""
+    if run.record is None:
+        return catalog.load(run, context)
+    store = HistoryStore.of_user()
+    if (record := store.numbered(run.record)) is None:
+        raise file_error(run.shown(), _("it is no longer in the history"))
+    if own := _own_files(record, context):
+        return catalog.load(replace(own, launches_us=record.facts.launches_us), context)
+    kept = store.kept_of(record)
+    if kept.copy:
+        with contextlib.suppress(InputError, OSError):
+            return catalog.load(_unpacked(record, kept.copy, context), context)
+    if kept.figures:
+        return _of_figures(record.run, msgspec.msgpack.decode(zlib.decompress(kept.figures), type=KeptFigures))
+    raise file_error(run.shown(), _("it is deleted, and the history has had to drop its figures"))
+
+
+def kept_run(path: Path, kernel: str | None = None) -> Run | None:
+    """The newest that lay at or under the path, or that `@NUMBER` or `@NAME` stands for."""
+    store, handle = HistoryStore.of_user(), str(path).removeprefix("@")
+    if handle == str(path):
+        records = store.under(full_name(path))
+    else:
+        numbered = store.numbered(int(handle)) if re.fullmatch(r"[0-9]{1,15}", handle) else None
+        if not (records := [numbered] if numbered else store.named(handle)):
+            raise file_error(path, _("no run in the history has that number or name"))
+    records = [each for each in records if kernel is None or is_named(kernel, each.facts.work.title)]
+    series = series_of(records)
+    if len({each[-1].record.path for each in series}) > 1:
+        numbers = ", ".join(f"@{each[-1].record.id} {each[-1].record.facts.work.title}" for each in series[:8])
+        raise file_error(path, _("in the history it stands for several kernels. Give one: {runs}").format(runs=numbers))
+    return series[0][-1].record.run if series else None
+
+
+def _own_files(record: Record, context: LoadContext) -> Run | None:
+    with contextlib.suppress(InputError):  # what was kept also serves while a server cannot be reached
+        survey = survey_of(Path(record.place), context.checkpoint)
+        if (place := survey.places.get(survey.place_of(Path(record.place)))) and place.stamp == record.stamp:
+            runs = find_runs(Path(record.path), context.checkpoint).runs
+            return next((run for run in runs if str(run.shown()) == record.path), None)
+    return None
+
+
+def _unpacked(record: Record, copy: bytes, context: LoadContext) -> Run:
+    packed = disk_cache.spare_folder() / f"{xxhash.xxh3_64_hexdigest(copy)}.zip"
+    if not packed.exists():
+        packed.write_bytes(copy)
+    folder, was = unpack_archive(packed, context.checkpoint).folder, Path(record.path)
+    top = next(folder.iterdir())
+    archive = Archive(was.parent, top, is_whole=True)
+    return replace(record.run, path=top / was.name, archive=archive, launches_us=record.facts.launches_us)
+
+
+def _of_figures(run: Run, kept: KeptFigures) -> Profile:
+    known = {code.value: code for code in WarningCode}
+    return Profile(
+        run,
+        code=Code(lambda: kept.sources),
+        clock=Clock(kept.mhz, ClockSource.RECOVERED) if kept.mhz else None,
+        chip=kept.chip,
+        warnings=tuple(known[code].says(text) for code, text in kept.warnings if code in known),
+        is_partial=kept.is_partial,
+        lacks_clock=kept.lacks_clock,
+        times_host=kept.times_host,
+        kept=kept,
+    )

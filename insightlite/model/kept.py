@@ -1,0 +1,73 @@
+"""What stays of a large run after its files are gone: all that a comparison asks of it.
+
+It is stored, so a field may be added with a default, and none may be renamed or removed.
+"""
+
+import msgspec
+
+
+class Work(msgspec.Struct, frozen=True):
+    """What a run computed, as far as its profile tells."""
+
+    kind: str
+    kernel: str = ""  # its name; empty if the profile has none
+    file: str = ""  # the name of the file with its entry; without one, of the folder around the run
+    shape: str = ""
+    written_bytes: float | None = None
+    kernels: tuple[str, ...] = ()  # of an application: those that take longest
+
+    @property
+    def title(self) -> str:
+        return self.kernel or self.file
+
+
+class KeptLine(msgspec.Struct, frozen=True):
+    file: str
+    line: int
+    instructions: int
+    time_ps: int | None
+    wait_ps: int | None
+    critical_ps: int
+
+
+class KeptFinding(msgspec.Struct, frozen=True):
+    rule: str
+    title: str
+    evidence: str
+    gain_ps: int | None
+    is_note: bool
+    is_predicted: bool
+    frame: tuple[str, int] | None
+    frames: list[tuple[str, int, float]]
+
+
+class KeptTimes(msgspec.Struct, frozen=True):
+    named: dict[str, tuple[float | None, float | None]]
+    absent: tuple[float | None, float | None]
+
+
+class KeptFigures(msgspec.Struct, frozen=True):
+    work: Work
+    duration_us: float | None
+    chip: str | None
+    mhz: float | None
+    lacks_clock: bool
+    times_host: bool
+    is_partial: bool
+    warnings: list[tuple[str, str]]  # code and sentence
+    cores: list[str]
+    working_cores: int
+    has_two_sides: bool
+    core_times_us: list[float]
+    times: dict[str, KeptTimes]
+    sources: dict[str, str]
+    lines: list[KeptLine]
+    work_ps: int
+    wait_ps: int | None
+    path_ps: int | None
+    lines_are_timed: bool
+    is_diagnosed: bool
+    bound: str | None
+    verdict: str
+    findings: list[KeptFinding]
+    checked: list[str]
