@@ -28,10 +28,10 @@ from insightlite.readers.discovery.survey import Survey, survey_if_there
 from insightlite.readers.remote.listing import full_name
 from insightlite.support.addresses import absolute, address_of
 from insightlite.support.errors import EXIT_BAD_INPUT, UNREACHABLE, InputError, file_error
-from insightlite.support.i18n import _, titled
+from insightlite.support.i18n import _
 from insightlite.tables.changes import change_tables
-from insightlite.tables.history import history_table, name_of
-from insightlite.wording import compare_phrases, numbers
+from insightlite.tables.history import history_table, name_of, outcome_of
+from insightlite.wording import compare_phrases
 from insightlite.wording.history_phrases import kernel_title, rule_titles
 
 _LINES_TOLD = 3
@@ -166,16 +166,9 @@ def _report(arrival: Arrival, comparison: Comparison | None) -> tuple[Document, 
         lines=records(lines),
     )
     del content["series"], content["deleted"]
-    outcome = numbers.microseconds(facts.duration_us)
-    if each.previous and each.speedup:
-        change = compare_phrases.factor_text(each.previous.facts.duration_us or 0, facts.duration_us or 0)
-        before = numbers.microseconds(each.previous.facts.duration_us)
-        outcome = titled(
-            f"{before} → {outcome}", _("No change beyond the spread of its launches") if each.is_noise else change
-        )
     findings = ((_("Fixed"), each.fixed), (_("New"), each.new))
     details = [
-        outcome,
+        outcome_of(each),
         *moved,
         *(
             _("{status}: {titles}.").format(status=status, titles=rule_titles(rules))

@@ -1,7 +1,7 @@
 """Reading the runs that the history does not know yet."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -9,17 +9,18 @@ from typing import NamedTuple
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.history import keeping
-from insightlite.history.records import Record
+from insightlite.history.records import Record, standing_for
 from insightlite.history.store import HistoryStore
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.catalog import load
 from insightlite.readers.discovery.choice import each_kernels_run
 from insightlite.readers.discovery.passed_over import PassedOver
-from insightlite.readers.discovery.search import find_here, find_on_server
-from insightlite.readers.discovery.survey import Survey
+from insightlite.readers.discovery.search import Found, find_here, find_on_server
+from insightlite.readers.discovery.survey import Survey, survey_of
 from insightlite.readers.files.folder import is_named_like_a_run
-from insightlite.support.errors import LOGIN_REFUSED, UNREACHABLE, InputError
+from insightlite.support.errors import LOGIN_REFUSED, UNREACHABLE, InputError, file_error
+from insightlite.support.i18n import _
 
 
 @dataclass
@@ -31,22 +32,26 @@ class Contents:
 
 
 class Progress(NamedTuple):
+    place: str
     records: list[Record]
     unreadable: list[PassedOver]
     places_left: int
+
+
+def found_in(survey: Survey, skipped_places: Iterable[str], context: LoadContext) -> Found:
+    skipped = None if survey.file else {survey.top / name for name in skipped_places}
+    if survey.mirror:
+        return find_on_server(survey.mirror, context, skipped)
+    return find_here(survey.file or survey.top, context.checkpoint, skipped)
 
 
 def contents_of(survey: Survey, places: Collection[str], context: LoadContext) -> dict[str, Contents]:
     """Of those that hold a run, or something that looks like one. The other places are not looked into."""
     holding = {place.rpartition("/")[0] for place in places if place}
     others = (name for name in survey.places if name not in places and name not in holding)
-    skipped = None if survey.file else {survey.top / name for name in others}
     contents: dict[str, Contents] = defaultdict(Contents)
     try:
-        if survey.mirror:
-            found = find_on_server(survey.mirror, context, skipped)
-        else:
-            found = find_here(survey.file or survey.top, context.checkpoint, skipped)
+        found = found_in(survey, others, context)
     except InputError as error:
         if not survey.file:
             raise
@@ -70,7 +75,7 @@ class Keeper:
     choices: CodeChoices
 
     def records_of(self, survey: Survey) -> list[Record]:
-        return self.store.under(survey.shown_top / (survey.file.name if survey.file else ""))
+        return self.store.under(survey.shown_path)
 
     def catch_up(
         self, survey: Survey, context: LoadContext, at_hand: Analysis | None = None, ignored: Collection[str] = ()
@@ -82,7 +87,17 @@ class Keeper:
         for done, place in enumerate(sorted(contents, key=survey.recorded_at, reverse=True), 1):
             analyses = self.read(contents[place], context, at_hand)
             records = self.keep(survey, place, analyses, survey.recorded_at(place), context)
-            yield Progress(records, contents[place].unreadable, len(contents) - done)
+            yield Progress(place, records, contents[place].unreadable, len(contents) - done)
+
+    def record_of(self, run: Run, context: LoadContext) -> Record:
+        """The run is read if it is not known yet."""
+        survey = survey_of(run.shown(), context.checkpoint)
+        unreadable = [each for step in self.catch_up(survey, context) for each in step.unreadable]
+        records = self.records_of(survey)
+        present = present_records(survey, records)
+        if record := standing_for(run, [each for each in records if each.id in present]):
+            return record
+        raise InputError(str(unreadable[0])) if unreadable else file_error(run.shown(), _("no run here has a history"))
 
     def read(self, contents: Contents, context: LoadContext, at_hand: Analysis | None = None) -> list[Analysis]:
         """A run that cannot be read is added to the unreadable ones."""

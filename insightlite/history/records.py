@@ -114,6 +114,15 @@ def round_of(record: Record, records: Sequence[Record]) -> Round:
     return next(each for series in series_of({*records, record}) for each in series if each.record.id == record.id)
 
 
+def standing_for(run: Run, records: Sequence[Record]) -> Record | None:
+    """The launches of a kernel have one record between them."""
+    path = run.shown()
+    is_launch = run.kind == "board" and path.name.isdecimal()
+    own = (each for each in records if each.path == str(path))
+    of_launches = (each for each in records if is_launch and Path(each.path).parent == path.parent)
+    return next(own, None) or next(of_launches, None)
+
+
 def _comparable(rounds: Iterable[Round], facts: Facts) -> Record | None:
     earlier = (each.record for each in rounds) if facts.duration_us and not facts.is_incomplete else ()
     return next((x for x in earlier if x.facts.duration_us and x.facts.coverage.compares_with(facts.coverage)), None)

@@ -60,6 +60,13 @@ class HistoryStore:
     def of_user(cls) -> "HistoryStore":
         return cls(data_dir() / "history.sqlite3")
 
+    def revision(self) -> tuple[int, int] | None:
+        """It changes with every write, whoever makes it."""
+        with contextlib.suppress(OSError):
+            status = self.path.stat()
+            return status.st_mtime_ns, status.st_size
+        return None
+
     def under(self, folder: Path) -> list[Record]:
         """With those of the place that the path lies in."""
         prefix, around = os.fsencode(folder / "_")[:-1], [os.fsencode(each) for each in (folder, *folder.parents)]

@@ -1,7 +1,7 @@
 """Noticing finished runs in a folder. It polls, because network drives and servers send no change events."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -57,6 +57,11 @@ class Watch:
         self._top = root
         self._settled: dict[str, str] | None = None  # stamps by place
         self._changes: dict[str, _Change] = {}
+
+    @property
+    def unfinished(self) -> Collection[str]:
+        """The places that are being written."""
+        return self._changes.keys()
 
     def look(self, context: LoadContext) -> News:
         """What is there at the first look is no news. Raises InputError, after which it may be called again."""

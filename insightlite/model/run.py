@@ -64,6 +64,11 @@ class Run:
     record: int | None = None  # its number in the history, if it is read from there
 
     @property
+    def identity(self) -> tuple[Path, str, int | None]:
+        """A path may have held many runs, which the history tells apart."""
+        return self.path, self.kind, self.record
+
+    @property
     def kind_text(self) -> str:
         """The other kinds are the names of tools."""
         kinds = {"simulator": _("simulator"), "board": _("board"), "application": _("application")}

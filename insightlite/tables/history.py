@@ -8,12 +8,13 @@ from collections.abc import Container
 from insightlite.analysis.compare.comparison import REGRESSION_FROM
 from insightlite.history.records import Record, Round, Series
 from insightlite.model.fields import Unit
-from insightlite.support.i18n import _, listed, sentences
+from insightlite.support.i18n import _, listed, sentences, titled
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import ColumnsOf, Table
 from insightlite.wording import history_phrases as words
-from insightlite.wording.compare_phrases import signed_share
+from insightlite.wording import numbers
+from insightlite.wording.compare_phrases import factor_text, signed_share
 
 _TOOL_MADE = re.compile(r"OPPROF_\d{14}_.*|(cannsim|npusim)_\d{14}_.*|simulator")
 
@@ -31,6 +32,14 @@ def name_of(record: Record) -> str:
 def title_of(series: Series) -> str:
     last = next((each.record for each in reversed(series) if not each.record.facts.is_incomplete), series[-1].record)
     return words.series_title(last.facts.work, last.run.kind_text)
+
+
+def outcome_of(each: Round) -> str:
+    after_us = each.record.facts.duration_us
+    if not (each.previous and after_us and (before_us := each.previous.facts.duration_us)):
+        return numbers.microseconds(after_us)
+    change = _("No change beyond the spread of its launches") if each.is_noise else factor_text(before_us, after_us)
+    return titled(f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}", change)
 
 
 def tone_of(each: Round) -> int:

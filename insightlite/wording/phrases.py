@@ -43,7 +43,7 @@ def titles_of(runs: Sequence[Run]) -> list[str]:
     titles = [run_title(run) for run in runs]
     for title in set(titles):
         alike = [index for index, run in enumerate(runs) if run_title(run) == title]
-        places = len({runs[index].path for index in alike})
+        places = len({(runs[index].path, runs[index].record) for index in alike})
         for labels in _labels([runs[index] for index in alike], title) if places > 1 else ():
             if len(set(labels)) >= places and all(labels):
                 for index, label in zip(alike, labels, strict=True):
@@ -60,6 +60,7 @@ def _labels(runs: list[Run], title: str) -> Iterator[list[str]]:
     yield ["/".join(reversed(folders)) for folders in own]
     for parts in islice(zip(*paths, strict=False), _TELLING_DEPTH + 2):
         yield [f"{title} {folder_label(part)}" if _TOOL_MADE.fullmatch(part) else "" for part in parts]
+    yield [f"{title} @{run.record}" if run.record else title for run in runs]
     yield [f"{title} ({number})" for number in range(1, len(runs) + 1)]
 
 

@@ -109,6 +109,7 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
     N_("&File"): [
         Spec("open-folder", N_("Open folder…"), commands.open_folder, ("Ctrl+O",), icon="folder", tool_text=N_("Open")),
         Spec("open-file", N_("Open file…"), commands.open_file, ("Ctrl+Shift+O",)),
+        Spec("server", N_("Open from a server…"), dialogs.ask_for_address, ("Ctrl+L",)),
         Spec("paste", N_("Open the pasted log"), commands.open_pasted, ("Ctrl+V",)),
         RECENT,
         Spec("open-sample", N_("Open the sample"), commands.open_sample),
@@ -209,6 +210,13 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         _on_source("edit", N_("Open this line in your editor"), "Ctrl+Return", lambda s: s.edit_line()),
     ],
     N_("Com&pare"): [
+        Spec("follow", N_("Follow: open each new run beside the one before"), lambda w: w.services.toggle_follow(),
+             ("Ctrl+Shift+L",), icon="follow", tool_text=N_("Follow"),
+             is_checked=lambda w: w.services.watching.follows),
+        Spec("history", N_("History"), lambda w: w.history.toggle(), ("Ctrl+Shift+H",), icon="history",
+             tool_text=N_("History"), is_checked=lambda w: not w.history.isHidden()),
+        Spec("name", N_("Name and note…"), commands.name_run, ("F2",)),
+        SEPARATOR,
         Spec("baseline", N_("Set this run as the baseline"), commands.use_as_baseline, ("Ctrl+B",), Needs.PROFILE),
         Spec("choose-baseline", N_("Compare with an earlier run…"), commands.ask_for_baseline, needs=Needs.PROFILE),
         SEPARATOR,

@@ -49,8 +49,13 @@ def ask_for_partner(window: WindowParts) -> None:
 
 
 def use_as_baseline(window: WindowParts) -> None:
-    window.session.set_baseline(window.session.opened)
+    window.session.set_baseline(window.session.opened, pins=True)
     window.say(_("This is the baseline. Open another run to see what changed."))
+
+
+def name_run(window: WindowParts) -> None:
+    in_history = window.history.isAncestorOf(window.focusWidget())
+    (window.history.pane if in_history else window.workspace.profiles).name_current()
 
 
 def open_sample(window: WindowParts) -> None:

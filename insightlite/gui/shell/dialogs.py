@@ -1,11 +1,13 @@
 """The small dialogs: clock, whose code, keys, about."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
@@ -17,31 +19,15 @@ from insightlite import __version__
 from insightlite.analysis.whose_code.choices import MINE
 from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.widgets.labels import plain_label
-from insightlite.gui.widgets.prompts import open_dialog
+from insightlite.gui.widgets.prompts import SimpleDialog, open_dialog
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import PS_PER_US
+from insightlite.support.addresses import address_of
 from insightlite.support.i18n import _, titled
 from insightlite.wording import numbers
 
 _Button = QDialogButtonBox.StandardButton
 _CHOICE = _Button.Ok | _Button.Cancel | _Button.RestoreDefaults
-
-
-class SimpleDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, text: str, body: QWidget | None, buttons: _Button) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("8") * 56)
-        self.buttons = QDialogButtonBox(buttons)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.setSpacing(12)
-        for widget in (plain_label(text, wrap=True) if text else None, body, self.buttons):
-            if widget:
-                column.addWidget(widget)
-        if body and body.focusPolicy() != Qt.FocusPolicy.NoFocus:
-            body.setFocus()  # older Qt would give it to OK
 
 
 def ask_clock(window: WindowParts) -> None:
@@ -131,3 +117,26 @@ def ask_range(window: WindowParts) -> None:
     open_dialog(dialog)
     fields[0].setFocus()
     fields[0].selectAll()
+
+
+def ask_for_address(window: WindowParts) -> None:
+    text = _(
+        "Give a run or a folder as [user@]host:path. It is added to Profiles and watched.\n"
+        "Your own ssh client connects, so `ssh host` must work without asking for a password."
+    )
+    settings = window.services.settings.read()
+    earlier = (path for path in (*reversed(settings.folders), *settings.recent) if address_of(Path(path)))
+    field = QLineEdit(next(earlier, ""), placeholderText="user@host:work/prof")
+    dialog = SimpleDialog(window, _("Open from a server"), text, field)
+
+    def allow_if_address() -> None:
+        dialog.buttons.button(_Button.Ok).setEnabled(address_of(Path(field.text().strip())) is not None)
+
+    def add() -> None:
+        window.workspace.profiles.add_folder(Path(field.text().strip()), opens=True)
+
+    field.textChanged.connect(allow_if_address)
+    dialog.accepted.connect(add)
+    allow_if_address()
+    open_dialog(dialog)
+    field.selectAll()

@@ -6,10 +6,9 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QWidget
 
 from insightlite.gui.panes.pane import Pane
-from insightlite.gui.shell.dialogs import SimpleDialog
 from insightlite.gui.shell.pictures import pane_picture, png_of, svg_of, window_picture
 from insightlite.gui.shell.window_parts import WindowParts
-from insightlite.gui.widgets.prompts import choose_target, open_dialog, show_problem
+from insightlite.gui.widgets.prompts import SimpleDialog, choose_target, open_dialog, show_problem
 from insightlite.gui.widgets.saving import file_name
 from insightlite.readers.discovery.run_files import save_output
 from insightlite.support.errors import InputError

@@ -48,7 +48,7 @@ def _has_instructions(profile: Profile) -> bool:
 
 
 def _is_diagnosed(profile: Profile) -> bool:
-    return profile.can_be_diagnosed or profile.is_preview
+    return (profile.can_be_diagnosed and not profile.kept) or profile.is_preview
 
 
 def _has_code(profile: Profile) -> bool:
@@ -77,6 +77,7 @@ _OF_ONE = {
     "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", DockArea.MAIN, lambda p: p.benchmarks),
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", DockArea.MAIN, _is_traced),
     "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", DockArea.MAIN, lambda p: p.untraced),
+    "kept": PaneSpec(N_("Deleted run"), "history.kept_pane.KeptPane", DockArea.MAIN, lambda p: p.kept),
     "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE, _is_diagnosed),
     "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", DockArea.SIDE,
                         lambda p: (_is_traced(p) and p.events is not Events.TASKS) or p.board or _lists_kernels(p)),
@@ -114,7 +115,8 @@ _OF_TWO = {
                           lambda p: p.timeline),
     "changes": PaneSpec(N_("Changes"), "compare.changes_pane.ChangesPane", DockArea.SIDE, lambda p: True),
     "rooflines": PaneSpec(N_("Roofline"), "compare.board_panes.RooflinesPane", DockArea.BELOW, lambda p: p.board),
-    "diff": PaneSpec(N_("Source"), "compare.diff_pane.DiffPane", DockArea.BOTTOM, _has_lines),
+    "diff": PaneSpec(N_("Source"), "compare.diff_pane.DiffPane", DockArea.BOTTOM,
+                     lambda p: _has_lines(p) or (p.kept and p.kept.lines)),
     "finding-changes": PaneSpec(N_("Findings"), "compare.findings_pane.FindingChangesPane", DockArea.SIDE,
                                 lambda p: p.can_be_diagnosed),
 }
@@ -132,5 +134,6 @@ def panes_for(profile: Profile | None, baseline: Profile | None = None) -> tuple
     if profile and baseline:
         has_roofline = any(side.board and side.board.rooflines for side in (profile, baseline))
         names = (name for name, spec in _OF_TWO.items() if spec.applies(profile) and spec.applies(baseline))
-        return "profiles", *(name for name in names if name != "rooflines" or has_roofline)
+        kept = ["kept"] if profile.kept or baseline.kept else []
+        return "profiles", *kept, *(name for name in names if name != "rooflines" or has_roofline)
     return tuple(name for name, spec in _OF_ONE.items() if spec.applies(profile)) if profile else ("profiles",)

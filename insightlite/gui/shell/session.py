@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.rules.finding import Finding
 from insightlite.gui.state.loader import Loader
 from insightlite.gui.state.profile_state import ProfileState
@@ -16,7 +17,7 @@ from insightlite.model.selection import EVERYTHING
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.search import Found
 from insightlite.readers.files.folder import collectors_folder
-from insightlite.support.errors import InputError
+from insightlite.support.errors import MISSING, InputError
 from insightlite.support.i18n import _
 from insightlite.wording.phrases import run_title
 
@@ -34,7 +35,7 @@ class Session(QObject):
 
     def __init__(self, services: Services, context: LoadContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._services, services.load_context = services, context
+        self._services, services.load_context, services.watching.context = services, context, context
         self.states: list[ProfileState] = []
         self._by_use: list[ProfileState] = []  # the current one last
         self.opened: ProfileState | None = None
@@ -43,13 +44,17 @@ class Session(QObject):
         self._remark = ""
         self._then: Callable[[ProfileState], None] | None = None  # what the load under way is for
         self._fallback: Profile | None = None  # what is shown if that load fails: its file may be gone by now
+        self._if_missing: Callable[[], None] | None = None  # what is done instead if its path is gone
         self.baseline: ProfileState | None = None
+        self.is_baseline_pinned = False  # the user set it as such, so it stays while new runs come
         self.shows_comparison = True  # whenever there is a baseline, and another run is shown
         self.loader = Loader(services.jobs, context, self)
         self.loader.found.connect(self._note_choice)
         self.loader.previewed.connect(self._show_preview)
         self.loader.loaded.connect(self._finish)
         self.loader.failed.connect(self._fail)
+        services.watching.is_loading = lambda: self.loader.is_loading
+        services.pair_requested.connect(self.compare)
         services.evidence_requested.connect(self.show_evidence)
         services.partner_requested.connect(lambda run: self.opened and self.opened.pairing.choose(run))
         services.code_choices_changed.connect(self._apply_code_choices)
@@ -67,6 +72,7 @@ class Session(QObject):
     ) -> None:
         self._drop_preview()
         self._clock_mhz, self._remark, self._then, self._fallback = clock_mhz, "", then, None
+        self._if_missing = None
         self.loader.start(target, one_kernel, clock_mhz)
         self.load_started.emit(run_title(target) if isinstance(target, Run) else "/".join(target.parts[-2:]))
 
@@ -77,19 +83,19 @@ class Session(QObject):
         else:
             self.open(target)
 
-    def set_baseline(self, state: ProfileState | None, shown: ProfileState | None = None) -> None:
-        self.baseline, self.shows_comparison = state, True
+    def set_baseline(self, state: ProfileState | None, shown: ProfileState | None = None, pins: bool = False) -> None:
+        self.baseline, self.shows_comparison, self.is_baseline_pinned = state, True, pins
         self._make_current(shown or self.opened)
 
     def choose_baseline(self, target: Path | Run) -> None:
         """The run that is shown stays, now beside it."""
         shown = self.opened
-        self._get(target, lambda state: self.set_baseline(state, shown if shown in self.states else None))
+        self._get(target, lambda state: self.set_baseline(state, shown if shown in self.states else None, pins=True))
 
     def compare(self, before: Path | Run, after: Path | Run, by_age: bool = False) -> None:
         def pair(first: ProfileState, second: ProfileState) -> None:
             is_swapped = by_age and first.profile.run.recorded_at > second.profile.run.recorded_at
-            if first.profile.run.path == second.profile.run.path:
+            if first.profile.run.identity == second.profile.run.identity:
                 self.compare_with_itself()
             elif first in self.states:
                 self.set_baseline(*((second, first) if is_swapped else (first, second)))
@@ -137,7 +143,7 @@ class Session(QObject):
             if wanted:
                 run, clock = wanted[0].profile.run, wanted[0].profile.clock
                 self.open(
-                    run if run.format else run.path,
+                    run if run.format else run.shown(),
                     clock.mhz if clock and clock.source is ClockSource.USER else None,
                     go_on,
                 )
@@ -168,10 +174,14 @@ class Session(QObject):
             return
         path = old.profile.run.shown()
         collected = collectors_folder(path)
-        if collected is None or old.profile.run.archive or collected.exists():
+        if old.profile.run.record is not None:
+            self.open(old.profile.run)
+        elif collected is None or old.profile.run.archive or collected.exists():
             self.open(path)
-        else:
-            self.open(collected.parent, then=partial(self._replace_deleted, old), one_kernel=True)
+        else:  # only the server knows whether it is gone there
+            instead = partial(self.open, collected.parent, then=partial(self._replace_deleted, old), one_kernel=True)
+            self.open(path)
+            self._if_missing = instead
 
     def _replace_deleted(self, old: ProfileState, new: ProfileState) -> None:
         """Only a later run replaces it, and a baseline that the user chose stays."""
@@ -194,15 +204,28 @@ class Session(QObject):
             self.load_ended.emit(_("Cancelled"))
 
     def show(self, profile: Profile) -> None:
+        self._make_current(self.add(profile))
+
+    def show_beside(self, before: ProfileState | None, after: ProfileState, closed: ProfileState | None) -> None:
+        """The next round. Whether the comparison is shown stays as the user had it."""
+        self.shows_comparison = self.shows_comparison or self.baseline is None
+        self.is_baseline_pinned = self.is_baseline_pinned and before is self.baseline
+        self.baseline = before
+        if closed and closed in self.states and closed not in (before, after):
+            self._forget(closed)
+        self._make_current(after)
+
+    def add(self, profile: Profile, analysis: Analysis | None = None) -> ProfileState:
+        """As an open profile, which the caller is about to show."""
         if (replaced := self._state_of(profile.run)) and replaced.profile.timeline:
             replaced.viewpoint.save()  # so that the new one starts from it
-        state = ProfileState(profile, self._services)
+        state = ProfileState(profile, self._services, analysis)
         state.clock_changed.connect(self.clock_changed)
         state.pairing.refused.connect(self.refused)
         state.pairing.paired.connect(self._pair_back)
         if partner := next((other for other in self.states if other.pairing.is_with(profile.run)), None):
             state.pairing.adopt(partner.profile)
-        else:
+        elif profile.run.record is None:
             state.pairing.look_beside()
         state.code.line = self._preview.code.line if self._preview else None
         self._preview = None
@@ -212,7 +235,8 @@ class Session(QObject):
         ):
             self.baseline = state if dropped is self.baseline else self.baseline
             self._forget(dropped)
-        self._make_current(state)
+        self._by_use.append(state)
+        return state
 
     def close_profile(self, state: ProfileState | None = None) -> None:
         if state := state or self.opened:
@@ -220,7 +244,7 @@ class Session(QObject):
         self.switch_to(self._by_use[-1] if self._by_use else None)
 
     def _state_of(self, run: Run) -> ProfileState | None:
-        return next((s for s in self.states if (s.profile.run.path, s.profile.run.kind) == (run.path, run.kind)), None)
+        return next((s for s in self.states if s.profile.run.identity == run.identity), None)
 
     def _make_current(self, state: ProfileState | None, even_with_itself: bool = False) -> None:
         if self.opened and self.opened.profile.timeline:
@@ -278,8 +302,11 @@ class Session(QObject):
     def _finish(self, profile: Profile) -> None:
         settings = self._services.settings
         recent = dict.fromkeys([str(profile.run.shown()), *settings.read().recent])
-        settings.update(recent=tuple(recent)[:_MAX_RECENT])
+        if profile.run.record is None:
+            settings.update(recent=tuple(recent)[:_MAX_RECENT])
         self.show(profile)
+        if self.opened and profile.run.record is None and not self._clock_mhz:
+            self._services.watching.offer(self.opened.analysis)
         if self._clock_mhz and self.opened and not profile.retimed:
             self.opened.set_clock(self._clock_mhz)
         self.load_ended.emit("" if profile.launches and profile.launches.runs else self._remark)
@@ -291,6 +318,9 @@ class Session(QObject):
         self._drop_preview()
         if self._fallback:
             self._finish(self._fallback)
+            return
+        if self._if_missing and isinstance(error, InputError) and error.code == MISSING:
+            self._if_missing()
             return
         self.load_ended.emit("")
         if isinstance(error, InputError):

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.widgets.saving import ask_and_save
+from insightlite.model.run import Run
 from insightlite.support.i18n import _
 from insightlite.wording.phrases import run_title
 
@@ -51,7 +52,7 @@ def export_trace(window: WindowParts) -> None:
     )
 
 
-def show_series(window: WindowParts, paths: Sequence[Path]) -> None:
+def show_series(window: WindowParts, paths: Sequence[Path | Run]) -> None:
     from insightlite.gui.panes.compare.series_dialog import SeriesDialog
 
     dialog = SeriesDialog(window, window.services, window.session.loader.context, paths)

@@ -42,6 +42,8 @@ class MainWindow(WindowParts):
             if self.size() != _DEFAULT_SIZE and self.screen().name():  # an offscreen one has no name
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self._show_profile()
+        if settings.read().shows_history:
+            self.history.toggle()
 
     def _lay_out(self) -> None:
         tool_bar = QToolBar(self, movable=False, iconSize=QSize(16, 16))
@@ -93,6 +95,8 @@ class MainWindow(WindowParts):
         self.start_page.path_chosen.connect(session.open)
         self.services.action_requested.connect(lambda name: self.action[name].trigger())
         self.services.appearance_changed.connect(self._update_chrome)
+        self.services.watching.follow_changed.connect(self._update_chrome)
+        self.history.visibilityChanged.connect(self._update_chrome)
         self.recent_menu.triggered.connect(self._open_recent)
         self.recent_menu.aboutToShow.connect(self._list_recent)
 
@@ -125,6 +129,7 @@ class MainWindow(WindowParts):
         super().closeEvent(event)
 
     def shut_down(self) -> None:
+        self.services.watching.shut_down()
         self.session.loader.shut_down()
         self.services.jobs.shut_down()
 

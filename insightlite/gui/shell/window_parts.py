@@ -7,6 +7,8 @@ from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
+from insightlite.gui.shell.following import Following
+from insightlite.gui.shell.history_dock import HistoryDock
 from insightlite.gui.shell.session import Session
 from insightlite.gui.shell.start_page import StartPage
 from insightlite.gui.shell.workspace import Workspace
@@ -14,7 +16,7 @@ from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.pasted import keep_pasted
-from insightlite.support.addresses import absolute
+from insightlite.support.addresses import absolute, address_of
 from insightlite.support.errors import InputError
 from insightlite.support.settings import SettingsFile
 
@@ -30,6 +32,8 @@ class WindowParts(QMainWindow):
         self.session: Session = Session(self.services, context, self)
         self.start_page = StartPage(self.services)
         self.workspace: Workspace = Workspace(self.services, self.start_page)
+        self.history = HistoryDock(self.services, self.session, self)
+        self._following = Following(self.services, self.session, self.workspace, self)
         self.action: dict[str, QAction] = {}
 
     @property
@@ -50,9 +54,9 @@ class WindowParts(QMainWindow):
         self.statusBar().showMessage(message, _MESSAGE_MS)
 
     def open_data(self, data: QMimeData) -> None:
-        """Dropped or pasted: files and folders, or the text of a log."""
+        """Dropped or pasted: files and folders, a path on a server, or the text of a log."""
         try:
-            paths = dropped_paths(data) or ([keep_pasted(data.text())] if data.text().strip() else [])
+            paths = dropped_paths(data) or _paths_of_text(data.text())
         except InputError as error:
             self.session.refused.emit(str(error))
             return
@@ -66,3 +70,10 @@ class WindowParts(QMainWindow):
 
 def dropped_paths(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def _paths_of_text(text: str) -> list[Path]:
+    words = text.split()
+    if len(words) == 1 and "/" in text and "://" not in text and address_of(Path(words[0])):
+        return [Path(words[0])]
+    return [keep_pasted(text)] if words else []

@@ -10,7 +10,7 @@ from insightlite.gui.state.jobs import Jobs
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.catalog import load, load_table
+from insightlite.readers.discovery.catalog import load_table
 from insightlite.readers.discovery.choice import one_kernels_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import find_runs
@@ -38,6 +38,8 @@ class _LoadThread(QThread):
             on_progress=lambda done, total: self._report("progressed", (done, total)),
             on_preview=self._preview,
         )
+        from insightlite.history.reopening import load  # the window starts sooner without it
+
         try:
             (run, one_kernel, clock_mhz), table, notes = self._request, None, []
             if isinstance(run, Path):

@@ -54,9 +54,10 @@ class ProfileState(QObject):
     diagnosed = Signal()
     clock_changed = Signal()
 
-    def __init__(self, profile: Profile, services: Services) -> None:
+    def __init__(self, profile: Profile, services: Services, analysis: Analysis | None = None) -> None:
         super().__init__()
-        self.analysis = Analysis(profile, services.code_choices)
+        is_usable = analysis and analysis.choices == services.code_choices
+        self.analysis = analysis if analysis and is_usable else Analysis(profile, services.code_choices)
         self.recovered_clock = profile.clock
         self.selection = EVERYTHING
         self.block: int | None = None  # None is all of them

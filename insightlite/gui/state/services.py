@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.state.jobs import Jobs
+from insightlite.gui.state.watching import Watching
 from insightlite.gui.theme import apply_theme, theme_named
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
@@ -22,7 +23,8 @@ class Services(QObject):
     baseline_requested = Signal(object)  # a Run
     partner_requested = Signal(object)  # a Run
     evidence_requested = Signal(object, object)  # a Profile, and one of its Findings
-    series_requested = Signal(object)  # paths
+    series_requested = Signal(object)  # paths, or Runs
+    pair_requested = Signal(object, object)  # the Runs before and after
     action_requested = Signal(str)
     said = Signal(str)
     work_changed = Signal()
@@ -44,6 +46,9 @@ class Services(QObject):
         self.prefers_cycles = stored.axis_unit == "cycles"
         self.shows_path = stored.shows_path
         self.code_choices = CodeChoices.of(stored)
+        self.watching = Watching(self.jobs, settings.is_kept, self)
+        self.watching.follows, self.watching.choices = stored.follows, self.code_choices
+        self.code_choices_changed.connect(self._tell_watchers)
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._update_theme)
 
@@ -91,6 +96,16 @@ class Services(QObject):
         self.shows_path = not self.shows_path
         self.settings.update(shows_path=self.shows_path)
         self.appearance_changed.emit()
+
+    def toggle_follow(self) -> None:
+        self.watching.follows = not self.watching.follows
+        self.settings.update(follows=self.watching.follows)
+        self.watching.follow_changed.emit()
+        self.watching.wake()
+
+    @Slot()
+    def _tell_watchers(self) -> None:
+        self.watching.choices = self.code_choices
 
     @Slot()
     def _update_theme(self) -> None:

@@ -72,6 +72,9 @@ class Viewpoint(QObject):
         self._expand()
         self.lanes_changed.emit()
 
+    def adopt(self, options: LaneOptions) -> None:
+        self.change(**msgspec.structs.asdict(options))
+
     def toggle(self, option: str, member: str | None = None) -> None:
         """A switch, or one member of a list."""
         value = getattr(self.options, option)
@@ -96,7 +99,7 @@ class Viewpoint(QObject):
 
     def reset_lanes(self) -> None:
         self.collapsed, self.scroll_px = set(self._first_view.collapsed), None
-        self.change(**msgspec.structs.asdict(self._first_view.lanes))
+        self.adopt(self._first_view.lanes)
 
     def remember_range(self) -> None:
         if self.earlier_ranges[-1:] != [(self.from_ps, self.to_ps)]:

@@ -4,11 +4,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QHeaderView, QMessageBox, QTreeView, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QHeaderView,
+    QMessageBox,
+    QTreeView,
+    QVBoxLayout,
+    QWidget,
+)
 
+from insightlite.gui.widgets.labels import plain_label
 from insightlite.support.i18n import _
 
 _TYPE_COLUMN, _DATE_COLUMN = 2, 3
+_OK_OR_CANCEL = QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
 
 
 def open_dialog(dialog: QDialog) -> None:
@@ -64,3 +75,27 @@ def _chooser(
         dialog.setNameFilters(filters)
     dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
     return dialog
+
+
+class SimpleDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        body: QWidget | None,
+        buttons: QDialogButtonBox.StandardButton = _OK_OR_CANCEL,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("8") * 56)
+        self.buttons = QDialogButtonBox(buttons)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        column.setSpacing(12)
+        for widget in (plain_label(text, wrap=True) if text else None, body, self.buttons):
+            if widget:
+                column.addWidget(widget)
+        if body and body.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            body.setFocus()  # older Qt would give it to OK

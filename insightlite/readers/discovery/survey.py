@@ -31,6 +31,7 @@ Entries = Mapping[str, FileState]  # by the path below the top, with slashes
 class Place:
     stamp: str
     modified_at: float
+    size: int
     has_container: bool
     is_collecting: bool  # the simulator's raw logs are still being written
 
@@ -45,6 +46,10 @@ class Survey:
     @property
     def shown_top(self) -> Path:
         return Path(self.mirror.translate(str(self.top))) if self.mirror else self.top
+
+    @property
+    def shown_path(self) -> Path:
+        return self.shown_top / self.file.name if self.file else self.shown_top
 
     def place_of(self, path: Path) -> str:
         """Of a run or of a file, as the user would name that."""
@@ -153,7 +158,8 @@ def _place(files: Entries) -> Place:
         repr([(name, *state[:2]) for name, state in files.items()]).encode(errors="replace")
     )
     newest_ns = max((state.modified_ns for state in files.values()), default=0)
-    return Place(stamp, newest_ns / 1e9, _has(files, _CONTAINER), _has(files, "tmp_dump"))
+    size = sum(state.size for state in files.values())
+    return Place(stamp, newest_ns / 1e9, size, _has(files, _CONTAINER), _has(files, "tmp_dump"))
 
 
 def _has(names: Collection[str], last_part: str) -> bool:

@@ -14,9 +14,9 @@ from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import plain_label
+from insightlite.history.reopening import load
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.catalog import load
 from insightlite.readers.discovery.choice import by_age
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import find_runs
@@ -30,7 +30,7 @@ _PROBLEMS_SHOWN = 3
 class SeriesDialog(QDialog):
     pair_chosen = Signal(object, object)  # the runs before and after
 
-    def __init__(self, parent: QWidget, services: Services, context: LoadContext, paths: Sequence[Path]) -> None:
+    def __init__(self, parent: QWidget, services: Services, context: LoadContext, paths: Sequence[Path | Run]) -> None:
         super().__init__(parent)
         self._services, self._context = services, context
         self._is_a_folder = len(paths) == 1
@@ -47,9 +47,12 @@ class SeriesDialog(QDialog):
         self.status.setText(_("Searching…"))
         services.jobs.start(self, lambda checkpoint: self._find(paths, checkpoint), lambda runs: self._read(runs, None))
 
-    def _find(self, paths: Sequence[Path], checkpoint: Checkpoint) -> list[Run]:
+    def _find(self, paths: Sequence[Path | Run], checkpoint: Checkpoint) -> list[Run]:
         runs: list[Run] = []
         for path in paths:
+            if isinstance(path, Run):
+                runs.append(path)
+                continue
             try:
                 found = find_runs(path, checkpoint)
                 runs += found.runs
