@@ -141,7 +141,7 @@ def test_without_follow_a_new_run_is_listed_and_announced_but_not_opened(start, 
     wait(user, lambda: listed(user)[0][1] == "1.00 µs")
     write_round(prof, 2, 400)
     wait(user, lambda: [duration for _text, duration in listed(user)] == ["", "1.00 µs", "600 ns"])
-    assert "1.67× faster" in user.window.statusBar().currentMessage()
+    assert "1.67× as fast" in user.window.statusBar().currentMessage()
     assert durations(user) == [None, 1000]
 
 

@@ -29,6 +29,7 @@ class SshServer:
         (folder / "sshd_config").write_text(
             f"ListenAddress 127.0.0.1:{self.port}\nHostKey {folder}/host\nAuthorizedKeysFile {folder}/user.pub\n"
             "PidFile none\nStrictModes no\nUsePAM no\nPasswordAuthentication yes\nPermitRootLogin yes\n"
+            f"SetEnv HOME={folder}\n"  # logins are killed at any moment, so they must not run the user's start-up files
         )
         (folder / "known_hosts").write_text(f"lab {(folder / 'host.pub').read_text()}")
         (folder / "config").write_text(
