@@ -16,7 +16,10 @@ def blocks(language):
 
 # Those with no command open a window.
 COMMANDS = [
-    line for block in blocks("sh") for line in block.splitlines() if re.match(r"insightlite (?!desktop)[a-z]", line)
+    line
+    for block in blocks("sh")
+    for line in block.splitlines()
+    if re.match(r"insightlite (?!desktop)[a-z]+\b(?!@)", line)
 ]
 
 

@@ -78,12 +78,12 @@ class Comparison:
         """Of two on-board runs: every figure of the details, in the order of their tables."""
         return self._frame("figures")
 
-    def report(self, path: PathLike) -> None:
-        """Writes one self-contained HTML page."""
+    def report(self, path: PathLike, *, comment: str = "") -> None:
+        """Writes one self-contained HTML page, with the comment at its top."""
         from insightlite.output.report.pages import comparison_page
 
         runs = [self._result.before.profile.run, self._result.after.profile.run]
-        save_output(as_path(path), comparison_page(self._result).encode(errors="replace"), runs)
+        save_output(as_path(path), comparison_page(self._result, comment=comment).encode(errors="replace"), runs)
 
     def _frame(self, table: str) -> pd.DataFrame:
         return frame_of([self._tables[table]])

@@ -154,11 +154,11 @@ class Profile:
         what_if = self._analysis.what_if()
         return prediction_figures(what_if, what_if.answer(requests))
 
-    def report(self, path: PathLike) -> None:
-        """Writes one self-contained HTML page."""
+    def report(self, path: PathLike, *, comment: str = "") -> None:
+        """Writes one self-contained HTML page, with the comment at its top."""
         from insightlite.output.report.pages import run_page
 
-        save_output(as_path(path), run_page(self._analysis).encode(errors="replace"), self._model.runs)
+        save_output(as_path(path), run_page(self._analysis, comment=comment).encode(errors="replace"), self._model.runs)
 
     def _repr_html_(self) -> str:
         from insightlite.output.report.pages import run_page

@@ -191,6 +191,7 @@ def _add_verify(parser: argparse.ArgumentParser) -> None:
 def _add_report(parser: argparse.ArgumentParser) -> None:
     _add_run(parser, has_json=False)
     _add_output(parser, _("an .html file"))
+    parser.add_argument("--comment", default="", metavar="TEXT", help=_("your own words, at the top of the page"))
     _add_baseline(parser)
 
 

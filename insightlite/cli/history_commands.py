@@ -39,7 +39,7 @@ _RETRY_AFTER_S = 10.0
 
 
 def history(arguments: Namespace) -> int:
-    keeper = _keeper(arguments)
+    keeper = keeper_of(arguments)
     survey, known, warnings = caught_up(arguments, keeper)
     if arguments.kernel:
         names = [kernel_title(record.facts.work) for record in known]
@@ -91,7 +91,7 @@ def _chosen(known: list[Record], wanted: Path | None) -> Record:
 
 
 def watch(arguments: Namespace) -> int:
-    watching, context = Watch(arguments.path, _keeper(arguments)), LoadContext(use_cache=not arguments.no_cache)
+    watching, context = Watch(arguments.path, keeper_of(arguments)), LoadContext(use_cache=not arguments.no_cache)
     watching.look(context)
     if watching.survey is None:
         _refuse_unless_its_parent_is_there(arguments.path)
@@ -182,7 +182,7 @@ def _report(arrival: Arrival, comparison: Comparison | None) -> tuple[Document, 
     return content, [head, *(f"  {line}" for line in details if line)]
 
 
-def _keeper(arguments: Namespace) -> Keeper:
+def keeper_of(arguments: Namespace) -> Keeper:
     return Keeper(HistoryStore.of_user(), inputs.code_choices(arguments))
 
 

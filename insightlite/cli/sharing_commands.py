@@ -142,13 +142,12 @@ def report(arguments: Namespace) -> int:
         raise file_error(arguments.output, _("the name must end in .html"))
     if arguments.baseline:
         runs = [inputs.baseline_run(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
-        page = pages.comparison_page(_compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1])))
+        comparison = _compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1]))
+        page = pages.comparison_page(comparison, comment=arguments.comment)
     else:
         found = inputs.search(arguments.path)
-        runs, page = (
-            found.runs,
-            pages.run_page(inputs.analysis_of(arguments, inputs.open_profile(arguments, found))),
-        )
+        analysis = inputs.analysis_of(arguments, inputs.open_profile(arguments, found))
+        runs, page = found.runs, pages.run_page(analysis, comment=arguments.comment)
     return _write(arguments.output, [page.encode(errors="replace")], runs)
 
 

@@ -37,6 +37,8 @@ def screenshot(arguments: Namespace) -> int:
     output: Path = arguments.output
     if output.suffix.lower() != ".png" and (output.suffix.lower(), arguments.view) != (".svg", "timeline"):
         raise file_error(output, _("the name must end in .png, or in .svg with --view timeline"))
+    if arguments.view == "history":
+        return _picture_history(arguments)
     found = inputs.search(arguments.path)
     table = inputs.table_of_runs(arguments, found) if arguments.view == "launches" else None
     profile = table or inputs.open_profile(arguments, found)
@@ -56,6 +58,22 @@ def screenshot(arguments: Namespace) -> int:
         terminal.show_json(document(profile.warnings, file=file, line=line))
     else:
         terminal.show([_("Saved {file}").format(file=output)])
+    return 0
+
+
+def _picture_history(arguments: Namespace) -> int:
+    from insightlite.cli.history_commands import caught_up, keeper_of
+    from insightlite.history.lookout import Known
+
+    survey, records, warnings = caught_up(arguments, keeper_of(arguments))
+    with _loading_qt():
+        from insightlite.gui.headless import Shot, picture_history
+    shot = Shot(arguments.output, arguments.view, arguments.size, arguments.scale, arguments.theme)
+    picture_history(arguments.path, Known.of(survey, records), shot)
+    if arguments.json:
+        terminal.show_json(document(warnings, file=None, line=None))
+    else:
+        terminal.show([_("Saved {file}").format(file=arguments.output)])
     return 0
 
 

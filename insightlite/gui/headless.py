@@ -16,10 +16,13 @@ from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.gui.application import application
 from insightlite.gui.language import NO_FONT, lacks_font
 from insightlite.gui.panes.audit.pane import LOOP, AuditPane
+from insightlite.gui.panes.history.pane import HistoryPane
 from insightlite.gui.panes.pane import Pane
 from insightlite.gui.shell.pane_catalog import PANES, panes_for
 from insightlite.gui.shell.pictures import pane_picture, picture_of, png_of, svg_of
 from insightlite.gui.shell.window import MainWindow
+from insightlite.gui.state.services import Services
+from insightlite.history.lookout import Known
 from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
@@ -30,7 +33,7 @@ from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 from insightlite.wording.phrases import run_title
 
-_WINDOW_SIZE = (1600, 900)
+_WINDOW_SIZE, _HISTORY_SIZE = (1600, 900), (1400, 360)
 _QUIET_ROUNDS = 3
 
 
@@ -49,8 +52,6 @@ def take_screenshot(
     profile: Profile, selection: Selection, choices: CodeChoices, shot: Shot, baseline: Profile | None = None
 ) -> Frame | None:
     """Returns where the source pane stands. The user's layout and recent items are neither read nor changed."""
-    if sys.platform == "linux":  # elsewhere the native platform needs no display, and only it finds the fonts
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     view, shot = shot.view, shot._replace(view=_pane_of(shot.view, profile))
     if shot.view not in ("window", *panes_for(profile, baseline)):
         cause = _("it has nothing for the view {view}. Views: {views}")
@@ -64,9 +65,7 @@ def take_screenshot(
             )
         )
         raise file_error(profile.run.shown(), cause.format(view=view, views=views))
-    app = application()
-    if lacks_font():
-        print(NO_FONT, file=sys.stderr)
+    app = _application()
     handler = qInstallMessageHandler(_drop_offscreen_remarks)
     settings = SettingsFile(None)
     settings.update(theme=shot.theme, path_maps=SettingsFile.of_user().read().path_maps)
@@ -129,6 +128,38 @@ def take_screenshot(
         qInstallMessageHandler(handler)
         window.close()
         window.deleteLater()
+
+
+def picture_history(root: Path, known: Known, shot: Shot) -> None:
+    """Of the kernel that was profiled last."""
+    app, handler, settings = _application(), qInstallMessageHandler(_drop_offscreen_remarks), SettingsFile(None)
+    settings.update(theme=shot.theme)
+    services = Services(settings, app)
+    services.watching.known[root] = known
+    pane = HistoryPane(services)
+    try:
+        pane.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        pane.setFixedSize(*(shot.size or _HISTORY_SIZE))
+        for button in (pane.compare_button, pane.name_button):
+            button.hide()
+        pane.show()
+        for _round in range(_QUIET_ROUNDS):
+            app.processEvents()
+        save_output(shot.path, png_of(picture_of(pane, shot.scale)), [record.run for record in known.records])
+    finally:
+        qInstallMessageHandler(handler)
+        services.jobs.shut_down()
+        pane.deleteLater()
+        services.deleteLater()
+
+
+def _application() -> QApplication:
+    if sys.platform == "linux":  # elsewhere the native platform needs no display, and only it finds the fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app = application()
+    if lacks_font():
+        print(NO_FONT, file=sys.stderr)
+    return app
 
 
 def _pane_of(view: str, profile: Profile) -> str:

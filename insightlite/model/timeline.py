@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
 from insightlite.model.code import Frame, Stack
@@ -315,6 +316,13 @@ class Timeline:
 
     def time_ps(self, file_time_us: float) -> int:
         return round((file_time_us - self.origin_us) * PS_PER_US)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the content, so that it follows a moved profile and never fits another. Saved views are named by it."""
+        cores = sorted(self.groups[group].name for group in self.group_spans_ps)
+        first, last = (f"{self.file_time_us(time_ps):.4f}" for time_ps in self.span_ps)
+        return xxhash.xxh3_128_hexdigest(f"{cores} {self.instructions} {first} {last}".encode(errors="replace"))
 
     def lane_name(self, lane: int) -> str:
         return f"{self.groups[self.lanes[lane].group].name}/{self.lanes[lane].name}"

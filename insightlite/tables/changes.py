@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from insightlite.analysis.compare.balance import changed_balance
 from insightlite.analysis.compare.comparison import Comparison, speedup_of
 from insightlite.analysis.compare.figures import Change, difference, time_difference
 from insightlite.analysis.compare.findings import FindingChange
@@ -47,7 +48,12 @@ def relative_column(before: Sequence[float | None], after: Sequence[float | None
 
 
 def _named_times(
-    changes: list[Change], title: str, name: str, note: str, beside: tuple[str, str] | None = None
+    changes: list[Change],
+    title: str,
+    name: str,
+    note: str,
+    beside: tuple[str, str] | None = None,
+    has_tone: bool = True,
 ) -> Table:
     """`beside` has the key and title of the ratio or count that goes with each time."""
     column = ColumnsOf(changes)
@@ -72,9 +78,8 @@ def _named_times(
                 f"after_{beside[0]}", beside[1], unit, lambda change: change.after.beside, _("Before → after."), both
             )
         )
-    # A core, which has nothing beside its time, may take longer because it was given its share of the work.
     columns.append(
-        change_column("change_us", _("Change"), [c.change_us for c in changes], _("After less before."), bool(beside))
+        change_column("change_us", _("Change"), [c.change_us for c in changes], _("After less before."), has_tone)
     )
     columns.append(relative_column(list(before.values), list(after.values)))
     return Table(columns, ("name", *_CHANGED, f"after_{beside[0]}" if beside else "relative"), title, note)
@@ -86,6 +91,8 @@ def change_tables(comparison: Comparison, by_side: bool = True) -> dict[str, Tab
     waits = (by_side and comparison.side_waits) or comparison.waits
     ratio, count = ("ratio", _("Ratio")), ("count", _("Count"))
     kernels = _("Kernels") if comparison.after.profile.launches else _("By name")
+    # A core may take longer because it was given its share of the work, and so may the pipes of the mean core.
+    is_by_balance = changed_balance(comparison) is not None
     return {
         "medians": medians_table(comparison.medians),
         "lines": _lines_table(comparison),
@@ -96,11 +103,18 @@ def change_tables(comparison: Comparison, by_side: bool = True) -> dict[str, Tab
             _("The critical path by pipe. These changes add up to the change in duration."),
             ("ratio", _("Share")),
         ),
-        "pipes": _named_times(pipes, _("Pipes"), _("Pipe"), _("Busy time, as a mean over the working cores."), ratio),
-        "waits": _named_times(
-            waits, _("Waits"), _("Pipe"), _("Time spent waiting, as a mean over the working cores."), ratio
+        "pipes": _named_times(
+            pipes, _("Pipes"), _("Pipe"), _("Busy time, as a mean over the working cores."), ratio, not is_by_balance
         ),
-        "cores": _named_times(comparison.cores, _("Cores"), _("Core"), _("How long each ran.")),
+        "waits": _named_times(
+            waits,
+            _("Waits"),
+            _("Pipe"),
+            _("Time spent waiting, as a mean over the working cores."),
+            ratio,
+            not is_by_balance,
+        ),
+        "cores": _named_times(comparison.cores, _("Cores"), _("Core"), _("How long each ran."), has_tone=False),
         "instructions": _named_times(
             comparison.instructions,
             pgettext("names", "Instructions"),

@@ -232,3 +232,10 @@ def line_time_explanation() -> str:
     return _(
         "A line's work is summed over cores and pipes, so it is not elapsed time. Its change on the critical path is."
     )
+
+
+def load_caption(label: str, times_us: list[float]) -> str:
+    """Of the bars of one run's working cores."""
+    text = _("{label}: each of {count:,} cores. Slowest {slowest}, mean {mean}")
+    slowest, mean = map(numbers.microseconds, (max(times_us), sum(times_us) / len(times_us)))
+    return text.format(label=label, count=len(times_us), slowest=slowest, mean=mean)

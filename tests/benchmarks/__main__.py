@@ -9,8 +9,11 @@ from pathlib import Path
 
 from insightlite.readers.samples import DEMO, unpack_samples
 from insightlite.readers.trace.parse import processor_count
-from tests.benchmarks.measurements import GROUPS, Bench
+from tests.benchmarks import measurements, tuning_loop
+from tests.benchmarks.measurements import Bench
 from tests.benchmarks.peers import find_perfetto
+
+GROUPS = (*measurements.GROUPS, tuning_loop.history, tuning_loop.remote)
 
 
 def parse_arguments():

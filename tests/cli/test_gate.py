@@ -1,6 +1,7 @@
 """A gate that judges each kernel's launches, and answers that are brief."""
 
 import json
+import re
 
 import pytest
 
@@ -112,3 +113,14 @@ def test_a_brief_answer_is_small_keeps_every_key_and_counts_what_it_drops(run, s
         if isinstance(rows, list):
             assert len(brief[key]) + brief["left_out"].get(key, 0) == len(rows)
     assert len(brief.get("findings", ())) == len(whole.get("findings", ()))
+
+
+def test_a_report_of_two_boards_draws_the_cores_on_one_scale_and_keeps_the_comment_as_text(run, tmp_path):
+    def board(name, *times_us):
+        blocks = {(n, "vector0"): (us, {"VECTOR": us / 2}) for n, us in enumerate(times_us)}
+        return write_board(tmp_path / name, counter_blocks(blocks, duration_us=max(times_us) + 2))
+
+    pair = (board("b", 100, 100), "--baseline", board("a", 160, 40))
+    page = run("report", *pair, "-o", "-", "--comment", "<b>split</b> evenly").out
+    assert re.findall(r'<span style="height: ([\d.]+)%', page) == ["100.0", "25.0", "62.5", "62.5"]
+    assert '<p class="comment">&lt;b&gt;split&lt;/b&gt; evenly</p>' in page

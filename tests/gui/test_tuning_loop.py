@@ -5,13 +5,17 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QPlainTextEdit
 
 from insightlite.gui.panes.compare.series_dialog import SeriesDialog
+from insightlite.gui.theme import LIGHT
 from insightlite.history import keeping, watch
 from insightlite.history.store import HistoryStore
+from insightlite.support.saved_views import Marker
+from insightlite.tables.changes import change_tables
+from tests.helpers.boards import counter_blocks, write_board
 from tests.helpers.rounds import write_round
 from tests.helpers.window import CONTROL, LEFT, table_of
 
@@ -256,3 +260,42 @@ def test_the_chart_picks_a_run_three_make_a_series_and_forgetting_asks(start, pr
     assert len(HistoryStore.of_user().everything()) == 3
     confirm(user)
     assert column(history_of(user, 2), "Duration") == ["900 ns", "800 ns"]
+
+
+def test_a_change_by_balance_draws_the_cores_and_blames_no_pipe(start, tmp_path):
+    def board(name, *times_us):
+        blocks = {(n, "vector0"): (us, {"VECTOR": us / 2 + len(name)}) for n, us in enumerate(times_us)}
+        return write_board(tmp_path / name, counter_blocks(blocks, duration_us=max(times_us) + 2))
+
+    user = start()
+    user.drop(board("old", 160, 80, 80, 80), board("balanced", 100, 100, 100, 100))
+    chart, changes = user.panes.pane("figure-changes").balance, user.panes.pane("changes")
+    assert chart.isVisible()
+    assert [list(plot.listDataItems()[0].opts["height"]) for plot in chart.plots] == [[160, 80, 80, 80], [100] * 4]
+    assert chart.plots[0].viewRange() == chart.plots[1].viewRange()
+    assert changes.tabs.tabText(changes.tabs.currentIndex()) == "Cores"
+    pipes = change_tables(user.state.comparing.result)["pipes"]
+    assert len(pipes) and not any(cell.tone for row in pipes.cell_rows(0, 9) for cell in row)
+
+
+def test_a_report_takes_the_comment_and_the_markers(user, tmp_path, run, kernel):
+    user.state.viewpoint.replace_marker(None, Marker("<i>tail</i>", 0.1, 0.2))
+    user.choose("commented-report")
+    QTest.keyClicks(user.dialog().findChild(QPlainTextEdit), "Look at the tail")
+    confirm(user)
+    user.name_file(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert '<p class="comment">Look at the tail</p>' in page
+    assert "&lt;i&gt;tail&lt;/i&gt;: 100 ns – 200 ns" in page
+    assert "&lt;i&gt;tail&lt;/i&gt;" in run("report", kernel, "-o", "-").out
+
+
+def test_the_history_is_pictured_after_its_folder_is_gone(run, prof, tmp_path, qapp):
+    write_round(prof, 1, 800)
+    write_round(prof, 2, 400)
+    run("history", prof)
+    shutil.rmtree(prof)
+    assert run("screenshot", prof, "--view", "history", "--size", "900x300", "-o", tmp_path / "h.png").status == 0
+    picture = QImage(str(tmp_path / "h.png"))
+    assert picture.size().toTuple() == (900, 300)
+    assert any(picture.pixelColor(x, y).name() == LIGHT.better.lower() for x in range(250) for y in range(300))

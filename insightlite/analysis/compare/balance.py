@@ -32,6 +32,12 @@ def changed_balance(comparison: Comparison) -> tuple[Load, Load] | None:
     return (before, after) if explained >= _MOST_OF_THE_CHANGE else None
 
 
+def times_to_draw(comparison: Comparison) -> tuple[list[float], list[float]] | None:
+    """Before and after, if either run has several working cores."""
+    before, after = core_times_us(comparison.before), core_times_us(comparison.after)
+    return (before, after) if sum(before) > 0 and sum(after) > 0 and max(len(before), len(after)) > 1 else None
+
+
 def core_times_us(analysis: Analysis) -> list[float]:
     """Of the working cores of the side that runs longest."""
     if kept := analysis.profile.kept:

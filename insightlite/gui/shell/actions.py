@@ -122,6 +122,8 @@ MENUS: dict[str, list[Spec | Submenu | str]] = {
         Spec("copy-screenshot", N_("Copy a screenshot of the window"), commands.copy_window, ("Ctrl+Shift+C",),
              Needs.PROFILE),
         Spec("report", N_("Export a report…"), sharing.export_report, ("Ctrl+R",), Needs.PROFILE),
+        Spec("commented-report", N_("Export a report with a comment…"), sharing.export_commented_report,
+             ("Ctrl+Shift+R",), Needs.PROFILE),
         Spec("trace", N_("Export the run or selection for Perfetto…"), sharing.export_trace, needs=Needs.TIMELINE),
         Spec("copy-table", N_("Copy the table"), lambda w: commands.on_table(w, lambda t: t.copy(whole=True)),
              needs=Needs.PROFILE),

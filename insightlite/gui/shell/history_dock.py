@@ -13,7 +13,7 @@ from insightlite.support.i18n import _
 if TYPE_CHECKING:
     from insightlite.gui.panes.history.pane import HistoryPane
 
-_LINES = 12
+_LINES = 15
 
 
 class HistoryDock(QDockWidget):

@@ -4,16 +4,33 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit
 
 from insightlite.gui.shell.window_parts import WindowParts
 from insightlite.gui.state.jobs import Checkpoint
+from insightlite.gui.widgets.prompts import SimpleDialog, open_dialog
 from insightlite.gui.widgets.saving import ask_and_save
 from insightlite.model.run import Run
 from insightlite.support.i18n import _
 from insightlite.wording.phrases import run_title
 
 
-def export_report(window: WindowParts) -> None:
+def export_commented_report(window: WindowParts) -> None:
+    field = QPlainTextEdit(tabChangesFocus=True)
+    field.setPlainText(window.state.memory.comment)
+    text = _("Your comment stands at the top of the report. Your markers are drawn in its timelines.")
+    dialog, memory = SimpleDialog(window, _("Export a report"), text, field), window.state.memory
+
+    def go_on() -> None:
+        memory.comment = field.toPlainText()
+        if window.session.shown:
+            export_report(window, memory.comment)
+
+    dialog.accepted.connect(go_on)
+    open_dialog(dialog)
+
+
+def export_report(window: WindowParts, comment: str = "") -> None:
     """Of the comparison, if that is shown."""
     shown = window.session.shown
     assert shown
@@ -25,9 +42,9 @@ def export_report(window: WindowParts) -> None:
         from insightlite.output.report import pages
 
         page = (
-            pages.comparison_page(compare(first, others[0], checkpoint))
+            pages.comparison_page(compare(first, others[0], checkpoint), comment=comment)
             if others
-            else pages.run_page(first.completed(checkpoint))
+            else pages.run_page(first.completed(checkpoint), comment=comment)
         )
         return [page.encode(errors="replace")]
 

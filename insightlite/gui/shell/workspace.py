@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # Qt ignores a stored layout of another version. A new dock needs no new version.
 _LAYOUT_VERSION = 1
 _NOT_IN_LAYOUT_KEYS = ("cores", "flame")  # stored layouts are older than they
-_SIDE_CHARACTERS, _PROFILES_CHARACTERS = 64, 21
+_SIDE_CHARACTERS, _PROFILES_CHARACTERS = 64, 26
 _SOURCE_LINES, _SOURCE_MARGINS_PX = 16, 70  # what a small screen still shows, and the room around its bars
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 

@@ -31,6 +31,7 @@ class PaneMemory:
     query: Query = field(default_factory=lambda: Query(""))
     hits: Hits | None = None
     marker: Marker | None = None  # the last that was stepped to
+    comment: str = ""  # of its last report
     details_page: str = "blocks"
     counter_topic: int = 0
     counter_filter: str = ""

@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import xxhash
 from PySide6.QtCore import QObject, Signal
 
 from insightlite.analysis.dependencies.arrows import Arrows, arrows_of, arrows_of_links
@@ -33,7 +32,7 @@ class Viewpoint(QObject):
         timeline = profile.timeline
         assert timeline
         self._timeline, self._jobs = timeline, jobs
-        self._file = saved_view_file(folder, _fingerprint(timeline))
+        self._file = saved_view_file(folder, timeline.fingerprint)
         self._file.on_problem = self.not_saved.emit
         # Host calls are no part of the span, but they are part of the picture.
         self.whole_ps = timeline.extent_ps if profile.host else timeline.span_ps
@@ -167,10 +166,3 @@ def _first_options(profile: Profile, timeline: Timeline) -> LaneOptions:
         )
         return LaneOptions(colour_by="name", expanded=tuple(map(timeline.lane_name, nested)))
     return LaneOptions(colour_by="name", by_pipe=profile.events is Events.TASKS)
-
-
-def _fingerprint(timeline: Timeline) -> str:
-    """Of the content, so that it follows a moved profile and never fits another. Saved views are named by it."""
-    cores = sorted(timeline.groups[group].name for group in timeline.group_spans_ps)
-    first, last = (f"{timeline.file_time_us(time_ps):.4f}" for time_ps in timeline.span_ps)
-    return xxhash.xxh3_128_hexdigest(f"{cores} {timeline.instructions} {first} {last}".encode(errors="replace"))

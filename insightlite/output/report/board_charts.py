@@ -15,6 +15,7 @@ from insightlite.support.i18n import _
 from insightlite.tables.benchmarks import latency
 from insightlite.wording import board_phrases as words
 from insightlite.wording import numbers
+from insightlite.wording.compare_phrases import load_caption
 from insightlite.wording.palette import part_colour, series_colour
 
 Chart = dict[str, Any]
@@ -115,6 +116,20 @@ def load_charts(board: Board) -> list[Chart]:
                 }
             )
     return charts
+
+
+def balance_charts(sides: tuple[list[float], list[float]]) -> list[Chart]:
+    """How long each core ran, before and after, on one scale."""
+    longest_us = max(map(max, sides))
+    return [
+        {
+            "title": label,
+            "note": load_caption(label, times_us),
+            "bars": [(us / longest_us * 100, part_colour(""), numbers.microseconds(us)) for us in times_us[:_MAX_BARS]],
+            "left_out": len(times_us[_MAX_BARS:]),
+        }
+        for label, times_us in zip((_("Before"), _("After")), sides, strict=True)
+    ]
 
 
 def latency_bars(benchmarks: Sequence[Benchmark]) -> list[tuple[str, float, str]]:

@@ -8,6 +8,7 @@ import jinja2
 
 from insightlite import __version__
 from insightlite.analysis.board.roofline import roofline_verdict
+from insightlite.analysis.compare.balance import changed_balance, times_to_draw
 from insightlite.analysis.compare.comparison import Comparison
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
@@ -18,6 +19,7 @@ from insightlite.output.report import board_charts, run_charts, run_tables, sour
 from insightlite.output.report.timeline_picture import TimelinePicture, timeline_picture
 from insightlite.support.folders import resources_dir
 from insightlite.support.i18n import _, language, ngettext
+from insightlite.support.saved_views import saved_view_file, views_dir
 from insightlite.tables.board import counter_means_table, limits_table
 from insightlite.tables.changes import change_tables
 from insightlite.tables.figure_changes import figure_changes, figure_tables
@@ -58,7 +60,7 @@ def _render(template: str, is_brief: bool, title: str, warnings: Sequence[Profil
     )
 
 
-def run_page(analysis: Analysis, is_brief: bool = False) -> str:
+def run_page(analysis: Analysis, is_brief: bool = False, comment: str = "") -> str:
     """A whole page; or, brief, a part of a notebook."""
     profile, diagnosis, board = analysis.profile, analysis.diagnosis(), analysis.profile.board
     plan, plan_note = run_tables.plan(analysis)
@@ -67,6 +69,7 @@ def run_page(analysis: Analysis, is_brief: bool = False) -> str:
         is_brief,
         phrases.run_title(profile.run),
         profile.warnings,
+        comment=comment.strip(),
         facts=_facts(analysis),
         verdict=finding_phrases.formatted(diagnosis.verdict) if diagnosis.duration_ps else "",
         findings=[
@@ -106,17 +109,20 @@ def run_page(analysis: Analysis, is_brief: bool = False) -> str:
     )
 
 
-def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
+def comparison_page(comparison: Comparison, is_brief: bool = False, comment: str = "") -> str:
     analyses, titles = (comparison.before, comparison.after), compare_phrases.both_titles(comparison)
     spans = [analysis.profile.timeline.span_ps for analysis in analyses if analysis.profile.timeline]
     shared_ps = max((last - first for first, last in spans), default=0)
     before, after = (analysis.profile.board for analysis in analyses)
+    times = times_to_draw(comparison)
     return _render(
         "comparison.html",
         is_brief,
         " → ".join(titles),
         comparison.warnings,
+        comment=comment.strip(),
         headline=compare_phrases.headline(comparison),
+        balance=board_charts.balance_charts(times) if times and (before or changed_balance(comparison)) else [],
         sides=[
             {
                 "label": label,
@@ -126,7 +132,9 @@ def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
                 if analysis.diagnosis().duration_ps
                 else "",
                 "timeline": _picture(analysis, shared_ps, is_brief),
-                "loads": board_charts.load_charts(analysis.profile.board)[:2] if analysis.profile.board else [],
+                "memory": board_charts.memory_chart(board)
+                if (board := analysis.profile.board) and not is_brief
+                else None,
             }
             for label, title, analysis in zip((_("Before"), _("After")), titles, analyses, strict=True)
         ],
@@ -152,8 +160,11 @@ def comparison_page(comparison: Comparison, is_brief: bool = False) -> str:
 
 
 def _picture(analysis: Analysis, shared_ps: int | None, is_brief: bool) -> TimelinePicture | None:
-    timeline = analysis.profile.timeline
-    return timeline_picture(timeline, analysis.critical_path(), shared_ps, is_brief) if timeline else None
+    """With the markers that the user has set in the window."""
+    if not (timeline := analysis.profile.timeline):
+        return None
+    markers = saved_view_file(views_dir(), timeline.fingerprint).read().markers
+    return timeline_picture(timeline, analysis.critical_path(), shared_ps, is_brief, markers)
 
 
 def _facts(analysis: Analysis) -> str:

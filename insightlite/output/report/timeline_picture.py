@@ -3,6 +3,7 @@
 import base64
 import struct
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from insightlite.analysis.dependencies.path import CriticalPath
 from insightlite.analysis.drawing.pixels import Scale, occupancy
 from insightlite.model.intervals import Intervals
 from insightlite.model.timeline import PS_PER_US, EventClass, Timeline
+from insightlite.support.saved_views import Marker
 from insightlite.wording import numbers
 from insightlite.wording.palette import pipe_colour
 
@@ -19,7 +21,7 @@ _WIDTH_PX, _HEIGHT_PX, _PATH_PX = 1100, 16, 3
 _LEVELS, _FAINTEST = 16, 0.2
 _WAIT_COLOUR, _PATH_COLOUR = "#B4BBC6", "#D1242F"
 _CORES_IN_VIEW = 3
-_MAX_LANES = 560
+_MAX_LANES, _MAX_MARKERS = 560, 100
 _TICKS = 9
 
 
@@ -33,16 +35,28 @@ class CorePicture(NamedTuple):
     lanes: list[LanePicture]
 
 
+class MarkerPicture(NamedTuple):
+    name: str
+    times: str
+    left: float  # these two: per cent of the width
+    width: float
+
+
 class TimelinePicture(NamedTuple):
     ticks: list[tuple[float, str]]  # per cent of the width
     cores: list[CorePicture]
     more_cores: list[CorePicture]
     left_out: int  # cores
     has_path: bool
+    markers: list[MarkerPicture]
 
 
 def timeline_picture(
-    timeline: Timeline, path: CriticalPath | None, shared_ps: int | None = None, is_brief: bool = False
+    timeline: Timeline,
+    path: CriticalPath | None,
+    shared_ps: int | None = None,
+    is_brief: bool = False,
+    markers: Sequence[Marker] = (),
 ) -> TimelinePicture:
     """With `shared_ps`, the axis is that long."""
     first, last = timeline.span_ps
@@ -72,7 +86,15 @@ def timeline_picture(
         more_cores=[] if is_brief else [core for i, core in enumerate(cores) if i not in in_view],
         left_out=len(ranked) - (len(in_view) if is_brief else len(cores)),
         has_path=path is not None,
+        markers=[_marker(timeline, marker, scale) for marker in markers[:_MAX_MARKERS]],
     )
+
+
+def _marker(timeline: Timeline, marker: Marker, scale: Scale) -> MarkerPicture:
+    ends_ps = [timeline.time_ps(time_us) for time_us in (marker.from_us, marker.to_us)]
+    left, right = (min(100, max(0, scale.x_of(time_ps) / scale.width_px * 100)) for time_ps in ends_ps)
+    times = " – ".join(dict.fromkeys(numbers.microseconds(timeline.axis_time_us(time_ps)) for time_ps in ends_ps))
+    return MarkerPicture(marker.name, times, left, right - left)
 
 
 def _lane(timeline: Timeline, lane: int, path: CriticalPath | None, scale: Scale) -> LanePicture:

@@ -6,6 +6,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel
 
+from insightlite.analysis.compare.balance import times_to_draw
+from insightlite.gui.panes.compare.balance_chart import BalanceChart
 from insightlite.gui.panes.compare.pane import ComparisonPane
 from insightlite.gui.panes.details.roofline_page import label_axes
 from insightlite.gui.state.services import Services
@@ -28,6 +30,8 @@ class FigureChangesPane(ComparisonPane):
         head = QHBoxLayout()
         head.setContentsMargins(8, 3, 8, 3)
         head.addWidget(self.filter)
+        self.balance = BalanceChart()
+        self.column.addWidget(self.balance)
         self.column.addLayout(head)
         self._note = ElidedLabel()
         self._note.setContentsMargins(8, 2, 8, 2)
@@ -45,6 +49,7 @@ class FigureChangesPane(ComparisonPane):
         self._note.setText(
             roofline_note(before, after) if before and after and not (before.rooflines or after.rooflines) else ""
         )
+        self.balance.show_times(times_to_draw(self.result) if self.result else None, self.services.theme)
         self.tree.forget_opened()
         self.tree.show_sections(tables, len(tables) if wanted else _OPEN_AT_FIRST)
 

@@ -2,7 +2,9 @@
 
 from PySide6.QtWidgets import QTabBar, QVBoxLayout
 
+from insightlite.analysis.compare.balance import changed_balance, times_to_draw
 from insightlite.analysis.compare.lines import LineChange
+from insightlite.gui.panes.compare.balance_chart import BalanceChart
 from insightlite.gui.panes.compare.pane import ComparisonPane
 from insightlite.gui.panes.pane import Connections
 from insightlite.gui.state.profile_state import ProfileState
@@ -23,7 +25,7 @@ class ChangesPane(ComparisonPane):
         self.durations.setFont(resized(self.font(), 1.5, bold=True))
         self.outcome.setFont(resized(self.font(), 1.2, bold=True))
         self.tabs, self._note = QTabBar(expanding=False, drawBase=False), plain_label(muted=True, wrap=True)
-        self.tree = FigureTree(services)
+        self.tree, self.balance = FigureTree(services), BalanceChart(lines_high=5)
         head = QVBoxLayout()
         head.setContentsMargins(8, 6, 8, 6)
         head.setSpacing(3)
@@ -31,6 +33,7 @@ class ChangesPane(ComparisonPane):
             head.addWidget(label)
         self._note.setContentsMargins(8, 2, 8, 2)
         self.column.addLayout(head)
+        self.column.addWidget(self.balance)
         self.column.addWidget(self.tabs)
         self.column.addWidget(self.tree, 1)
         self.column.addWidget(self._note)
@@ -66,7 +69,14 @@ class ChangesPane(ComparisonPane):
         self._tables = []
         while self.tabs.count():
             self.tabs.removeTab(0)
-        self._tables = [table for table in change_tables(result).values() if table] if result else []
+        tables = change_tables(result) if result else {}
+        self._tables = [table for table in tables.values() if table]
+        is_by_balance = result is not None and changed_balance(result) is not None
+        if result and is_by_balance and not result.lines:
+            shown = tables["cores"].title
+        # Two on-board runs have the chart in the pane of their figures.
+        has_chart = result and is_by_balance and not (result.before.profile.board and result.after.profile.board)
+        self.balance.show_times(times_to_draw(result) if result and has_chart else None, self.services.theme)
         for table in self._tables:
             index = self.tabs.addTab(table.title)
             if table.title == shown:

@@ -36,20 +36,17 @@ class HistoryPane(Pane):
         self.status, self.notice = ElidedLabel(), empty_notice()
         self.compare_button = tool_button(_("Compare"), _("Compare the chosen runs, or one with the run before it"))
         self.name_button = tool_button(_("Name…"), _("Give the chosen run a name and a note"))
-        self.follow_button = tool_button(_("Follow"), _("Open each new run beside the one before"), checkable=True)
         self.chart, self.tree, self._body = HistoryChart(), FigureTree(services), QSplitter()
         self._lay_out()
         self.folders.activated.connect(self._choose_folder)
         self.kernels.activated.connect(self._choose_kernel)
         self.compare_button.clicked.connect(self._compare)
         self.name_button.clicked.connect(self.name_current)
-        self.follow_button.clicked.connect(services.toggle_follow)
         self.chart.run_clicked.connect(self.tree.reveal_row)
         self.tree.selectionModel().selectionChanged.connect(self._show_choice)
         self.tree.row_opened.connect(self._open_row)
         self.tree.menu_opening.connect(self._add_to_menu)
         services.watching.changed.connect(self.refresh)
-        services.watching.follow_changed.connect(self._show_choice)
 
     def _picker(self, purpose: str) -> QComboBox:
         picker = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -63,7 +60,6 @@ class HistoryPane(Pane):
         bar.setSpacing(6)
         for widget in (self.folders, self.kernels, self.status, self.compare_button, self.name_button):
             bar.addWidget(widget, int(widget is self.status))
-        bar.addWidget(self.follow_button)
         self.tree.header().setStretchLastSection(True)
         for stretch, part in ((1, self.chart), (3, self.tree)):
             self._body.addWidget(part)
@@ -154,7 +150,7 @@ class HistoryPane(Pane):
         if (drawn := (series, known.present)) != self._drawn:
             with QSignalBlocker(self.tree.selectionModel()):
                 self.series, self._drawn = series, drawn
-                self.tree.show_table(history_table(series, known.present) if series else None)
+                self.tree.show_table(history_table(series, known.present).without_empty() if series else None)
             self.chart.show_series(series, self.services.theme)
         if chosen != {each.record.id for each in self.chosen}:
             self._select([row for row, each in enumerate(series) if each.record.id in chosen])
@@ -186,7 +182,6 @@ class HistoryPane(Pane):
         self.chart.ring(self._chosen_rows())
         self.compare_button.setEnabled(len(chosen) > 1 or any(each.previous for each in chosen))
         self.name_button.setEnabled(len(chosen) == 1)
-        self.follow_button.setChecked(self.services.watching.follows)
 
     def _choose_folder(self, index: int) -> None:
         self.root, self._seeks_shown_run = self.services.watching.roots[index], False

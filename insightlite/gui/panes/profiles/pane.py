@@ -213,6 +213,7 @@ class ProfilesPane(Pane):
         for item in self._items():
             if (path := item.data(0, _PATH_ROLE)) in was_open:
                 item.setExpanded(was_open[path])
+            item.setFirstColumnSpanned(self._run_of(item) is None)
         self._show_history()
         self.tree.verticalScrollBar().setValue(scrolled)
         self.tree.setVisible(bool(self._roots))
@@ -272,7 +273,6 @@ class ProfilesPane(Pane):
     def _add_remark(self, parent: QTreeWidgetItem, text: str) -> None:
         remark = QTreeWidgetItem(parent, [text])
         remark.setForeground(0, QColor(self.services.theme.muted))
-        remark.setFirstColumnSpanned(True)
         remark.setToolTip(0, tooltip(text))
 
     def _open(self, item: QTreeWidgetItem) -> None:
