@@ -1,9 +1,12 @@
 #!/usr/bin/env python3
 """Draws the manual's pictures and the program's icons again, from the bundled samples and the SVG."""
 
+import os
+import shutil
 import struct
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, Qt
@@ -42,7 +45,18 @@ def draw_icons() -> None:
     )
 
 
+def draw_history() -> None:
+    """Two samples play the rounds, in a history of their own."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, sample in enumerate(("add-printf", "add-clean"), 1):
+            shutil.copytree(unpack_samples() / sample, f"{scratch}/prof/v{number}", copy_function=shutil.copyfile)
+        options = ["prof", "--view", "history", "--size", "1366x200", "-o", str(ROOT / "docs/images/history.png")]
+        command = [sys.executable, "-m", "insightlite", "--language", "en", "screenshot", *options]
+        subprocess.run(command, cwd=scratch, env={**os.environ, "INSIGHTLITE_CONFIG_DIR": scratch}, check=True)
+
+
 def main() -> None:
+    draw_history()
     for name, options in PICTURES.items():
         target = ROOT / "docs" / "images" / f"{name}.png"
         command = [

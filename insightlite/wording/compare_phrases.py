@@ -10,7 +10,7 @@ from insightlite.analysis.compare.lines import LineChange
 from insightlite.analysis.compare.medians import MedianChange
 from insightlite.analysis.compare.source_diff import Edit
 from insightlite.model.board import Board
-from insightlite.support.i18n import _, listed, sentences
+from insightlite.support.i18n import _, listed, ngettext, sentences
 from insightlite.wording import finding_phrases, numbers
 from insightlite.wording.phrases import shortened, titles_of, without_namespaces
 
@@ -236,6 +236,8 @@ def line_time_explanation() -> str:
 
 def load_caption(label: str, times_us: list[float]) -> str:
     """Of the bars of one run's working cores."""
-    text = _("{label}: each of {count:,} cores. Slowest {slowest}, mean {mean}")
+    text = ngettext(
+        "{label}: one core, {slowest}", "{label}: {count:,} cores, slowest {slowest}, mean {mean}", len(times_us)
+    )
     slowest, mean = map(numbers.microseconds, (max(times_us), sum(times_us) / len(times_us)))
     return text.format(label=label, count=len(times_us), slowest=slowest, mean=mean)

@@ -3,6 +3,7 @@
 import time
 
 from insightlite.analysis.kept import RULES
+from insightlite.model.fields import Unit
 from insightlite.model.kept import Work
 from insightlite.support.i18n import _, listed
 from insightlite.wording import numbers
@@ -15,7 +16,9 @@ def kernel_title(work: Work) -> str:
 
 def series_title(work: Work, run_kind: str) -> str:
     """With all that can tell it from another series."""
-    size = _("writes {size}").format(size=numbers.size(round(work.written_bytes))) if work.written_bytes else ""
+    size = (
+        _("writes {size}").format(size=numbers.quantity(work.written_bytes, Unit.BYTES)) if work.written_bytes else ""
+    )
     mostly = _("mostly {kernel}").format(kernel=shortened(work.kernels[0], 40)) if work.kernels else ""
     file = work.file if work.kernel else ""
     remark = listed(filter(None, (run_kind, file, shortened(work.shape, 40), size, mostly)))

@@ -77,7 +77,6 @@ _OF_ONE = {
     "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", DockArea.MAIN, lambda p: p.benchmarks),
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", DockArea.MAIN, _is_traced),
     "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", DockArea.MAIN, lambda p: p.untraced),
-    "kept": PaneSpec(N_("Deleted run"), "history.kept_pane.KeptPane", DockArea.MAIN, lambda p: p.kept),
     "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE, _is_diagnosed),
     "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", DockArea.SIDE,
                         lambda p: (_is_traced(p) and p.events is not Events.TASKS) or p.board or _lists_kernels(p)),
@@ -106,6 +105,7 @@ _OF_ONE = {
                       lambda p: _is_diagnosed(p) and not p.board),
     "launch": PaneSpec(N_("Launch"), "launches.record_pane.RecordPane", DockArea.SIDE_BELOW,
                        lambda p: p.launches and p.launches.fields),
+    "kept": PaneSpec(N_("Deleted run"), "history.kept_pane.KeptPane", DockArea.MAIN, lambda p: p.kept),
 }
 # While a run is compared with the baseline. Each must apply to both.
 _OF_TWO = {

@@ -47,7 +47,8 @@ class BalanceChart(QWidget):
             plot.getAxis("left").setTicks([[(0, "0"), (longest_us, top := numbers.microseconds(longest_us))]])
             plot.getAxis("left").setStyle(hideOverlappingLabels=False)
             plot.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance(top) + 10)
-            plot.hideAxis("bottom")
+            plot.getAxis("bottom").setTicks([[]])
+            plot.getAxis("bottom").setHeight(self.fontMetrics().height() // 2)
             plot.tip_at = partial(_time_at, times_us)
 
 

@@ -22,7 +22,7 @@ from insightlite.support.i18n import _
 from insightlite.tables.history import history_table, name_of, title_of
 
 _NOTHING = Known([], [], {}, is_whole=False)
-_PICKER_CHARACTERS = 46
+_PICKER_CHARACTERS = 62
 
 
 class HistoryPane(Pane):
