@@ -1,7 +1,8 @@
 """A table of kernel launches, as columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,33 @@ class Launch(NamedTuple):
     ratios: Mapping[SidePipe, float] = {}
 
 
+class LaunchKind(IntEnum):
+    KERNEL = 0
+    COLLECTIVE = 1  # communication between devices
+    COPY = 2
+    FALLBACK = 3  # an operator on the device's own CPU
+
+
+class Labels(NamedTuple):
+    """A text for each launch. An empty one is not known."""
+
+    texts: list[str]
+    of_launch: NDArray[np.intp]
+
+    @staticmethod
+    def of(each: Iterable[str]) -> "Labels | None":
+        """None if no launch has one."""
+        numbers: dict[str, int] = {}
+        of_launch = np.fromiter((numbers.setdefault(text, len(numbers)) for text in each), np.intp)
+        return Labels(list(numbers), of_launch) if any(numbers) else None
+
+    def at(self, launch: int) -> str:
+        return self.texts[self.of_launch[launch]]
+
+    def each(self) -> list[str]:
+        return [self.texts[index] for index in self.of_launch.tolist()]
+
+
 class Summaries(NamedTuple):
     count: Values  # type: ignore[assignment]
     total_us: Values
@@ -45,10 +73,24 @@ class Launches:
     summaries: "Summaries | None" = None  # set if a row stands for many launches, and its duration is their mean
     metrics: list[Field] = field(default_factory=list)  # further figures, by row
     nest: bool = False  # one may run inside another, so their times do not add up
-    shapes: Sequence[str] | None = None  # of each launch's inputs, where the file has them
+    is_main: bool = False  # the file is this table, and a timeline only shows it
+    # The rest is of an application's launches, as far as its file tells.
+    shapes: Labels | None = None  # these two: of the inputs
+    data_types: Labels | None = None
+    types: Labels | None = None  # of operator
+    steps: Labels | None = None
+    kinds: NDArray[np.uint8] | None = None  # each a LaunchKind
+    sides: Labels | None = None  # of the cores that its blocks run on
+    blocks: Values | None = None
+    profiled_as: Labels | None = None  # the name by which `msprof op` finds it
+    rows: NDArray[np.intp] | None = None  # of the timeline
+    launched_ps: Values | None = None  # when the host asked for it
 
     def __len__(self) -> int:
         return len(self.kernel)
+
+    def are(self, kind: LaunchKind) -> NDArray[np.bool_]:
+        return np.full(len(self), kind is LaunchKind.KERNEL) if self.kinds is None else self.kinds == kind
 
     @staticmethod
     def of(launches: Sequence[Launch], runs: Sequence[Run] = ()) -> "Launches":

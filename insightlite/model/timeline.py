@@ -249,6 +249,10 @@ class Timeline:
     links: Links | None = None
     line_texts: Mapping[str, str] = field(default_factory=dict)  # by `path:line`, where the events quote them
     has_waits: bool = True  # False if the file lost or left out its waits: waiting is then unknown, not 0
+    has_one_span: bool = (
+        False  # ratios are over the whole run: a stream or a thread, unlike a core, has no span of its own
+    )
+    task_of: NDArray[np.intp] | None = None  # by row, if the parts of one task run on several cores
 
     @cached_property
     def tracks(self) -> list[dict[EventClass, Track]]:

@@ -62,7 +62,7 @@ def is_named(pattern: str, kernel: str) -> bool:
 def median_changes(before: Profile, after: Profile, pattern: str | None) -> list[MedianChange]:
     """Of tables of launches, and of a kernel that was launched many times. The worst comes first."""
     if before.launches and after.launches and not (before.benchmarks or after.benchmarks):
-        by_shape = all(side.launches and side.launches.shapes and any(side.launches.shapes) for side in (before, after))
+        by_shape = all(side.launches and side.launches.shapes for side in (before, after))
         old, new = (timings_by_kernel(side, by_shape) for side in (before, after))
         changes = [MedianChange(*key, old.get(key), new.get(key), _JITTER_US) for key in dict.fromkeys([*old, *new])]
         changes = [change for change in changes if pattern is None or is_named(pattern, change.kernel)]
@@ -78,7 +78,7 @@ def timings_by_kernel(profile: Profile, by_shape: bool) -> dict[tuple[str, str |
     launches = profile.launches
     assert launches
     durations: dict[tuple[str, str | None], list[float]] = defaultdict(list)
-    shapes = launches.shapes if by_shape and launches.shapes else [""] * len(launches)
+    shapes = launches.shapes.each() if by_shape and launches.shapes else [""] * len(launches)
     for kernel, shape, duration_us in zip(launches.kernel.tolist(), shapes, launches.duration_us.tolist(), strict=True):
         if not np.isnan(duration_us):
             durations[launches.kernels[kernel], shape or None].append(duration_us)

@@ -91,7 +91,10 @@ def summarise(timeline: Timeline, selection: Selection, checkpoint: Callable[[],
             continue
         checkpoint()
         spans.append((first, last))
-        pipes = [_pipe(timeline, lane, selection, first, last) for lane in lanes]
+        whole = max(timeline.span_ps[0], selection.from_ps), min(timeline.span_ps[1], selection.to_ps)
+        pipes = [
+            _pipe(timeline, lane, selection, *(whole if timeline.has_one_span else (first, last))) for lane in lanes
+        ]
         busy_ps = _core_busy(timeline, group, pipes, first, last)
         core = timeline.groups[group]
         cores.append(CoreFigures(group, core.name, core.is_stub, last - first, busy_ps, pipes, core.side))

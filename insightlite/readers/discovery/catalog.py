@@ -16,10 +16,10 @@ from insightlite.readers.formats.cannsim import reader as cannsim
 from insightlite.readers.formats.cannsim import runs as cannsim_runs
 from insightlite.readers.formats.chrome import reader as chrome
 from insightlite.readers.formats.enflame import reader as enflame
-from insightlite.readers.formats.enflame import torch_trace
 from insightlite.readers.formats.msprof.application import reader as application
 from insightlite.readers.formats.msprof.board import reader as board
 from insightlite.readers.formats.msprof.simulator import reader as simulator
+from insightlite.readers.formats.torch import reader as torch_trace
 from insightlite.readers.remote.fetch import fetch_whole, sketch
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _, ngettext
@@ -56,7 +56,13 @@ READERS = {
         files=simulator.every_file,
         needed_files=simulator.needed_files,
     ),
-    "application": Reader(application.run_of_file, application.load, files=application.every_file),
+    "application": Reader(
+        application.run_of_file,
+        application.load,
+        application.runs_in,
+        advice=application.advice,
+        files=application.every_file,
+    ),
     "cannsim": Reader(
         cannsim_runs.run_of_file,
         cannsim.load,
@@ -67,8 +73,8 @@ READERS = {
     "pypto": Reader(pypto.run_of_file, pypto.load, files=pypto.every_file),
     "axera": Reader(axera.run_of_file, axera.load, load_many=axera.load_many),
     "enflame": Reader(enflame.run_of_file, enflame.load, advice=enflame.advice),
-    "torch": Reader(torch_trace.run_of_file, torch_trace.load),
-    "chrome": Reader(chrome.run_of_file, chrome.load, files=application.files_beside_trace),
+    "torch": Reader(torch_trace.run_of_file, torch_trace.load, files=application.files_beside_trace),
+    "chrome": Reader(chrome.run_of_file, chrome.load),
 }
 
 

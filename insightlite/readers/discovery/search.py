@@ -23,6 +23,7 @@ from insightlite.readers.files.folder import (
     natural_key,
 )
 from insightlite.readers.files.unreadable import what_is_read, why_unreadable
+from insightlite.readers.formats.msprof.application.reader import run_around
 from insightlite.readers.remote.fetch import sketch
 from insightlite.readers.remote.listing import list_server
 from insightlite.support.addresses import absolute, address_of
@@ -121,6 +122,8 @@ def _of_file(path: Path, checkpoint: Callable[[], None]) -> Found:
         return _of_archive(path, checkpoint)
     if run := _run_of_file(path):
         return Found(path, [run])
+    if instead := run_around(path):
+        raise file_error(path, _("this file of the profile is not read. Open {file}").format(file=instead))
     raise file_error(path, why_unreadable(path))
 
 

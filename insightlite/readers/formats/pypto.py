@@ -2,11 +2,15 @@
 
 import contextlib
 import json
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from insightlite.model.profile import Clock, ClockSource, Events, Profile
 from insightlite.model.run import Run
@@ -25,13 +29,14 @@ from insightlite.readers.trace.from_spans import Spans
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _, ngettext
 
-_MERGED = rb'"(Machine|Worker) View"|"AI[CV]\d? \(core\d+\)"'
+_MERGED = rb'(Machine|Worker) View"|"AI[CV]\d? \(core\d+\)"'
 _RAW, _RECORDS = rb'"execStart"|"coreType"', rb'"aicore_tasks"'
 _CORE = re.compile(r"(AI[CV])(?:_|\d? \(core)(\d+)")
-_NO_CORE = re.compile(r"Fake Core|AICPU|Sched|Orch", re.IGNORECASE)
+_NO_CORE = re.compile(r"Fake Core|AICPU|Sched|Orch|Host|Graph Exec", re.IGNORECASE)
 _TASK_NAME = re.compile(r"\d+-\d+-\d+-\d+-(\d+)(?:\((.*)\))?|(.+?)(?:\((?:r\d+)?t\d+\)|#\d+)")
 _KINDS = {"AIC": PipeKind.MATRIX, "AIV": PipeKind.VECTOR}
 _STAND_IN_MHZ = 1000  # so that a nanosecond stands for a tick
+_SINCE_BOOT_TICKS = 10**9  # no task lasts so long
 _MAX_JSON_BYTES = 512 * 10**6
 _MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError)
 
@@ -44,10 +49,18 @@ class _TaskDialect(ChromeDialect):
 
     def place(self, group_key: Any, lane_key: Any, names: Names) -> LaneName | None:
         process, thread = names.get(group_key, group_key), names.get((group_key, lane_key[0]), lane_key[0])
-        if process == "Scheduler View":  # the same tasks again
+        rank, _slash, view = process.rpartition(" / ")
+        if view == "Scheduler View":  # the same tasks again
             return None
-        lane = _lane_of(thread, process)
-        return lane._replace(is_note=True) if lane_key[1] == MARKS else lane
+        lane = _lane_of(thread, view)
+        # Beside cores there are the host's lanes, and envelopes around whole graphs.
+        is_beside = not _CORE.match(thread) and any(map(_CORE.match, names.values()))
+        group = f"{rank}.{lane.group}" if rank else lane.group
+        return LaneName(group, lane.lane, lane.is_note or is_beside or lane_key[1] == MARKS)
+
+    def side_and_family(self, group: str) -> tuple[str, str]:
+        """A family is a rank."""
+        return "", group.rpartition(".")[0]
 
     def kind(self, lane: str) -> PipeKind:
         return _KINDS.get(lane, PipeKind.OTHER)
@@ -59,10 +72,10 @@ def _label(task_name: str) -> str:
 
 
 def _lane_of(thread: str, process: str = "") -> LaneName:
-    if core := _CORE.match(thread):
-        return LaneName(f"{core[1]}_{core[2]}", core[1])
     # A fake core's durations are invented, and the scheduler's threads are no cores.
-    return LaneName(thread, thread, is_note=bool(_NO_CORE.search(f"{process} {thread}")))
+    is_note = bool(_NO_CORE.search(f"{process} {thread}"))
+    core = _CORE.match(thread)
+    return LaneName(f"{core[1]}_{core[2]}", core[1]) if core and not is_note else LaneName(thread, thread, is_note)
 
 
 def run_of_file(path: Path) -> Run | None:
@@ -92,9 +105,10 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
             if isinstance(content, list)
             else float((content.get("metadata") or {}).get("clock_freq_hz") or 0) / 1e6
         )
-        mhz = clock_mhz or stated_mhz or _STAND_IN_MHZ
-        spans = (
-            _raw_tasks(content, mhz, warnings)
+        counts_us = isinstance(content, list) and _has_fractions(content)
+        mhz = 1 if counts_us else clock_mhz or stated_mhz or _STAND_IN_MHZ
+        spans, parts = (
+            (_raw_tasks(content, mhz, warnings), [])
             if isinstance(content, list)
             else _records(run.path, content, mhz, warnings)
         )
@@ -103,13 +117,12 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
     if not spans.start_us:
         raise file_error(run.path, _("nothing was collected: it lists no task"))
     timeline, damage_warnings = spans.timeline(run.path, _KINDS)
-    profile = Profile(
-        run,
-        timeline,
-        events=Events.TASKS,
-        clock=Clock(mhz, ClockSource.RECOVERED),
-        warnings=(*warnings, *damage_warnings),
-        retimed=lambda mhz: load(run, LoadContext(), mhz),
+    timeline = replace(timeline, task_of=_task_of(spans.rows_in(timeline), parts, len(timeline.columns.site)))
+    profile = Profile(run, timeline, events=Events.TASKS, warnings=(*warnings, *damage_warnings))
+    if counts_us:
+        return profile
+    profile = replace(
+        profile, clock=Clock(mhz, ClockSource.RECOVERED), retimed=lambda mhz: load(run, LoadContext(), mhz)
     )
     if clock_mhz or stated_mhz:
         return profile
@@ -120,6 +133,22 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
         )
     )
     return replace(profile, clock=None, lacks_clock=True, warnings=(lack, *profile.warnings))
+
+
+def _has_fractions(cores: list[Any]) -> bool:
+    """Ticks are whole, so these are microseconds."""
+    tasks = (task for core in cores for task in core.get("tasks") or () if isinstance(task, dict))
+    times = (task.get(key) for task in tasks for key in ("execStart", "execEnd"))
+    return any(isinstance(time, float) and math.isfinite(time) and not time.is_integer() for time in times)
+
+
+def _task_of(rows: NDArray[np.intp], parts_of_tasks: Iterable[list[int]], count: int) -> NDArray[np.intp]:
+    """By row: one of the rows of its task. `rows` are those of the spans."""
+    task_of = np.arange(count)
+    for parts in parts_of_tasks:
+        own = rows[parts][rows[parts] >= 0]
+        task_of[own] = own[:1]
+    return task_of
 
 
 def _json_of(path: Path, warnings: list[ProfileWarning], holds_tasks: bool = False) -> Any:
@@ -174,8 +203,10 @@ def _raw_tasks(cores: list[Any], mhz: float, warnings: list[ProfileWarning]) -> 
     return spans
 
 
-def _records(path: Path, records: dict[str, Any], mhz: float, warnings: list[ProfileWarning]) -> Spans:
-    """One task can run on many cores. Its names and dependencies are in the files beside the records."""
+def _records(
+    path: Path, records: dict[str, Any], mhz: float, warnings: list[ProfileWarning]
+) -> tuple[Spans, list[list[int]]]:
+    """With the spans of each task, which can run on many cores. Its names and dependencies are in the files beside the records."""
     kinds, graph = (records.get("metadata") or {}).get("core_types") or [], _beside(path, "deps.json*", warnings)
     names = _beside(path, "name_map*.json*", warnings).get("callable_id_to_name") or {}
     kernels = {str(task["task_id"]): task.get("kernel_ids") or [] for task in graph.get("tasks") or ()}
@@ -184,6 +215,8 @@ def _records(path: Path, records: dict[str, Any], mhz: float, warnings: list[Pro
         for row in records.get("aicore_tasks") or ():
             try:
                 core, task, _register, start, end, *_rest = row
+                if not start and (not end or end > _SINCE_BOOT_TICKS):  # the core never wrote this record
+                    raise ValueError(row)
                 kind = str(kinds[int(core)]).upper() if kinds else "AIC"
                 own = kernels.get(str(task), [])[:1] if kind == "AIC" else kernels.get(str(task), [])[1:]
                 kernel = next((number for number in own if number >= 0), None)
@@ -192,17 +225,34 @@ def _records(path: Path, records: dict[str, Any], mhz: float, warnings: list[Pro
                 by_task.setdefault(str(task), []).append(span)
             except _MISSHAPEN:
                 lost.append(row)
-    for cause, effect in dict.fromkeys((str(edge["pred"]), str(edge["succ"])) for edge in graph.get("edges") or ()):
-        if cause in by_task and effect in by_task:  # from the part that ends last to the one that starts first
-            last = max(by_task[cause], key=lambda span: spans.start_us[span] + spans.duration_us[span])
-            spans.edges.append((last, min(by_task[effect], key=spans.start_us.__getitem__)))
+    last = {task: max(own, key=lambda i: spans.start_us[i] + spans.duration_us[i]) for task, own in by_task.items()}
+    first = {task: min(own, key=spans.start_us.__getitem__) for task, own in by_task.items()}
+    for cause, effect in _between_those_that_ran(graph.get("edges") or (), by_task):
+        to_each = ((last[cause], part) for part in by_task[effect])
+        spans.edges += dict.fromkeys([*to_each, *((part, first[effect]) for part in by_task[cause])])
     if not kernels:
         warnings.append(
             WarningCode.PART_LEFT_OUT.says(
                 _("Without a readable deps.json beside it, tasks have no names and no arrows.")
             )
         )
-    return spans
+    return spans, list(by_task.values())
+
+
+def _between_those_that_ran(edges: Iterable[Any], ran: Container[str]) -> Iterator[tuple[str, str]]:
+    """A task that only allocates or joins runs on no core. What follows it, follows all that it follows."""
+    causes: dict[str, list[str]] = {}
+    for edge in edges:
+        causes.setdefault(str(edge["succ"]), []).append(str(edge["pred"]))
+    for effect in (task for task in causes if task in ran):
+        waiting, seen = list(causes[effect]), {effect}
+        while waiting:
+            if (cause := waiting.pop()) not in seen:
+                seen.add(cause)
+                if cause in ran:
+                    yield cause, effect
+                else:
+                    waiting += causes.get(cause, ())
 
 
 def _beside(path: Path, pattern: str, warnings: list[ProfileWarning]) -> dict[str, Any]:

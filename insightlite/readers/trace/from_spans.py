@@ -1,13 +1,16 @@
 """A timeline from columns and edges, for formats that are lists of tasks or launches, and no traces."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
+from insightlite.model.fields import Values
 from insightlite.model.timeline import Links, PipeKind, Timeline
 from insightlite.model.warnings import ProfileWarning
 from insightlite.readers.files.byte_range import ByteRange
@@ -51,6 +54,15 @@ class Spans:
         self.duration_us.append(duration_us)
         return len(self._groups) - 1
 
+    def add_all(self, lanes: Sequence[LaneName], names: Sequence[str], start_us: Values, duration_us: Values) -> None:
+        """Many, with no arguments. Equal lanes and names share their objects."""
+        shape_of = cache(lambda name, lane: Shape("X", name, (lane.lane, lane.is_note), "", ""))
+        self._arguments += [b""] * len(names)
+        self._groups += [lane.group for lane in lanes]
+        self._shapes += map(shape_of, names, lanes)
+        self.start_us += start_us.tolist()
+        self.duration_us += duration_us.tolist()
+
     def timeline(self, path: Path, kinds: Mapping[str, PipeKind]) -> tuple[Timeline, list[ProfileWarning]]:
         """Invalid times and strays are left out and counted, as in a trace. `path` is for messages."""
         inputs = [TraceInput(ByteRange(path, 0, 0), _SpanDialect(kinds=kinds))]
@@ -62,11 +74,13 @@ class Spans:
         timeline = map_timeline(layout, store)
         refuse_if_empty(path, timeline, layout.damage)
         links = self._links(timeline) if self.edges else None
-        return replace(timeline, links=links), list(damage_warnings(inputs, layout.damage))
+        return replace(timeline, links=links, has_one_span=True), list(damage_warnings(inputs, layout.damage))
+
+    def rows_in(self, timeline: Timeline) -> NDArray[np.intp]:
+        """By span; -1 if it was left out. Sorting has moved the rows, but each still points to its own arguments."""
+        return rows_with_operands(timeline, np.cumsum([0, *(len(text) + 1 for text in self._arguments[:-1])]))
 
     def _links(self, timeline: Timeline) -> Links:
-        """Sorting has moved the rows, but each still points to its own arguments."""
-        offsets = np.cumsum([0, *(len(text) + 1 for text in self._arguments[:-1])])
-        ends = rows_with_operands(timeline, offsets)[np.array(self.edges)]
+        ends = self.rows_in(timeline)[np.array(self.edges)]
         cause, effect = ends[(ends >= 0).all(axis=1)].T
         return Links(cause, effect, timeline.columns.end_ps[cause], timeline.columns.start_ps[effect])

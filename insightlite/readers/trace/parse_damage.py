@@ -67,18 +67,20 @@ def damage_warnings(inputs: Sequence[TraceInput], damage: ParseDamage) -> Iterat
             phases=", ".join(sorted(damage.undrawn)),
         )
     if damage.strays:
-        yield WarningCode.ROWS_LEFT_OUT.says(
-            ngettext(
-                "{count:,} stray event at time 0, long before the run, was left out.",
-                "{count:,} stray events at time 0, long before the run, were left out.",
-                damage.strays,
-            ),
-            count=damage.strays,
-        )
+        yield strays_warning(damage.strays)
     if damage.early:
         yield WarningCode.DOUBTFUL_TIMES.says(
             _("A few events at time 0 lie long before the rest. If they are strays, the duration is far too long.")
         )
+
+
+def strays_warning(count: int) -> ProfileWarning:
+    text = ngettext(
+        "{count:,} stray event at time 0, long before the run, was left out.",
+        "{count:,} stray events at time 0, long before the run, were left out.",
+        count,
+    )
+    return WarningCode.ROWS_LEFT_OUT.says(text, count=count)
 
 
 def _place(trace: TraceInput, offset: int) -> dict[str, str | int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from insightlite.model.profile import Events, Profile
@@ -31,6 +32,24 @@ class _DumpDialect(ChromeDialect):
         return event.name or str(arguments_of(event).get("detail", "")).partition(") ")[2].partition(" ")[0]
 
 
+class _Pulsar2Dialect(ChromeDialect):
+    """An event is one tile, and goes by its operator, so that an operator's tiles add up."""
+
+    def name_of(self, event: Event) -> str:
+        return _operator_of(event.name or "") if event.ph == "X" else event.name or ""
+
+
+@lru_cache(maxsize=4096)
+def _operator_of(tile: str) -> str:
+    """The first of several numbers may be the operator's own, as in `Conv_2_0`, unless its name ends in one."""
+    if (named := re.fullmatch(r"(.+?)((?:_\d+)*)(_s\d+(?:_\d+)*)?", tile, re.DOTALL)) is None:
+        return tile
+    stem, numbers = named[1], re.findall(r"_\d+", named[2])
+    if named[3]:
+        return stem + named[2]
+    return stem + numbers[0] if len(numbers) > 1 and not stem[-1].isdecimal() else stem
+
+
 def is_trace(path: Path) -> bool:
     preview = preview_of(path)
     is_array = preview.data.lstrip().startswith(b"[")
@@ -53,7 +72,8 @@ def file_title(path: Path) -> str:
 def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Profile:
     preview = preview_of(run.path)
     is_dump = preview.has_json(rb'"pid"\s*:\s*"core\d+_(vec|cube)core') and preview.has_json(rb'"addr"')
-    dialect = _DumpDialect(1 / (clock_mhz or 1)) if is_dump else ChromeDialect()
+    is_estimate = preview.has_json(rb'"pid"\s*:\s*"subgraph_npu')
+    dialect = _DumpDialect(1 / (clock_mhz or 1)) if is_dump else _Pulsar2Dialect() if is_estimate else ChromeDialect()
     timeline, warnings = read_trace(run.path, dialect, context)
     if is_dump and not clock_mhz:
         warnings.append(
@@ -64,7 +84,7 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
                 )
             )
         )
-    if preview.has_json(rb'"pid"\s*:\s*"subgraph_npu'):
+    if is_estimate:
         warnings.append(
             WarningCode.DOUBTFUL_TIMES.says(_("These times are the compiler's estimates, not measurements."))
         )
@@ -79,7 +99,8 @@ def load(run: Run, context: LoadContext, clock_mhz: float | None = None) -> Prof
 def read_trace(path: Path, dialect: ChromeDialect, context: LoadContext) -> tuple[Timeline, list[ProfileWarning]]:
     if dialect.us_per_unit == 1 and (long_time := _LONG_TIME.search(preview_of(path).data)):
         dialect = replace(dialect, origin_us=int(long_time[1]))
-    return read_traces([TraceInput(plain_bytes(path, context.checkpoint), dialect)], path, context)
+    timeline, warnings = read_traces([TraceInput(plain_bytes(path, context.checkpoint), dialect)], path, context)
+    return replace(timeline, has_one_span=True), warnings
 
 
 def read_traces(

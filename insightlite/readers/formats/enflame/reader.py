@@ -4,6 +4,7 @@ import re
 import shlex
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from insightlite.model.profile import Events, Profile
@@ -54,7 +55,7 @@ def load(run: Run, context: LoadContext) -> Profile:
         )
     except ValueError as error:
         raise file_error(run.path, _("times in cycles are not read. Profile with --timeunit usec")) from error
-    kernels, timeline, warnings = report.kernels(), None, list[ProfileWarning]()
+    kernels, timeline, rows, warnings = report.kernels(), None, None, list[ProfileWarning]()
     if not (kernels or report.host):
         raise file_error(run.path, _("nothing was collected: it lists no kernel"))
     if not kernels:
@@ -65,6 +66,8 @@ def load(run: Run, context: LoadContext) -> Profile:
             if launch.start:
                 spans.add(LaneName(launch.place, "kernels"), launch.name, launch.start.us, launch.mean_us)
         timeline, warnings = spans.timeline(run.path, {})
+        placed = spans.rows_in(timeline)
+        rows = placed if kernels is report.launches and len(placed) == len(kernels) and placed.min() >= 0 else None
     elif report.launches:
         warnings.append(
             WarningCode.NO_TRACE.says(
@@ -99,7 +102,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     return Profile(
         run,
         timeline,
-        launches=launches_of(kernels, report.span_us) if kernels else None,
+        launches=replace(launches_of(kernels, report.span_us), rows=rows) if kernels else None,
         host=launches_of(report.host, None, nest=True) if report.host else None,
         events=Events.OTHER,
         warnings=tuple(warnings),
