@@ -1,15 +1,19 @@
 """The lines and the diagnosis of a run of which only figures were kept."""
 
 from insightlite.analysis.rules import bound_line
+from insightlite.analysis.rules.application import verdict as of_application
+from insightlite.analysis.rules.application.kernels import WORTH_TUNING
 from insightlite.analysis.rules.catalog import CHECKS
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, say
+from insightlite.analysis.rules.task_graph import verdict as of_tasks
 from insightlite.analysis.timeline.lines import LineCost, LineCosts
 from insightlite.model.code import Frame
 from insightlite.model.kept import KeptFigures
 from insightlite.model.timeline import PS_PER_US
 
-RULES = {rule.id: rule for rule in (*(check.rule for check in CHECKS), bound_line.RULE, UNTRUSTWORTHY)}
+_OF_KERNELS = (*(check.rule for check in CHECKS), bound_line.RULE, UNTRUSTWORTHY)
+RULES = {rule.id: rule for rule in (*_OF_KERNELS, *of_application.RULES, WORTH_TUNING, *of_tasks.RULES)}
 
 
 def kept_lines(kept: KeptFigures) -> LineCosts:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from insightlite.analysis.replay.refusals import Refusal
     from insightlite.analysis.replay.replay import Replay
     from insightlite.analysis.rules.diagnosis import Diagnosis
+    from insightlite.analysis.tasks.facts import TaskFacts
     from insightlite.analysis.what_if.what_if import WhatIf
 
 Checkpoint = Callable[[], None]
@@ -81,7 +82,7 @@ class Analysis:
         if self._diagnosis is None:
             causes, path = self.causes, self.critical_path(checkpoint)
             facts = TraceFacts(self.profile, causes, self.attribution, path, checkpoint) if causes and path else None
-            self._diagnosis = diagnose(self.profile, facts, lambda: self._replay_for_findings(checkpoint))
+            self._diagnosis = diagnose(self.profile, facts, lambda: self._replay_for_findings(checkpoint), checkpoint)
         return self._diagnosis
 
     def what_if(self, checkpoint: Checkpoint = never_cancel) -> "WhatIf":
@@ -102,6 +103,19 @@ class Analysis:
         if isinstance(self._what_if, InputError):
             raise self._what_if.with_traceback(None)
         return self._what_if
+
+    def replayable_tasks(self, checkpoint: Checkpoint = never_cancel) -> "TaskFacts":
+        """Of a task graph. Raises a `Refusal` likewise."""
+        from insightlite.analysis.replay.refusals import Refusal
+        from insightlite.analysis.what_if.tasks import check_replayable
+
+        tasks = self.diagnosis(checkpoint).tasks
+        assert tasks
+        try:
+            check_replayable(self.profile, tasks)
+        except Refusal as refusal:
+            raise Refusal(f"{self.profile.run.shown()}: {refusal}", refusal.code, str(refusal)) from None
+        return tasks
 
     def _replay_for_findings(self, checkpoint: Checkpoint) -> "Replay | Refusal | None":
         from insightlite.analysis.replay.refusals import Refusal

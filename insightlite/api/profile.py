@@ -10,6 +10,7 @@ from warnings import warn
 
 import pandas as pd
 
+from insightlite.analysis.launches.groups import By
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
 from insightlite.analysis.what_if.requests import Kind, Request
@@ -17,7 +18,7 @@ from insightlite.analysis.whose_code.choices import CodeChoices
 from insightlite.api.frames import frame_of
 from insightlite.model.profile import Profile as Model
 from insightlite.model.warnings import sentences_of
-from insightlite.output.documents.of_a_prediction import prediction_figures
+from insightlite.output.documents.of_a_prediction import prediction_figures, task_figures
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import catalog
 from insightlite.readers.discovery.choice import choose_run, one_kernels_run
@@ -120,9 +121,11 @@ class Profile:
         """The findings of the whole run whose evidence touches the selection. `gain_kind` says what `gain_us` is."""
         return self.table("findings", core=core, pipe=pipe, from_us=from_us, to_us=to_us)
 
-    def launches(self) -> pd.DataFrame:
-        """A row for each kernel, model, or name in a plain trace, by total time."""
-        return self.table("launches")
+    def launches(self, *, by: str = "name") -> pd.DataFrame:
+        """A row for each kernel, model, or name in a plain trace, by total time. `by` may be `type` or `shape` too."""
+        if by not in ("name", "type", "shape"):
+            raise InputError("by: " + _("expected name, type or shape"))
+        return frame_of(Catalog(self._analysis, Scope(), By(by)).for_programs("launches"))
 
     def counters(self) -> pd.DataFrame:
         """A row for each hardware counter and block of an on-board run."""
@@ -141,8 +144,9 @@ class Profile:
     ) -> dict[str, Any]:
         """Predicts the run with these edits, as `insightlite whatif --json` does, and with its keys.
 
-        A target is `"file.cpp:37"`, `"0x1168de40"` or a pipe; `faster` gives each a factor. Raises `InputError` for a
-        run that cannot be replayed. The tables `gains` and `plan` have what each line and each fix can gain.
+        A target is `"file.cpp:37"`, `"0x1168de40"`, a pipe or a task; `faster` gives each a factor. Raises
+        `InputError` for a run that cannot be replayed. The tables `gains` and `plan` have what each line and each fix
+        can gain.
         """
         if not isinstance(faster or {}, Mapping):
             raise InputError("faster: " + _("expected a dict with a factor for each target"))
@@ -151,6 +155,8 @@ class Profile:
         requests += [Request(kind, target) for kind, targets in named.items() for target in _names(targets)]
         switches = {Kind.DOUBLE_BUFFER: double_buffer, Kind.BALANCE: balance}
         requests += [Request(kind) for kind, is_on in switches.items() if is_on]
+        if self._model.is_task_graph:
+            return task_figures(self._analysis, requests)
         what_if = self._analysis.what_if()
         return prediction_figures(what_if, what_if.answer(requests))
 

@@ -48,7 +48,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_baseline(window)
     _add_loading(window)
     _add_loading(command("demo", "window_commands.demo", _("open the window on a sample")))
-    _add_profile(command("summary", "text_commands.summary", _("print the pipe ratios")))
+    _add_summary(command("summary", "text_commands.summary", _("print the pipe ratios")))
     _add_profile(command("lines", "text_commands.lines", _("print your source lines, hottest first")))
     _add_details(command("details", "text_commands.details", _("print the hardware counters of an on-board run")))
     _add_run(command("diagnose", "text_commands.diagnose", _("say why the kernel is slow, and what to change")))
@@ -188,6 +188,16 @@ def _add_verify(parser: argparse.ArgumentParser) -> None:
     _add_json(parser)
 
 
+def _add_summary(parser: argparse.ArgumentParser) -> None:
+    _add_profile(parser)
+    _add_grouping(parser)
+
+
+def _add_grouping(parser: argparse.ArgumentParser) -> None:
+    text = _("group launches by name, by type of operator, or by name and shape")
+    parser.add_argument("--by", choices=("name", "type", "shape"), default="name", help=text)
+
+
 def _add_report(parser: argparse.ArgumentParser) -> None:
     _add_run(parser, has_json=False)
     _add_output(parser, _("an .html file"))
@@ -201,6 +211,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     _add_baseline(parser)
     names = tuple(dict.fromkeys((*TABLE_NAMES, *COMPARISON_TABLE_NAMES)))
     parser.add_argument("--table", choices=names, help=_("default: events, or else pipes or launches"))
+    _add_grouping(parser)
     parser.add_argument("--format", choices=("csv", "json", "perfetto"), help=_("default: by the file's name"))
 
 

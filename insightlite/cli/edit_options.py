@@ -18,7 +18,9 @@ class EditOption(NamedTuple):
 
 
 def add_edits(parser: argparse.ArgumentParser) -> None:
-    text = _("They repeat and combine. A TARGET is FILE:LINE (the end of the path is enough), 0xADDRESS, or a pipe.")
+    text = _(
+        "They repeat and combine. A TARGET is FILE:LINE (the end of the path is enough), 0xADDRESS, a pipe, or a task."
+    )
     edits = parser.add_argument_group(_("edits"), text)
     parser.set_defaults(edits=[])
     text = _("it runs this many times as fast")

@@ -23,6 +23,7 @@ from insightlite.support.i18n import _
 from insightlite.support.settings import SettingsFile
 
 if TYPE_CHECKING:
+    from insightlite.analysis.launches.groups import By
     from insightlite.analysis.profile_analysis import Analysis
     from insightlite.analysis.what_if.requests import Request
 
@@ -154,6 +155,17 @@ def requests_of(arguments: Namespace) -> "list[Request]":
     from insightlite.analysis.what_if.requests import Kind, Request
 
     return [Request(Kind(name), target, factor) for name, target, factor in arguments.edits]
+
+
+def grouping(by: str, profile: Profile) -> "By":
+    from insightlite.analysis.launches.groups import By
+
+    launches = profile.launches
+    if by == "shape" and not (launches and launches.shapes):
+        terminal.warn(_("It records no shapes, so its launches are grouped by name."))
+    if by == "type" and not (launches and launches.types):
+        terminal.warn(_("It records no types of operators, so its launches are grouped by name."))
+    return By(by)
 
 
 def block_of(arguments: Namespace, profile: Profile) -> int | None:

@@ -170,7 +170,7 @@ def export(arguments: Namespace) -> int:
     analysis, name = inputs.analysis_of(arguments, profile), arguments.table or main_table(profile)
     if chosen == "perfetto":
         return _write(output, perfetto.trace_pieces(analysis, selection_of(profile, scope)), found.runs)
-    chunks = Catalog(analysis, scope).for_programs(name)
+    chunks = Catalog(analysis, scope, inputs.grouping(arguments.by, profile)).for_programs(name)
     pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, profile.warnings)
     return _write(output, pieces, found.runs)
 

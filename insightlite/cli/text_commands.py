@@ -7,7 +7,6 @@ from itertools import chain
 from insightlite.analysis.scope import selection_of
 from insightlite.cli import inputs, terminal
 from insightlite.model.profile import Events
-from insightlite.model.timeline import in_us
 from insightlite.output.documents.common import Document, document, records
 from insightlite.output.documents.of_a_run import details_document, summary_document
 from insightlite.output.text.board import details_text
@@ -22,7 +21,7 @@ def summary(arguments: Namespace) -> int:
     found = inputs.search(arguments.path)
     many = inputs.table_of_runs(arguments, found)
     profile = inputs.warned_of(many) if many and many.benchmarks else inputs.open_profile(arguments, found)
-    overview = Overview(profile, inputs.scope_of(arguments), many)
+    overview = Overview(profile, inputs.scope_of(arguments), many, inputs.grouping(arguments.by, many or profile))
     return _answer(arguments, lambda: summary_document(overview), summary_text(overview))
 
 
@@ -55,41 +54,30 @@ def details(arguments: Namespace) -> int:
 
 
 def diagnose(arguments: Namespace) -> int:
+    from insightlite.output.documents.of_a_diagnosis import diagnosis_document
     from insightlite.output.text.diagnosis import diagnosis_text
-    from insightlite.tables.findings import critical_path_table, findings_table
-    from insightlite.wording.finding_phrases import formatted
 
     analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments, kinds=("simulator", "board")))
-    diagnosis = analysis.diagnosis()
-
-    def as_json() -> Document:
-        return document(
-            profile.warnings,
-            bound=diagnosis.bound,
-            verdict=formatted(diagnosis.verdict),
-            duration_us=in_us(diagnosis.duration_ps or None),
-            findings=records(findings_table(profile, diagnosis, diagnosis.findings)),
-            critical_path=records(critical_path_table(profile.timeline, analysis.critical_path())),
-            critical_pipes=[
-                {"side": side or None, "pipe": pipe, "time_us": in_us(time_ps)}
-                for (side, pipe), time_ps in (diagnosis.facts.side_pipe_ps if diagnosis.facts else {}).items()
-            ],
-            not_checked=[{"rule": rule.id, "needs": how.name.lower()} for rule, how in diagnosis.unchecked.items()],
-        )
-
-    return _answer(arguments, as_json, diagnosis_text(profile, diagnosis))
+    return _answer(arguments, lambda: diagnosis_document(analysis), diagnosis_text(profile, analysis.diagnosis()))
 
 
 def what_if(arguments: Namespace) -> int:
-    from insightlite.output.documents.of_a_prediction import gains_document, prediction_figures
-    from insightlite.output.text.what_if import gains_text, prediction_text
+    from insightlite.output.documents import of_a_prediction as documents
+    from insightlite.output.text.what_if import gains_text, prediction_text, tasks_text
 
     analysis = inputs.analysis_of(arguments, profile := inputs.open_profile(arguments, kinds=("simulator",)))
+    requests = inputs.requests_of(arguments)
+    if profile.is_task_graph:
+        return _answer(
+            arguments,
+            lambda: document(profile.warnings, **documents.task_figures(analysis, requests)),
+            tasks_text(analysis, requests),
+        )
     predictions = analysis.what_if()
-    if not arguments.edits:
-        return _answer(arguments, lambda: gains_document(profile, predictions), gains_text(analysis))
-    answer = predictions.answer(inputs.requests_of(arguments))
-    figures = prediction_figures(predictions, answer)
+    if not requests:
+        return _answer(arguments, lambda: documents.gains_document(profile, predictions), gains_text(analysis))
+    answer = predictions.answer(requests)
+    figures = documents.prediction_figures(predictions, answer)
     return _answer(arguments, lambda: document(profile.warnings, **figures), prediction_text(analysis, answer))
 
 

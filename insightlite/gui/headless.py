@@ -61,7 +61,22 @@ def take_screenshot(
             if n == "window"
             or not (
                 PANES[n].is_optional
-                or n in ("instruction", "launch", "audit", "names", "kernels", "host", "load", "untraced")
+                or n
+                in (
+                    "instruction",
+                    "launch",
+                    "audit",
+                    "names",
+                    "kernels",
+                    "host",
+                    "load",
+                    "untraced",
+                    "device",
+                    "path",
+                    "task-gains",
+                    "application",
+                    "kept",
+                )
             )
         )
         raise file_error(profile.run.shown(), cause.format(view=view, views=views))
@@ -166,6 +181,10 @@ def _pane_of(view: str, profile: Profile) -> str:
     """Some views are a page of a pane."""
     if view == "cores" and profile.board:
         return "details"
+    if view == "launches" and "application" in panes_for(profile):
+        return "application"
+    if view == "whatif" and profile.is_task_graph:
+        return "task-gains"
     return "audit" if view == "loop" else "source" if view == "program" and profile.timeline else view
 
 

@@ -48,7 +48,7 @@ class Labels(NamedTuple):
         return Labels(list(numbers), of_launch) if any(numbers) else None
 
     def at(self, launch: int) -> str:
-        return self.texts[self.of_launch[launch]]
+        return self.texts[int(self.of_launch[launch])]
 
     def each(self) -> list[str]:
         return [self.texts[index] for index in self.of_launch.tolist()]

@@ -90,8 +90,22 @@ class Profile:
         return [self.run, *(self.launches.runs if self.launches else ())]
 
     @property
+    def is_one_kernel(self) -> bool:
+        """With its counters or its instructions."""
+        return bool(self.board or (self.timeline and self.instruction_set))
+
+    @property
+    def is_application(self) -> bool:
+        """Its launches are those of one program."""
+        return bool(self.launches and not (self.launches.runs or self.benchmarks))
+
+    @property
+    def is_task_graph(self) -> bool:
+        return bool(self.timeline) and self.events is Events.TASKS
+
+    @property
     def can_be_diagnosed(self) -> bool:
-        return bool(self.board or (self.timeline and self.instruction_set) or (self.kept and self.kept.is_diagnosed))
+        return self.kept.is_diagnosed if self.kept else self.is_one_kernel or self.is_application or self.is_task_graph
 
     @property
     def is_preview(self) -> bool:

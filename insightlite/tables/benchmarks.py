@@ -88,3 +88,11 @@ def benchmarks_table(profile: Profile) -> Table:
     wanted = ["min_us", "max_us", *(each.key for each in percentiles), "count", "memory_bytes", "mode", "affinity"]
     filled = [key for key in (*wanted, "verify", *(each.key for each in settings)) if any(columns[key].plain())]
     return Table(list(columns.values()), ("name", "mean_us", *filled), _("Models"), taken=kernels.taken)
+
+
+def record_table(table: Table, run: Benchmark) -> Table:
+    """The one row of that table from top to bottom, and what went wrong."""
+    rows = [(heading.title, cell) for heading, cell in zip(table.headings, table.cell_rows()[0], strict=True)]
+    column = ColumnsOf([*rows, *((_("Error"), Cell(error, tip=error, tone=1)) for error in run.errors)])
+    figure = column("figure", _("Figure"), Unit.TEXT, lambda row: row[0], cell=lambda row: Cell(row[0], is_muted=True))
+    return Table([figure, column("value", _("Value"), Unit.TEXT, lambda row: row[1].text, cell=lambda row: row[1])])

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from insightlite.analysis import pipe_use
 from insightlite.analysis.dependencies.audit import CoreAudit
+from insightlite.analysis.launches.groups import By
 from insightlite.analysis.pipe_use import CoreUse
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.rules.trace_facts import TraceFacts
@@ -19,16 +20,20 @@ from insightlite.model.selection import Selection
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 from insightlite.tables import audits, board, costs, findings, launches, pipes
+from insightlite.tables.applications import worth_tuning_table
 from insightlite.tables.events import EventTable
 from insightlite.tables.overview import Overview
 from insightlite.tables.stated_instructions import stated_instructions_table
 from insightlite.tables.table import Table
+from insightlite.tables.tasks import floors_table, task_gains_table, task_path_table
 from insightlite.tables.what_if import gains_table, plan_table
 
 Part = TypeVar("Part")
 
 
 def main_table(profile: Profile) -> str:
+    if profile.launches and profile.launches.is_main:
+        return "launches"
     parts = {"pipes": profile.board, "events": profile.timeline, "launches": profile.launches, "host": profile.host}
     return next((name for name, part in parts.items() if part), "pipes")
 
@@ -36,7 +41,8 @@ def main_table(profile: Profile) -> str:
 class Catalog:
     """Each of `TABLE_NAMES` is a method, which raises InputError if the profile or the scope does not fit it."""
 
-    def __init__(self, analysis: Analysis, scope: Scope) -> None:
+    def __init__(self, analysis: Analysis, scope: Scope, by: By = By.NAME) -> None:
+        self._by = by
         self._analysis, self._profile, self._scope = analysis, analysis.profile, scope
 
     def table(self, name: str) -> Table:
@@ -102,6 +108,8 @@ class Catalog:
 
     def critical_path(self) -> Table:
         self._refuse_selection()
+        if tasks := self._analysis.diagnosis().tasks:
+            return task_path_table(tasks)
         return findings.critical_path_table(self._analysis.attribution.timeline, self._analysis.critical_path())
 
     def copies(self) -> Table:
@@ -118,6 +126,9 @@ class Catalog:
 
     def gains(self) -> Table:
         self._refuse_selection()
+        if self._profile.is_task_graph:
+            tasks = self._analysis.replayable_tasks()
+            return task_gains_table(tasks.gains(), tasks.graph.span_ps)
         return gains_table(self._profile, self._analysis.what_if().gains())
 
     def plan(self) -> Table:
@@ -125,7 +136,7 @@ class Catalog:
         return plan_table(self._analysis.what_if().plan())
 
     def launches(self) -> Table:
-        table = Overview(self._profile, self._scope).launches()
+        table = Overview(self._profile, self._scope, by=self._by).launches()
         if table is None and self._profile.events is not Events.INSTRUCTIONS:  # it has host calls only
             return launches.kernels_table(Launches.of([], []))
         return self._need(table, _("it is no table of launches"))
@@ -134,6 +145,19 @@ class Catalog:
         listed = self._need(self._whole_profile.launches, _("it is no table of launches"))
         self._need(listed.summaries is None, _("it has only summaries of its launches"))
         return launches.launch_records_table(listed)
+
+    def device_time(self) -> Table:
+        return self._need(
+            Overview(self._whole_profile, Scope()).device_time(), _("it has no launches with start times")
+        )
+
+    def worth_tuning(self) -> Table:
+        self._refuse_selection()
+        return worth_tuning_table(self._need(self._analysis.diagnosis().application, _("it is no table of launches")))
+
+    def floors(self) -> Table:
+        self._refuse_selection()
+        return floors_table(self._need(self._analysis.diagnosis().tasks, _("it has no tasks")))
 
     def host(self) -> Table:
         return launches.host_table(self._need(self._whole_profile.host, _("it has no host calls")))

@@ -40,6 +40,9 @@ def findings_table(profile: Profile, diagnosis: Diagnosis, findings: Sequence[Fi
         column("addresses", "", Unit.TEXT, addresses),
         column("gain_kind", "", Unit.TEXT, finding_phrases.gain_kind),
         column("lines", "", Unit.TEXT, lines),
+        column("kernel", "", Unit.TEXT, lambda finding: finding.kernel or None),
+        column("shape", "", Unit.TEXT, lambda finding: finding.shape or None),
+        column("command", "", Unit.TEXT, lambda finding: finding.command or None),
     ]
     return Table(columns)
 

@@ -1,32 +1,37 @@
 """Launches: by kernel and one by one. Host calls, events by name and benchmarks of models are such tables too."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from insightlite.analysis.launches.totals import LaunchTotals, by_kernel, by_launch
-from insightlite.model.fields import Field, Unit
-from insightlite.model.launches import Launches
+from insightlite.analysis.launches.groups import By, Groups, grouped
+from insightlite.analysis.launches.totals import LaunchTotals, by_kernel
+from insightlite.model.fields import Field, Unit, known
+from insightlite.model.launches import Launches, LaunchKind, SidePipe
 from insightlite.support.i18n import _, ngettext
 from insightlite.tables import cells
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import Column, ColumnsOf, Table
-from insightlite.wording import board_phrases, phrases
+from insightlite.wording import board_phrases, numbers, phrases
 from insightlite.wording.palette import pipe_colour
 
 DEVICE_TIME = "device_us"
 _METRICS_SHOWN = 4
 
 
+def busiest_cell(busiest: tuple[SidePipe, float] | None) -> Cell:
+    if busiest is None:
+        return cells.text(None)
+    pipe, ratio = busiest
+    return Cell(f"{board_phrases.side_pipe_text(pipe)} {ratio:.0%}", ratio, pipe_colour(pipe.pipe))
+
+
 def _columns(totals: LaunchTotals, name: Column) -> list[Column]:
     pipes, ratios = list(totals.ratios), np.array([np.zeros(len(totals.count)) - 1, *totals.ratios.values()])
     busiest = np.nan_to_num(ratios, nan=-1).argmax(axis=0)  # 0 is none
-
-    def busiest_cell(row: int) -> Cell:
-        if not busiest[row]:
-            return cells.text(None)
-        pipe, ratio = pipes[busiest[row] - 1], ratios[busiest[row], row]
-        return Cell(f"{board_phrases.side_pipe_text(pipe)} {ratio:.0%}", ratio, pipe_colour(pipe.pipe))
 
     def metric(field: Field) -> Column:
         if field.name == DEVICE_TIME:
@@ -56,7 +61,7 @@ def _columns(totals: LaunchTotals, name: Column) -> list[Column]:
             Unit.TEXT,
             np.array([None, *(pipe.pipe for pipe in pipes)], object)[busiest],
             board_phrases.scalar_caveat(),
-            busiest_cell,
+            lambda row: busiest_cell((pipes[busiest[row] - 1], ratios[busiest[row], row]) if busiest[row] else None),
         ),
         *map(metric, totals.metrics),
     ]
@@ -73,28 +78,80 @@ def _main_metrics(launches: Launches) -> list[str]:
     return [metric.name for metric in launches.metrics if "," not in metric.name][:_METRICS_SHOWN]
 
 
-def kernels_table(launches: Launches, name: str = "", totals: LaunchTotals | None = None) -> Table:
+def kernels_table(launches: Launches, name: str = "") -> Table:
     """The largest total first. The row keys are kernels."""
-    totals = totals or by_kernel(launches)
+    totals = by_kernel(launches)
     columns = _columns(totals, Column("name", name or _("Kernel"), Unit.TEXT, launches.kernels))
     counts = counts_text(float(np.nansum(totals.count)), len(launches.kernels))
     return Table(columns, _shown(launches), _("Kernels"), counts).take(totals.ranked())
 
 
-def single_launches_table(launches: Launches, totals: LaunchTotals | None = None) -> Table:
-    """In the file's order, with the headings of the kernels that they lie under. The row keys are launches."""
-    names = np.array(launches.kernels, object)[launches.kernel]
-    name = Column("name", _("Launch"), Unit.TEXT, names, cell=lambda row: Cell(launch_name(launches, row)))
+@dataclass(frozen=True, eq=False)
+class GroupsTable(Table):
+    _: KW_ONLY
+    groups: Groups
+
+    @cached_property
+    def are_collectives(self) -> NDArray[np.bool_]:
+        rows = slice(None) if self.taken is None else self.taken
+        return self.groups.launches.are(LaunchKind.COLLECTIVE)[self.groups.first][rows]
+
+    def tiers(self) -> Sequence[int]:
+        return [int(each) for each in self.are_collectives]
+
+
+def groups_table(groups: Groups, title: str = "", is_below: bool = False) -> GroupsTable:
+    """The largest total first. Below a kernel, a row goes by its shape or its number."""
+    launches, names = groups.launches, groups.names
+    shapes, shape_counts = groups.common(launches.shapes), groups.distinct(launches.shapes)
+    data_types, (low_us, median_us, high_us) = groups.common(launches.data_types), groups.quartiles_us
+    kinds = np.zeros(len(groups), np.uint8) if launches.kinds is None else launches.kinds[groups.first]
+
+    def name_cell(row: int) -> Cell:
+        if groups.by is By.LAUNCH:
+            return Cell(launch_name(launches, int(groups.first[row])))
+        return Cell(shapes[row] or numbers.MISSING if is_below and groups.by is By.SHAPE else names[row])
+
+    def shape_cell(row: int) -> Cell:
+        if shape_counts[row] > 1:
+            return Cell(_("{count:,} shapes").format(count=shape_counts[row]), is_muted=True)
+        own = None if is_below and groups.by is By.SHAPE else shapes[row]
+        text = "  ".join(filter(None, (own, data_types[row] if is_below else None)))
+        return Cell(text, tip="\n".join(filter(None, (shapes[row], data_types[row]))), elides_end=True)
+
+    def median_cell(row: int) -> Cell:
+        ends = {"low": numbers.microseconds(known(low_us[row])), "high": numbers.microseconds(known(high_us[row]))}
+        return cells.microseconds(known(median_us[row]))._replace(
+            tip=_("The middle half: {low} to {high}").format(**ends)
+        )
+
+    name = Column(
+        "name", title or (_("Type") if groups.by is By.TYPE else _("Kernel")), Unit.TEXT, names, cell=name_cell
+    )
     columns = [
-        replace(each, cell=lambda row: cells.EMPTY) if each.key in ("count", "mean_us", "min_us", "max_us") else each
-        for each in _columns(totals or by_launch(launches), name)
+        *_columns(groups.totals, name),
+        Column("median_us", _("Median"), Unit.US, median_us, _("Of its launches."), median_cell),
+        Column("type", _("Type"), Unit.TEXT, groups.common(launches.types)),
+        Column("shape", _("Shape"), Unit.TEXT, shapes, _("Of the inputs."), shape_cell),
+        Column("low_us", "", Unit.US, low_us),
+        Column("high_us", "", Unit.US, high_us),
+        Column("data_types", "", Unit.TEXT, data_types),
+        Column("kind", "", Unit.TEXT, [LaunchKind(kind).name.lower() for kind in kinds.tolist()]),
     ]
-    return Table(columns, _shown(launches))
+    if groups.by is By.LAUNCH:
+        blank = ("count", "mean_us", "median_us", "min_us", "max_us")
+        columns = [replace(each, cell=lambda row: cells.EMPTY) if each.key in blank else each for each in columns]
+    shown = _shown(launches)
+    if not (launches.summaries or launches.nest):
+        shown = ["median_us" if key == "mean_us" else key for key in shown] + ["shape"] * bool(launches.shapes)
+    counts = counts_text(float(np.nansum(groups.totals.count)), len(np.unique(launches.kernel[groups.chosen])))
+    taken = None if groups.by is By.LAUNCH else groups.totals.ranked()
+    return GroupsTable(columns, shown, _("Kernels"), counts, row_keys=groups.first, taken=taken, groups=groups)
 
 
 def launch_records_table(launches: Launches) -> Table:
     """Single launches for a program, with every column that their file has."""
-    table = single_launches_table(launches)
+    table = groups_table(grouped(launches, By.LAUNCH))
     columns = [
         Column("launch", _("Launch"), Unit.INDEX, np.arange(1, len(launches) + 1)),
         replace(table["name"], title=_("Kernel"), cell=None),
@@ -121,7 +178,7 @@ def launch_name(launches: Launches, launch: int) -> str:
 
 def names_table(launches: Launches) -> Table:
     note = _("Events nest, so their times do not add up.") if launches.nest else ""
-    return replace(kernels_table(launches, _("Name")), title=_("By name"), note=note)
+    return replace(groups_table(grouped(launches, By.NAME), _("Name")), title=_("By name"), note=note)
 
 
 def host_table(calls: Launches) -> Table:

@@ -15,7 +15,7 @@ TABLE_NAMES = (
     ),
     *("findings", "critical-path", "copies", "vectors", "overlaps", "tile-loop", "gains", "plan"),
     *("launches", "single-launches", "host", "counters", "counter-means", "loads", "memory", "roofline", "stalls"),
-    "limits",
+    *("limits", "device-time", "worth-tuning", "floors"),
 )
 # Of two runs, with --baseline.
 COMPARISON_TABLE_NAMES = (

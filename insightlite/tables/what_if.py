@@ -16,7 +16,7 @@ from insightlite.wording.palette import PREDICTED_COLOUR
 from insightlite.wording.what_if_phrases import rounded
 
 
-def _saving(time_ps: int | None, span_ps: int) -> Cell:
+def saving_cell(time_ps: int | None, span_ps: int) -> Cell:
     if time_ps is None:
         return Cell(numbers.MISSING, tip=_("Not replayed. It is at most the critical time."), is_muted=True)
     share = time_ps / span_ps
@@ -60,7 +60,7 @@ def gains_table(profile: Profile, gains: Sequence[Gain]) -> Table:
             Unit.US,
             lambda gain: in_us(gain.at_2x_ps),
             at_2x_explanation(),
-            lambda gain: _saving(gain.at_2x_ps, gain.span_ps),
+            lambda gain: saving_cell(gain.at_2x_ps, gain.span_ps),
         ),
         column(
             "gain_if_free_us",
@@ -68,7 +68,7 @@ def gains_table(profile: Profile, gains: Sequence[Gain]) -> Table:
             Unit.US,
             lambda gain: in_us(gain.if_free_ps),
             if_free_explanation(),
-            lambda gain: _saving(gain.if_free_ps, gain.span_ps),
+            lambda gain: saving_cell(gain.if_free_ps, gain.span_ps),
         ),
     ]
     shown = (names[0].key, *(figure.key for figure in figures))
@@ -105,7 +105,7 @@ def plan_table(steps: Sequence[Step]) -> Table:
             Unit.US,
             lambda step: in_us(step.gain_ps),
             _("Predicted, beyond the fixes above it."),
-            lambda step: _saving(step.gain_ps, step.after.before_ps),
+            lambda step: saving_cell(step.gain_ps, step.after.before_ps),
         ),
         column(
             "after_us",

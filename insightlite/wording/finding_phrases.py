@@ -8,13 +8,16 @@ import numpy as np
 
 from insightlite.analysis.dependencies.path import UNEXPLAINED
 from insightlite.analysis.rules import bound_line
+from insightlite.analysis.rules.application.kernels import WORTH_TUNING
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import Finding, Message
 from insightlite.analysis.rules.trace_facts import TraceFacts
+from insightlite.analysis.rules.unchecked import unchecked_text
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.support.i18n import _, listed, sentences
 from insightlite.wording import board_phrases, numbers, phrases
+from insightlite.wording.task_phrases import path_text
 
 
 class _FigureFormatter(Formatter):
@@ -55,7 +58,9 @@ def gain_kind(finding: Finding) -> str | None:
 def gain_text(diagnosis: Diagnosis, finding: Finding) -> str:
     if not finding.gain_ps:
         return ""
-    if finding.rule is bound_line.RULE:
+    if finding.rule is WORTH_TUNING:
+        text = _("{time} at stake ({share})")
+    elif finding.rule is bound_line.RULE:
         text = (
             _("if it were free: predicted {time} less ({share})")
             if finding.is_predicted
@@ -69,6 +74,8 @@ def gain_text(diagnosis: Diagnosis, finding: Finding) -> str:
 
 
 def place_text(profile: Profile, finding: Finding) -> str:
+    if finding.kernel:
+        return finding.shape if finding.rule is WORTH_TUNING else f"{finding.kernel}  {finding.shape}".strip()
     if finding.frame:
         return f"{finding.frame.short}  {profile.code.line(finding.frame)}".strip()
     if finding.frames:
@@ -111,6 +118,8 @@ def closing_text(profile: Profile, diagnosis: Diagnosis) -> str:
     """What the critical path is made of; or, as counters name no line, how to find one."""
     if profile.board and any(f.rule.has_line and diagnosis.is_problem(f) for f in diagnosis.findings):
         return _("To find the line, build with -g and profile with msprof op simulator.")
+    if diagnosis.application or diagnosis.tasks:
+        return sentences(path_text(diagnosis.tasks) if diagnosis.tasks else "", unchecked_text(diagnosis.unchecked))
     if (facts := diagnosis.facts) is None or not facts.span_ps:
         return ""
     shares = (f"{part.name} {_whole_percent(part.share)}" for part in path_parts(facts, EVERYTHING))

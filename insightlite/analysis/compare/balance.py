@@ -45,7 +45,7 @@ def core_times_us(analysis: Analysis) -> list[float]:
     if board := analysis.profile.board:
         chosen = board.sub_blocks.working_sides().get(longest_side(board.sub_blocks))
         return [] if chosen is None else [time for time in board.sub_blocks.time_us[chosen].tolist() if time >= 0]
-    if not analysis.profile.can_be_diagnosed:
+    if not analysis.profile.is_one_kernel:
         return []
     sides = ([core.span_ps / PS_PER_US for core in side.cores] for side in analysis.figures().summary.sides)
     return max(sides, key=max, default=[])

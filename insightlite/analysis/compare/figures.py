@@ -106,7 +106,7 @@ def has_two_sides(analysis: Analysis) -> bool:
 
 
 def _by_side_and_pipe(analysis: Analysis, waiting: bool) -> NamedTimes:
-    if analysis.profile.board or not analysis.profile.can_be_diagnosed:
+    if analysis.profile.board or not analysis.profile.is_one_kernel:
         return NONE
     sides = analysis.figures().summary.sides
     return _of_traced_pipes(analysis, {f"{s.name}.{pipe.name}": pipe for s in sides for pipe in s.pipes}, waiting)

@@ -8,6 +8,7 @@ from insightlite.analysis.compare.comparability import incomplete_run
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.rules import bound_line
+from insightlite.analysis.rules.application.kernels import WORTH_TUNING
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Rule
 from insightlite.model.code import Frame
@@ -33,9 +34,9 @@ class FindingChange(NamedTuple):
 
 
 def finding_changes(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]) -> list[FindingChange]:
-    """The profiles' warnings are shown apart, and the line that sets the pace is no fault to fix."""
+    """The profiles' warnings are shown apart, and a line or a kernel that sets the pace is no fault to fix."""
     old, new = (
-        [f for f in analysis.diagnosis().findings if f.rule not in (UNTRUSTWORTHY, bound_line.RULE)]
+        [f for f in analysis.diagnosis().findings if f.rule not in (UNTRUSTWORTHY, bound_line.RULE, WORTH_TUNING)]
         for analysis in (before, after)
     )
     changes = []

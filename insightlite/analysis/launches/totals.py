@@ -73,9 +73,5 @@ def by_kernel(launches: Launches) -> LaunchTotals:
     return totals_by(launches, launches.kernel, len(launches.kernels))
 
 
-def by_launch(launches: Launches) -> LaunchTotals:
-    return totals_by(launches, np.arange(len(launches)), len(launches))
-
-
 def of_all(launches: Launches) -> LaunchTotals:
     return totals_by(launches, np.zeros(len(launches), np.intp), 1)

@@ -29,12 +29,16 @@ def not_a_trace() -> Refusal:
     return Refusal(text, "no-trace")
 
 
-def check_run(profile: Profile) -> None:
-    timeline = profile.timeline
-    assert timeline
+def check_whole(profile: Profile) -> None:
     if profile.is_incomplete:
         cause = next(warning for warning in profile.warnings if warning.voids_duration)
         raise Refusal(sentences(_("A prediction needs a whole run."), str(cause)), "cut-short")
+
+
+def check_run(profile: Profile) -> None:
+    timeline = profile.timeline
+    assert timeline
+    check_whole(profile)
     if not timeline.has_waits:
         causes = (str(warning) for warning in profile.warnings if warning.code is WarningCode.NO_WAITS)
         raise Refusal(sentences(_("A prediction needs the flags between the pipes."), *causes), "no-flags")

@@ -3,20 +3,26 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from insightlite.analysis.dependencies.path import CriticalPath
+from insightlite.analysis.launches.application import Application
 from insightlite.analysis.replay.refusals import Refusal
 from insightlite.analysis.replay.replay import Replay
 from insightlite.analysis.rules import blind_spots, bound_line, debug_print
+from insightlite.analysis.rules.application import verdict as of_application
 from insightlite.analysis.rules.board_facts import BoardFacts
 from insightlite.analysis.rules.catalog import CHECKS
 from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Message, Rule, say
 from insightlite.analysis.rules.gains import with_predicted_gains
+from insightlite.analysis.rules.task_graph import verdict as of_tasks
 from insightlite.analysis.rules.trace_facts import TraceFacts
 from insightlite.analysis.rules.unchecked import Remedy, unchecked_in_trace, unchecked_on_board
 from insightlite.analysis.rules.verdict import board_verdict, trace_verdict
+from insightlite.analysis.tasks.facts import TaskFacts
 from insightlite.model.instruction_set import Op
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import PS_PER_US, EventClass
 from insightlite.model.warnings import WarningCode, sentences_of
+from insightlite.support.errors import never_cancel
 from insightlite.support.i18n import _
 
 _WORTH_A_NOTE = 0.02  # of the duration
@@ -33,13 +39,22 @@ class Diagnosis:
     facts: TraceFacts | None = None
     checked: frozenset[Rule] = frozenset()  # if one of these is not listed, it was looked for and not found
     unchecked: dict[Rule, Remedy] = field(default_factory=dict)  # for want of what they need in the profile
+    application: Application | None = None
+    tasks: TaskFacts | None = None
+
+    @property
+    def path(self) -> CriticalPath | None:
+        return self.facts.path if self.facts else self.tasks.path.drawn if self.tasks else None
 
     def is_problem(self, finding: Finding) -> bool:
         return finding.is_problem(self.duration_ps)
 
 
 def diagnose(
-    profile: Profile, facts: TraceFacts | None, replay: Callable[[], Replay | Refusal | None] = lambda: None
+    profile: Profile,
+    facts: TraceFacts | None,
+    replay: Callable[[], Replay | Refusal | None] = lambda: None,
+    checkpoint: Callable[[], None] = never_cancel,
 ) -> Diagnosis:
     """`facts` are those of the profile's instructions, if it has any. `replay` is asked only if a finding needs it."""
     warnings = list(_of_warnings(profile))
@@ -47,9 +62,25 @@ def diagnose(
         return _of_board(BoardFacts(profile.board), warnings)
     if facts:
         return _of_trace(facts, warnings, replay)
-    return Diagnosis(
-        None, say(_("There is no verdict: that takes one kernel's instructions or counters.")), 0, warnings
-    )
+    if profile.is_application and (application := Application(profile)).span_ps:
+        return _of_application(application, warnings)
+    if profile.timeline and profile.is_task_graph:
+        return _of_tasks(TaskFacts(profile.timeline, checkpoint), warnings, checkpoint)
+    text = _("There is no verdict: that takes a kernel's instructions or counters, launches on a device, or tasks.")
+    return Diagnosis(None, say(text), 0, warnings)
+
+
+def _of_application(application: Application, warnings: list[Finding]) -> Diagnosis:
+    found, unchecked = of_application.findings_of(application)
+    checked = frozenset(of_application.RULES).difference(unchecked)
+    bound, verdict = of_application.verdict_of(application)
+    return Diagnosis(bound, verdict, application.span_ps, [*warnings, *found], None, checked, unchecked, application)
+
+
+def _of_tasks(tasks: TaskFacts, warnings: list[Finding], checkpoint: Callable[[], None]) -> Diagnosis:
+    (found, unchecked), span_ps = of_tasks.findings_of(tasks, checkpoint), tasks.graph.span_ps
+    checked, findings = frozenset(of_tasks.RULES).difference(unchecked), [*warnings, *_ranked(found, span_ps)]
+    return Diagnosis(*of_tasks.verdict_of(tasks), span_ps, findings, None, checked, unchecked, tasks=tasks)
 
 
 def _of_warnings(profile: Profile) -> Iterator[Finding]:
@@ -57,7 +88,10 @@ def _of_warnings(profile: Profile) -> Iterator[Finding]:
         is_the_runs_fault = profile.warnings[0].code in (WarningCode.UNFINISHED, WarningCode.NO_WORK)
         fix = _("Profile a run that does its work and ends. Until then the findings may mislead.")
         evidence = say("{text}", text=" ".join(sentences_of(profile.warnings)))
-        yield Finding(UNTRUSTWORTHY, evidence, fix=fix if is_the_runs_fault else "")
+        if profile.lacks_clock and len(profile.warnings) == 1:
+            yield Finding(UNTRUSTWORTHY, evidence, is_note=True, fix=_("Set the clock."))
+        else:
+            yield Finding(UNTRUSTWORTHY, evidence, fix=fix if is_the_runs_fault else "")
 
 
 def _of_trace(facts: TraceFacts, warnings: list[Finding], replay: Callable[[], Replay | Refusal | None]) -> Diagnosis:

@@ -73,6 +73,10 @@ class Finding:
     fix: str = ""
     edits: tuple[Edit, ...] = ()  # the fix, for a replay
     is_predicted: bool = False  # the gain is that of a replay of the edits
+    kernel: str = ""  # of an application or a task graph: the kernel or the kind of task that it is about
+    shape: str = ""
+    command: str = ""  # that profiles it
+    rows: tuple[int, ...] = ()  # of the timeline: the evidence, the worst first
 
     @property
     def first_frame(self) -> Frame | None:

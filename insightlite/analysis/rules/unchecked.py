@@ -15,6 +15,10 @@ class Remedy(Enum):
     SIMULATOR = N_("Counters cannot show {rules}: for those, run msprof op simulator.")
     BOARD = N_("A trace cannot show {rules}: for that, run msprof op on a board.")
     SOURCE = N_("Not checked: {rules}. For that, build with -g.")
+    START_TIMES = N_("Not checked: {rules}. The file has no start times on one clock.")
+    TYPES = N_("Not checked: {rules}. The file does not give the types of operators or of cores.")
+    BLOCKS = N_("Not checked: {rules}. The file has no block dims.")
+    DEPENDENCIES = N_("Not checked: {rules}. The file states no dependencies.")
 
 
 def unchecked_on_board(facts: BoardFacts) -> dict[Rule, Remedy]:

@@ -47,11 +47,16 @@ def edits_of(request: Request, replay: Replay, diagnosis: Diagnosis | None) -> t
         return (edit,)
     if request.kind is Kind.MERGE_COPIES:
         return (MergeCopies(target),)
+    factor = factor_of(request)
+    return (Remove(target) if math.isinf(factor) else Faster(target, factor),)
+
+
+def factor_of(request: Request) -> float:
     factor = math.inf if request.factor is None else request.factor
     if not factor >= 1:
         text = _("{target}={factor:g}: the factor must be 1 or more; 2 is twice as fast.")
         raise InputError(text.format(target=request.target, factor=factor))
-    return (Remove(target) if math.isinf(factor) else Faster(target, factor),)
+    return factor
 
 
 def _fix(rule: str, diagnosis: Diagnosis) -> tuple[Edit, ...]:

@@ -103,7 +103,7 @@ def update_actions(window: WindowParts) -> None:
         Needs.CODE: "source" in panes,
         Needs.CALLS: has_timeline and "calls" in panes,
         Needs.REPLAY: has_timeline and "whatif" in panes,
-        Needs.KERNEL: "findings" in panes,
+        Needs.KERNEL: "findings" in panes and bool(profile and profile.is_one_kernel),
         Needs.BASELINE: session.baseline is not None,
         Needs.PAIR: session.baseline not in (None, session.opened),
     }

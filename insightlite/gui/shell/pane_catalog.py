@@ -47,8 +47,12 @@ def _has_instructions(profile: Profile) -> bool:
     return _is_traced(profile) and profile.events is Events.INSTRUCTIONS
 
 
-def _is_diagnosed(profile: Profile) -> bool:
-    return (profile.can_be_diagnosed and not profile.kept) or profile.is_preview
+def _is_of_one_kernel(profile: Profile) -> bool:
+    return profile.is_one_kernel or profile.is_preview
+
+
+def _has_timed_launches(profile: Profile) -> bool:
+    return profile.launches is not None and profile.launches.rows is not None
 
 
 def _has_code(profile: Profile) -> bool:
@@ -77,7 +81,11 @@ _OF_ONE = {
     "models": PaneSpec(N_("Models"), "tables.models_pane.ModelsPane", DockArea.MAIN, lambda p: p.benchmarks),
     "timeline": PaneSpec(N_("Timeline"), "timeline.pane.TimelinePane", DockArea.MAIN, _is_traced),
     "untraced": PaneSpec(N_("Untraced cores"), "tables.panes.UntracedPane", DockArea.MAIN, lambda p: p.untraced),
-    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE, _is_diagnosed),
+    "findings": PaneSpec(N_("Findings"), "findings.pane.FindingsPane", DockArea.SIDE,
+                         lambda p: (p.can_be_diagnosed and not p.kept) or p.is_preview),
+    "device": PaneSpec(N_("Device time"), "launches.device_pane.DevicePane", DockArea.SIDE, _has_timed_launches),
+    "path": PaneSpec(N_("Critical path"), "tasks.panes.PathPane", DockArea.SIDE, lambda p: p.is_task_graph),
+    "task-gains": PaneSpec(N_("What if"), "tasks.panes.TaskGainsPane", DockArea.SIDE, lambda p: p.is_task_graph),
     "summary": PaneSpec(N_("Summary"), "summary.pane.SummaryPane", DockArea.SIDE,
                         lambda p: (_is_traced(p) and p.events is not Events.TASKS) or p.board or _lists_kernels(p)),
     "load": PaneSpec(N_("Load"), "tables.panes.LoadPane", DockArea.SIDE, lambda p: p.events is Events.TASKS),
@@ -92,17 +100,18 @@ _OF_ONE = {
                       lambda p: _has_instructions(p) and not p.board),
     "flame": PaneSpec(N_("Flame graph"), "flame.pane.FlamePane", DockArea.BELOW,
                       lambda p: _has_instructions(p) and _has_lines(p) and not p.board),
+    "application": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", DockArea.BELOW, _has_timed_launches),
     "names": PaneSpec(N_("By name"), "hotspots.names_pane.NamesPane", DockArea.BELOW,
-                      lambda p: p.timeline and not _has_instructions(p)),
+                      lambda p: p.timeline and not (_has_instructions(p) or _has_timed_launches(p))),
     "kernels": PaneSpec(N_("Launches"), "launches.pane.LaunchesPane", DockArea.BELOW,
-                        lambda p: p.launches and p.launches.metrics and p.timeline),
+                        lambda p: p.launches and p.launches.metrics and p.timeline and not _has_timed_launches(p)),
     "host": PaneSpec(N_("Host"), "launches.pane.HostPane", DockArea.BELOW, lambda p: p.host),
     "whatif": PaneSpec(N_("What if"), "what_if.pane.WhatIfPane", DockArea.SIDE_BELOW,
-                       lambda p: _is_diagnosed(p) and not p.board),
+                       lambda p: _is_of_one_kernel(p) and not p.board),
     "hotspots": PaneSpec(N_("Hot spots"), "hotspots.pane.HotSpotsPane", DockArea.SIDE_BELOW, _has_instructions),
     "instruction": PaneSpec(N_("Event"), "instruction.pane.InstructionPane", DockArea.SIDE_BELOW, _is_traced),
     "audit": PaneSpec(N_("Audit"), "audit.pane.AuditPane", DockArea.SIDE_BELOW,
-                      lambda p: _is_diagnosed(p) and not p.board),
+                      lambda p: _is_of_one_kernel(p) and not p.board),
     "launch": PaneSpec(N_("Launch"), "launches.record_pane.RecordPane", DockArea.SIDE_BELOW,
                        lambda p: p.launches and p.launches.fields),
     "kept": PaneSpec(N_("Deleted run"), "history.kept_pane.KeptPane", DockArea.MAIN, lambda p: p.kept),

@@ -251,17 +251,26 @@ class Workspace(QMainWindow):
         character_px = max(metrics.horizontalAdvance("8"), round(metrics.height() * 0.46))
         is_traced = "timeline" in self.active
         side = min(max(_SIDE_CHARACTERS * character_px, width * 3 // 10), width * 45 // 100)
-        side = side * 3 // 4 if "launches" in self.active else side if is_traced else side * 9 // 10
+        side = (
+            side * 3 // 4
+            if "launches" in self.active and "findings" not in self.active
+            else side
+            if is_traced
+            else side * 9 // 10
+        )
         left = max((_PROFILES_CHARACTERS + (0 if self._state else 10)) * character_px, width // 9)
         top = height * 64 // 100
         if is_traced and "details" not in self.active and "names" not in self.active:
             code_px = _SOURCE_LINES * QFontMetrics(fixed_font(self.font())).height()
             source_px = code_px + 4 * metrics.height() + _SOURCE_MARGINS_PX
             top = max(height * 42 // 100, min(height * 54 // 100, height - source_px))
+        if "application" in self.active:  # a few streams, above a long table
+            top = height * (42 if "host" in self.active else 28) // 100
         if "changes" in self.active:
             side = min(max(_SIDE_CHARACTERS * character_px, width * 35 // 100), width * 45 // 100)
             top = height * 62 // 100
         side_top = top if "names" in self.active else height * (46 if "findings" in self.active else 44) // 100
+        side_top = height * 64 // 100 if {"application", "launches"}.intersection(self.active) else side_top
         leaders = self._leaders()
         side = side if DockArea.SIDE in leaders else 0
         for orientation, sizes in (

@@ -39,8 +39,14 @@ class Inspection(QObject):
             self._explain(event[0].lane, 0, event[0].first_row + event[1])
 
     def pick_gap(self, lane: int, time_ps: int) -> None:
+        """Among tasks, the one that ends the gap says what it waited for."""
         self.pick(None)
-        self._explain(lane, time_ps, None)
+        if self.analysis and self.analysis.profile.is_task_graph:
+            tasks = self.analysis.attribution.timeline.tracks[lane].get(EventClass.WORK)
+            if tasks and (following := int(tasks.start_ps.searchsorted(time_ps))) < len(tasks):
+                self.pick((tasks, following))
+        else:
+            self._explain(lane, time_ps, None)
 
     def go_to_row(self, row: int, raises_pane: bool = True) -> None:
         if self.analysis:

@@ -40,7 +40,7 @@ class Pairing(QObject):
             partner = partner_beside(run, checkpoint)
             return self._load(partner, checkpoint) if partner else None
 
-        if self.analysis.profile.can_be_diagnosed:
+        if self.analysis.profile.is_one_kernel:
             self._start(find, is_asked=False)
 
     def choose(self, target: Path | Run) -> None:
@@ -77,7 +77,7 @@ class Pairing(QObject):
                     return None
                 other = Analysis(partner, own.choices)
                 board, simulator = (own, other) if own.profile.board else (other, own)
-                if not (board.profile.board and simulator.profile.can_be_diagnosed):
+                if not (board.profile.board and simulator.profile.is_one_kernel):
                     raise file_error(partner.run.shown(), _("pairing takes a board's counters and a simulator's trace"))
                 simulator.completed(checkpoint)
                 pair = pair_of(board, simulator)

@@ -2,11 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
-from insightlite.analysis.launches.totals import LaunchTotals
 from insightlite.analysis.timeline.search import Hits, Query
 from insightlite.model.code import InstructionTable
 from insightlite.support.saved_views import Marker
@@ -17,12 +15,6 @@ class TreeMemory:
     sort: tuple[int, Qt.SortOrder]
     opened: dict[tuple[Hashable, ...], bool] = field(default_factory=dict)  # by the user, by path of keys
     top_row: int = 0
-
-
-class LaunchFigures(NamedTuple):
-    whole: LaunchTotals
-    kernels: LaunchTotals
-    singles: LaunchTotals
 
 
 @dataclass
@@ -39,8 +31,8 @@ class PaneMemory:
     memory_figure: str | None = None
     cache_figure: int = 0
     cache_set: int | None = None
-    launch_filters: dict[str, str] = field(default_factory=dict)  # these two: of the launches, and of the host's calls
-    launch_figures: dict[str, LaunchFigures] = field(default_factory=dict)
+    launch_filters: dict[str, str] = field(default_factory=dict)  # of the launches, and of the host's calls
+    launch_grouping: int = 0
     instruction_tables: dict[int | None, tuple[InstructionTable, list[str]]] = field(
         default_factory=dict
     )  # by core, with each row's searched text

@@ -137,6 +137,9 @@ class ProfileState(QObject):
         if self.profile.board:
             memory.details_page, memory.counter_filter = finding.rule.board_page, finding.rule.counter
             self.part_chosen.emit()
+        elif finding.rows:
+            self.highlighter.show_rows(finding.kernel or _("this finding"), finding.rows)
+            self.inspection.go_to_row(finding.rows[0], raises_pane=False)
         elif timeline := self.profile.timeline:
             self.select(selection, by_hand=False, jump=False)
             self._go_to_code(finding)
@@ -149,6 +152,11 @@ class ProfileState(QObject):
             if selection.lanes:
                 self.camera.lane_revealed.emit(min(selection.lanes))
                 self.camera.range_revealed.emit(selection.from_ps, selection.to_ps)
+
+    def zoom_to_row(self, row: int) -> None:
+        if timeline := self.profile.timeline:
+            self.inspection.go_to_row(row)
+            self.camera.range_zoomed.emit(int(timeline.columns.start_ps[row]), int(timeline.columns.end_ps[row]))
 
     def _go_to_code(self, finding: Finding | None) -> None:
         if finding and finding.first_frame:

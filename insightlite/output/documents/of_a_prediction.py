@@ -1,11 +1,18 @@
 """The documents of `whatif`."""
 
+from collections.abc import Sequence
+
+from insightlite.analysis.profile_analysis import Analysis
+from insightlite.analysis.what_if.requests import Request
+from insightlite.analysis.what_if.tasks import predict
 from insightlite.analysis.what_if.what_if import Answer, WhatIf
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import in_us
 from insightlite.output.documents.common import Document, document, records
+from insightlite.tables.tasks import task_gains_table
 from insightlite.tables.what_if import gains_table, plan_table
 from insightlite.wording import what_if_phrases as words
+from insightlite.wording.task_phrases import limits_text
 
 
 def prediction_figures(what_if: WhatIf, answer: Answer) -> Document:
@@ -33,3 +40,17 @@ def gains_document(profile: Profile, what_if: WhatIf) -> Document:
         plan=records(plan_table(what_if.plan())),
         notes=[words.not_modelled()],
     )
+
+
+def task_figures(analysis: Analysis, requests: Sequence[Request]) -> Document:
+    """With no requests, what each kind of task can gain."""
+    tasks, profile = analysis.replayable_tasks(), analysis.profile
+    common = {"model_error": tasks.model_error, "notes": [limits_text(tasks)]}
+    if not requests:
+        gains = records(task_gains_table(tasks.gains(), tasks.graph.span_ps), profile)
+        before_us = profile.in_real_us(profile.duration_us)
+        return {"before_us": before_us, "tasks": gains, "lines": [], "addresses": [], "plan": [], **common}
+    prediction = predict(tasks, requests)
+    times = {"before_us": prediction.before_ps, "after_us": prediction.after_ps, "gain_us": prediction.gain_ps}
+    figures = {key: profile.in_real_us(in_us(time_ps)) for key, time_ps in times.items()}
+    return {**figures, "bound": prediction.bound, "bound_share": prediction.bound_share, **common}

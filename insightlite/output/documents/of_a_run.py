@@ -56,6 +56,8 @@ def summary_document(overview: Overview) -> Document:
             content["balance"] = [balance._asdict() for balance in balances(summary)]
     if overview.listed.benchmarks:
         content["launches"] = [_with_own_entries(model) for model in content["launches"]]
+    if device_time := overview.device_time():
+        content["device_time"] = records(device_time)
     if profile.host:
         content["host"] = records(host_table(profile.host))
     if untraced:

@@ -81,6 +81,7 @@ def run_page(analysis: Analysis, is_brief: bool = False, comment: str = "") -> s
                 "place": finding_phrases.place_text(profile, finding),
                 "text": finding_phrases.formatted(finding.evidence),
                 "fix": finding_phrases.fix_of(finding),
+                "command": finding.command,
             }
             for finding in diagnosis.findings
         ],
@@ -164,7 +165,7 @@ def _picture(analysis: Analysis, shared_ps: int | None, is_brief: bool) -> Timel
     if not (timeline := analysis.profile.timeline):
         return None
     markers = saved_view_file(views_dir(), timeline.fingerprint).read().markers
-    return timeline_picture(timeline, analysis.critical_path(), shared_ps, is_brief, markers)
+    return timeline_picture(timeline, analysis.diagnosis().path, shared_ps, is_brief, markers)
 
 
 def _facts(analysis: Analysis) -> str:

@@ -18,7 +18,19 @@ from insightlite.wording import phrases, what_if_phrases
 
 _HOT_SPOTS = 12
 # The page has these in its own way, and events are too many.
-_NOT_AT_THE_END = ("events", "findings", "plan", "launches", "host", "untraced", "counters", "counter-means", "limits")
+_NOT_AT_THE_END = (
+    "events",
+    "findings",
+    "plan",
+    "launches",
+    "host",
+    "untraced",
+    "counters",
+    "counter-means",
+    "limits",
+    "device-time",
+)
+_OF_OTHER_EVENTS = ("worth-tuning", "critical-path", "floors", "gains", "overall-pipes", "pipes", "single-launches")
 
 
 def pipe_tables(analysis: Analysis) -> list[Table]:
@@ -61,5 +73,5 @@ def further_tables(analysis: Analysis) -> list[Table]:
         with contextlib.suppress(InputError):
             tables[name] = catalog.table(name)
     if analysis.profile.events is not Events.INSTRUCTIONS:
-        return [tables[name] for name in ("overall-pipes", "pipes", "single-launches") if tables.get(name)]
+        return [tables[name] for name in _OF_OTHER_EVENTS if tables.get(name)]
     return [table for table in tables.values() if table]

@@ -31,7 +31,9 @@ def diagnosis_text(profile: Profile, diagnosis: Diagnosis) -> Iterator[str]:
             yield "   " + shortened(place, _WIDTH - 3)
         yield from wrapped(words.formatted(finding.evidence), "   ")
         yield from wrapped(_("Fix: {fix}").format(fix=words.fix_of(finding)), "   ")
+        if finding.command:
+            yield f"     {finding.command}"
     if closing := words.closing_text(profile, diagnosis):
-        yield from ("", closing)
+        yield from ("", *wrapped(closing))
     if (facts := diagnosis.facts) and facts.loop:
         yield from wrapped(loop_text(facts.timeline, facts.loop))

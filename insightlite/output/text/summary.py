@@ -46,6 +46,8 @@ def _trace_text(profile: Profile, selection: Selection, summary: Summary) -> Ite
     yield phrases.totals_text(profile, selection, summary)
     if profile.events is Events.OTHER:
         lanes = pipes.pipes_of_cores_table(pipe_use.of_summary(summary), ("name", "instructions", "busy_us", "ratio"))
+        titles = {"core": _("Group"), "pipe": _("Lane"), "instructions": _("Count")}
+        lanes = replace(lanes, columns=[replace(x, title=titles.get(x.key, x.title)) for x in lanes.columns])
         yield from ("", *table_text(lanes.take(np.argsort(-lanes["busy_us"].plain(), kind="stable")), _LANES_SHOWN))
     elif profile.events is Events.INSTRUCTIONS:
         if barriers := phrases.barriers_text(profile, barriers_in(profile, selection)):

@@ -206,7 +206,7 @@ def _raw_tasks(cores: list[Any], mhz: float, warnings: list[ProfileWarning]) -> 
 def _records(
     path: Path, records: dict[str, Any], mhz: float, warnings: list[ProfileWarning]
 ) -> tuple[Spans, list[list[int]]]:
-    """With the spans of each task, which can run on many cores. Its names and dependencies are in the files beside the records."""
+    """With the spans of each task, which can run on many cores. Names and dependencies lie beside the records."""
     kinds, graph = (records.get("metadata") or {}).get("core_types") or [], _beside(path, "deps.json*", warnings)
     names = _beside(path, "name_map*.json*", warnings).get("callable_id_to_name") or {}
     kernels = {str(task["task_id"]): task.get("kernel_ids") or [] for task in graph.get("tasks") or ()}

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from insightlite.analysis.rules.application.kernels import WORTH_TUNING
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import Finding
 from insightlite.gui.widgets.labels import ElidedLabel, fixed_font, heading, plain_label, resized, tool_button, tooltip
@@ -22,17 +23,21 @@ class CardText(NamedTuple):
     place: str
     evidence: str
     fix: str
+    command: str = ""
 
 
 def text_of(profile: Profile, diagnosis: Diagnosis, finding: Finding) -> CardText:
     title = words.title_of(finding)
     return CardText(
         kind=words.severity_of(diagnosis, finding),
-        title=title if diagnosis.is_problem(finding) else _("Note: {title}").format(title=title),
+        title=title
+        if diagnosis.is_problem(finding) or finding.rule is WORTH_TUNING
+        else _("Note: {title}").format(title=title),
         gain=words.gain_text(diagnosis, finding),
         place=words.place_text(profile, finding),
         evidence=words.formatted(finding.evidence),
-        fix=words.fix_of(finding),
+        fix="" if finding.rule is WORTH_TUNING else words.fix_of(finding),
+        command=finding.command,
     )
 
 
@@ -79,9 +84,22 @@ class Card(QFrame):
         column.addWidget(self.fix)
         column.addWidget(plain_label(text.evidence, muted=bool(text.fix), wrap=True))
         self.fix.setVisible(bool(text.fix))
+        if text.command:
+            column.addLayout(self._command_row(text.command))
         self._column = column
         self.what_if_button.setVisible(can_be_tried)
         self.place.setVisible(bool(self.place.text()))
+
+    def _command_row(self, command: str) -> QHBoxLayout:
+        label, row = ElidedLabel(muted=False), QHBoxLayout()
+        label.setFont(fixed_font(self.font()))
+        label.setText(command)
+        self.copy_button = tool_button(_("Copy"), _("Copy the command that profiles this kernel"))
+        self.copy_button.setAutoRaise(False)
+        self.copy_button.clicked.connect(lambda: QGuiApplication.clipboard().setText(command))
+        row.addWidget(label, 1)
+        row.addWidget(self.copy_button)
+        return row
 
     def add_lead(self, lead: QWidget) -> None:
         self._column.insertWidget(2, lead)

@@ -38,8 +38,10 @@ class FindingsPane(Pane):
         if not (state and (diagnosis := state.diagnosis)):
             self.list.fill(_("Looking for what holds the kernel back…"))
             return
-        cards = [Card(f, text_of(state.profile, diagnosis, f), f.is_predicted) for f in diagnosis.findings]
-        remark = words.closing_text(state.profile, diagnosis) if state.profile.board else ""
+        cards = [
+            Card(f, text_of(state.profile, diagnosis, f), bool(f.is_predicted and f.edits)) for f in diagnosis.findings
+        ]
+        remark = "" if diagnosis.facts else words.closing_text(state.profile, diagnosis)
         if state.profile.board and (pair := state.pairing.pair):
             remark = ""
             for card, finding in zip(cards, diagnosis.findings, strict=True):

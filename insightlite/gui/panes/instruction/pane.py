@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtWidgets import QFrame, QMenu, QTextBrowser
 
 from insightlite.analysis.dependencies.idle import Idleness
+from insightlite.analysis.tasks.graph import NONE
 from insightlite.analysis.timeline.barriers import stall_cycles
 from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.state.profile_state import ProfileState
@@ -22,6 +23,7 @@ from insightlite.support.i18n import _, ngettext, sentences
 from insightlite.wording import numbers, phrases
 from insightlite.wording.owner_phrases import reason_text
 from insightlite.wording.pipeline_phrases import cause_text, idleness_text
+from insightlite.wording.task_phrases import waits_of
 
 _MAX_LISTED = 40
 _MAX_OPERAND_CHARACTERS = 4000
@@ -42,7 +44,11 @@ class InstructionPane(Pane):
         self._linked: list[Frame] = []
 
     def connections(self, state: ProfileState) -> Connections:
-        return [(state.inspection.event_picked, self.reset), (state.figures_changed, self._render)]
+        return [
+            (state.inspection.event_picked, self.reset),
+            (state.figures_changed, self._render),
+            (state.diagnosed, self._render),
+        ]
 
     def reset(self) -> None:
         self._shows_library = False
@@ -64,8 +70,12 @@ class InstructionPane(Pane):
                 "Click an instruction to see its operands and call stack; click a wait or a gap "
                 "to see why the pipe was idle."
             )
+            if state and state.profile.is_task_graph:
+                hint = _("Click a task, or the gap before it, to see what it waited for.")
             hint = (
-                hint if state and state.profile.instruction_set else _("Click an event to see its times and arguments.")
+                hint
+                if state and (state.profile.instruction_set or state.profile.is_task_graph)
+                else _("Click an event to see its times and arguments.")
             )
             self.text.setHtml(chain or f'<p style="color: {muted}">{escape(hint)}</p>')
             return
@@ -75,6 +85,7 @@ class InstructionPane(Pane):
         if state.profile.events is Events.INSTRUCTIONS:
             rows.append((_("Call stack"), "<br>".join(self._stack(state, event))))
         rows += self._dependencies(timeline, event.row)
+        chain = chain or self._waits(state, timeline, event.row)
         table = "".join(
             f'<tr><td style="color: {muted}; white-space: pre">{escape(name)}  </td><td>{value}</td></tr>'
             for name, value in rows
@@ -112,13 +123,33 @@ class InstructionPane(Pane):
             f'<p style="color: {theme.muted}; margin: 2px 2px 10px 2px">{escape(foot)}</p><p style="margin: 0">'
         )
 
+    def _waits(self, state: ProfileState, timeline: Timeline, row: int) -> str:
+        """Of a task."""
+        graph = state.diagnosis.tasks.graph if state.diagnosis and state.diagnosis.tasks else None
+        if graph is None or (part := int(graph.part_of_row[row])) == NONE:
+            return ""
+        texts = []
+        for text, cause in waits_of(graph, part):
+            name = "" if cause == NONE else f"{graph.name_of(cause)} ({graph.core_of(cause)})"
+            texts.append(f"<b>{escape(text)}</b> {_link(f'row{graph.row[cause]}', name, self.services.theme.accent)}")
+        return f'<p style="margin: 0 0 8px 0">{"<br>".join(texts)}</p><p style="margin: 0">' if texts else ""
+
     def _facts(self, state: ProfileState, timeline: Timeline, event: Event) -> Iterator[tuple[str, str]]:
         clock = state.profile.clock
         for name, time_ps in ((_("Start"), event.start_ps), (_("End"), event.end_ps)):
             yield name, numbers.instant(timeline.axis_time_us(time_ps), clock)
         yield _("Duration"), numbers.duration_and_cycles(event.end_ps - event.start_ps, clock)
         if state.profile.events is not Events.INSTRUCTIONS:
-            yield from _arguments(event.operands)
+            launches = state.profile.launches
+            if (
+                launches
+                and launches.fields
+                and launches.rows is not None
+                and len(own := np.flatnonzero(launches.rows == event.row))
+            ):
+                yield from ((field.name, str(field.values[own[0]]).strip()) for field in launches.fields)
+            else:
+                yield from _arguments(event.operands)
             return
         if (stall := stall_cycles(state.profile, np.array([event.lane]), timeline.columns.site[[event.row]])[0]) > 0:
             yield _("Stall"), _("{cycles:,.0f} cycles on average, by the instruction table").format(cycles=stall)

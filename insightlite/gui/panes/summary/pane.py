@@ -79,7 +79,7 @@ class SummaryPane(Pane):
         self._show_clock()
         if state and state.profile.board and not is_selected:
             self._show_board(state, state.profile.board)
-        elif state and state.figures:
+        elif state and state.figures and not _has_ratios_of_launches(state):
             self._show_figures(state, state.figures)
         elif state and state.launch:
             self._show_launches(state, state.launch)
@@ -156,9 +156,12 @@ class SummaryPane(Pane):
         self.tree.show_rows(rows, [(side,) for side, _chosen in rows.sides])
 
     def _show_launches(self, state: ProfileState, choice: LaunchChoice) -> None:
-        self._headline(
-            numbers.microseconds(choice.totals.total_us[choice.group]), _("The durations added up."), choice.title
-        )
+        if choice.launch is None and state.profile.duration_us:
+            meaning = _("From the first launch's start to the last one's end.")
+            self._headline(numbers.microseconds(state.profile.duration_us), meaning, _("Whole run"))
+        else:
+            total = numbers.microseconds(choice.totals.total_us[choice.group])
+            self._headline(total, _("The durations added up."), choice.title)
         self.tree.remember_in(state.memory.trees, "summary of launches", RATIO)
         tables = launch_tables(choice.totals.ratios_of(choice.group))
         self.tree.show_sections(tables, len(tables))
@@ -185,3 +188,7 @@ class SummaryPane(Pane):
             self.state.choose_block(rows.block(row))
         elif self.state and isinstance(rows, SummaryRows) and len(lanes := rows.nodes[row].lanes) == 1:
             self.state.camera.lane_revealed.emit(lanes[0])
+
+
+def _has_ratios_of_launches(state: ProfileState) -> bool:
+    return bool(state.profile.launches and state.profile.launches.ratios)

@@ -13,11 +13,12 @@ from insightlite.gui.theme import faded
 from insightlite.gui.widgets.labels import scrolled
 from insightlite.model.benchmark import Benchmark, Check
 from insightlite.support.i18n import _, sentences
-from insightlite.tables.benchmarks import benchmarks_table, latency
+from insightlite.tables.benchmarks import benchmarks_table, latency, record_table
 from insightlite.tables.table import Table
 from insightlite.wording.palette import series_colour
 
 _ROWS_IN_VIEW = 10
+_NAME_PX, _RECORD_NAME_PX = 320, 100
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -83,7 +84,6 @@ class LatencyChart(QWidget):
 class ModelsPane(TablePane):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.tree.min_name_px = 320
         self.chart = LatencyChart(services)
         self._chart_area = scrolled(self.chart)
         self.column.insertWidget(0, self._chart_area)
@@ -92,4 +92,8 @@ class ModelsPane(TablePane):
         benchmarks = state.profile.benchmarks
         self.chart.show_benchmarks(benchmarks)
         self._chart_area.setFixedHeight(self.chart.height_for(min(len(benchmarks), _ROWS_IN_VIEW)) + 2)
-        return benchmarks_table(state.profile)
+        table, is_one = benchmarks_table(state.profile), len(benchmarks) == 1
+        self._chart_area.setVisible(not is_one)  # one bar has nothing to be measured against
+        self.tree.setHeaderHidden(is_one)
+        self.tree.min_name_px = _RECORD_NAME_PX if is_one else _NAME_PX
+        return record_table(table, benchmarks[0]) if is_one else table

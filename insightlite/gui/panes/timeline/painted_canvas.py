@@ -59,9 +59,9 @@ class PaintedCanvas(Canvas):
                 drawn = set(self.timeline.lanes_of_group[row.section.group])
                 collapsed.append(([lane for lane in row.section.lanes if lane in drawn], area))
         paint_activity(painter, self.timeline, collapsed, style.scale, as_shapes)
-        if diagnosis and diagnosis.facts and self.services.shows_path:
+        if diagnosis and diagnosis.path and self.services.shows_path:
             of_lanes = [(self.rows.lanes_of(row) if row.is_first else [], area) for row, area in placed]
-            self._lanes.paint_path(painter, diagnosis.facts.path, of_lanes, style, as_shapes)
+            self._lanes.paint_path(painter, diagnosis.path, of_lanes, style, as_shapes)
         self._titles.paint_spans(painter, placed)
         marks.paint_selection(painter, self, placed)
         marks.paint_outlines(painter, self, placed)

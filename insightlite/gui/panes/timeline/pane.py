@@ -179,6 +179,8 @@ class TimelinePane(Pane):
         if highlight := state.highlighter.current:
             count = highlight.instructions
             text = ngettext("{count:,} instruction of {line}", "{count:,} instructions of {line}", count)
+            if state.profile.events is not Events.INSTRUCTIONS:
+                text = _("{line}: {count:,}")
             text = text.format(count=count, line=highlight.title)
         elif state.selection != EVERYTHING:
             text = phrases.selection_text(state.profile.timeline, state.selection)

@@ -67,7 +67,9 @@ def load(run: Run, context: LoadContext) -> Profile:
                 spans.add(LaneName(launch.place, "kernels"), launch.name, launch.start.us, launch.mean_us)
         timeline, warnings = spans.timeline(run.path, {})
         placed = spans.rows_in(timeline)
-        rows = placed if kernels is report.launches and len(placed) == len(kernels) and placed.min() >= 0 else None
+        has_one_clock = sum(group.name.startswith("process") for group in timeline.groups) < 2
+        is_whole = kernels is report.launches and len(placed) == len(kernels) and placed.min() >= 0
+        rows = placed if is_whole and has_one_clock else None
     elif report.launches:
         warnings.append(
             WarningCode.NO_TRACE.says(

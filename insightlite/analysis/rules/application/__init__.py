@@ -1,0 +1,1 @@
+"""The rules and the verdict for an application's launches."""

@@ -1,0 +1,1 @@
+"""The rules and the verdict for a graph of tasks."""
