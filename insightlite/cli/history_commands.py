@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from insightlite.analysis.compare.comparison import Comparison, compare
-from insightlite.analysis.compare.medians import is_named
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.cli import inputs, terminal
 from insightlite.cli.streams import tell
@@ -29,6 +28,7 @@ from insightlite.readers.remote.listing import full_name
 from insightlite.support.addresses import absolute, address_of
 from insightlite.support.errors import EXIT_BAD_INPUT, UNREACHABLE, InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.support.patterns import is_named
 from insightlite.tables.changes import change_tables
 from insightlite.tables.history import history_table, name_of, outcome_of
 from insightlite.wording import compare_phrases

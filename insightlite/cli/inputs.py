@@ -20,6 +20,7 @@ from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import MAX_FOLDERS, Found, find_runs
 from insightlite.support.errors import MISSING, InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.support.patterns import is_named
 from insightlite.support.settings import SettingsFile
 
 if TYPE_CHECKING:
@@ -100,7 +101,6 @@ def baseline_run(path: Path, for_gate: bool = False, kernel: str | None = None) 
 
 def of_kernel(found: Found, pattern: str | None) -> Found:
     """A table of launches has its kernels inside, so it stays."""
-    from insightlite.analysis.compare.medians import is_named
 
     if pattern is None:
         return found

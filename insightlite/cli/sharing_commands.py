@@ -12,7 +12,6 @@ from insightlite.analysis.compare.comparison import (
     is_slower,
 )
 from insightlite.analysis.compare.comparison import compare as compare_analyses
-from insightlite.analysis.compare.medians import is_named
 from insightlite.analysis.compare.series import Step, failed_step, of_the_same_work, step_after
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import selection_of
@@ -29,6 +28,7 @@ from insightlite.readers.discovery.choice import by_age
 from insightlite.readers.discovery.run_files import save_output
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.support.patterns import is_named
 from insightlite.tables.catalog import Catalog, main_table
 from insightlite.tables.changes import series_table
 from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES

@@ -9,7 +9,6 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from insightlite.analysis.compare.medians import is_named
 from insightlite.history.records import Record, series_of
 from insightlite.history.store import HistoryStore
 from insightlite.model.code import Code
@@ -26,6 +25,7 @@ from insightlite.readers.remote.listing import full_name
 from insightlite.support import disk_cache
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.support.patterns import is_named
 
 
 def load(run: Run, context: LoadContext) -> Profile:

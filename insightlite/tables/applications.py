@@ -12,7 +12,7 @@ from insightlite.tables.launches import busiest_cell
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import Column, ColumnsOf, Table
 from insightlite.wording import numbers
-from insightlite.wording.palette import series_colour
+from insightlite.wording.palette import IDLE_COLOUR, series_colour
 
 
 def device_time_table(devices: Sequence[Device]) -> Table:
@@ -25,9 +25,9 @@ def device_time_table(devices: Sequence[Device]) -> Table:
             return Cell(row.device if len(devices) > 1 else _("Whole run"), is_bold=len(rows) > 1)
         return Cell(_("Step {step}").format(step=row.step) if row.step else _("Before the steps"))
 
-    def part(key: str, title: str, time_ps: Callable[[Shares], int], definition: str, colour: int) -> Column:
+    def part(key: str, title: str, time_ps: Callable[[Shares], int], definition: str, colour: str) -> Column:
         def cell(row: Shares) -> Cell:
-            share = cells.share(time_ps(row) / max(1, row.span_ps), series_colour(colour))
+            share = cells.share(time_ps(row) / max(1, row.span_ps), colour)
             return share._replace(tip=numbers.duration(time_ps(row)), value=in_us(time_ps(row)))
 
         return column(key, title, Unit.US, lambda row: in_us(time_ps(row)), definition, cell)
@@ -36,15 +36,15 @@ def device_time_table(devices: Sequence[Device]) -> Table:
         column("device", "", Unit.TEXT, lambda row: row.device),
         column("step", _("Part"), Unit.TEXT, lambda row: row.step, cell=name_cell),
         column("span_us", _("Duration"), Unit.US, lambda row: in_us(row.span_ps)),
-        part("compute_us", _("Compute"), lambda row: row.compute_ps, _("Any kernel or copy runs."), 0),
+        part("compute_us", _("Compute"), lambda row: row.compute_ps, _("Any kernel or copy runs."), series_colour(0)),
         part(
             "communication_us",
             _("Communication"),
             lambda row: row.exposed_ps,
             _("A collective runs, and no kernel hides it."),
-            1,
+            series_colour(1),
         ),
-        part("idle_us", _("Idle"), lambda row: row.idle_ps, _("Nothing runs."), 2),
+        part("idle_us", _("Idle"), lambda row: row.idle_ps, _("Nothing runs."), IDLE_COLOUR),
         column("hidden_communication_us", "", Unit.US, lambda row: in_us(row.hidden_ps)),
     ]
     shown = ("step", "span_us", "compute_us", "communication_us", "idle_us")

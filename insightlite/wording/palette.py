@@ -5,6 +5,7 @@ import zlib
 NOTE_COLOUR = "#A98BB5"
 BARRIER_COLOUR = "#8F4FE0"
 WORK_COLOUR = "#9AA7B8"  # of any pipe. Heat is kept for critical time
+IDLE_COLOUR = "#B4BBC6"
 PREDICTED_COLOUR = "#6C9FE0"
 
 _PIPES = {

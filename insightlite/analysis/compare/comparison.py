@@ -20,6 +20,7 @@ from insightlite.model.code import Frame
 from insightlite.model.profile import Profile
 from insightlite.model.warnings import ProfileWarning
 from insightlite.support.errors import never_cancel
+from insightlite.support.patterns import is_named
 
 REGRESSION_FROM = 0.02
 

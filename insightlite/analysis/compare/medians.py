@@ -1,12 +1,12 @@
 """The median duration of each kernel and shape over its launches, in two runs."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from insightlite.model.profile import Profile
+from insightlite.support.patterns import is_named
 
 _SPREAD_FROM = 3  # launches; fewer show none
 _JITTER_US = 1.0  # [H] of a launch in an application, for a kernel whose own spread is not known
@@ -52,11 +52,6 @@ class MedianChange(NamedTuple):
         if self.before and self.after and self.before.median_us and not self.is_noise:
             return self.after.median_us / self.before.median_us
         return 1
-
-
-def is_named(pattern: str, kernel: str) -> bool:
-    """The whole name, in any case. `*` stands for any text."""
-    return bool(re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), kernel, re.IGNORECASE | re.DOTALL))
 
 
 def median_changes(before: Profile, after: Profile, pattern: str | None) -> list[MedianChange]:

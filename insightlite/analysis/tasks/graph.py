@@ -60,7 +60,8 @@ class TaskGraph:
         """Empty unless there are several."""
         families = np.array([self.timeline.groups[lane.group].family for lane in self.timeline.lanes])
         is_core = np.array([self.timeline.groups[lane.group].name for lane in self.timeline.lanes]) == families
-        return np.where(is_core, "", families).take(self.lane)
+        ranks: NDArray[np.str_] = np.where(is_core, "", families)[self.lane]
+        return ranks
 
     def name_of(self, part: int) -> str:
         return self.timeline.sites.names[int(self.name[part])]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.analysis.compare.medians import is_named
 from insightlite.analysis.replay.refusals import Refusal, check_whole
 from insightlite.analysis.replay.replay import Prediction
 from insightlite.analysis.replay.targets import NO_SUCH_TARGET
@@ -14,6 +13,7 @@ from insightlite.analysis.what_if.requests import Kind, Request, factor_of
 from insightlite.model.profile import Profile
 from insightlite.support.errors import InputError, never_cancel
 from insightlite.support.i18n import _, listed
+from insightlite.support.patterns import is_named
 
 _NAMES_OFFERED = 12
 

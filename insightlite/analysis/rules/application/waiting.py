@@ -82,14 +82,14 @@ def exposed_communication(application: Application, device: Device) -> Iterator[
     exposed_ps = end_ps - start_ps - (device.compute.covered_until(end_ps) - device.compute.covered_until(start_ps))
     by_type, worst = grouped(launches, By.NAME, own), int(exposed_ps.argmax())
     most = int(np.bincount(by_type.group, exposed_ps).argmax())
-    text = _("Compute hides {hidden:share} of {time:time} of communication. Most of the rest is {kernel}.")
+    text = _("Compute hides {hidden:share} of {time:time} of communication. The most exposed type is {kernel}.")
     others = launches.duration_us[own][(by_type.group == by_type.group[worst]) & (np.arange(len(own)) != worst)]
     fix = ""
     is_outlier = len(others) > 1 and launches.duration_us[own[worst]] > _OUTLIER * np.median(others)
     if is_outlier and exposed_ps[worst] > whole.exposed_ps / 3:
         text += " " + _("One {name} alone takes {longest:time}, and the others a median of {median:time}.")
         fix = _(
-            "Unless that one moves far more data, it waits for a slower rank: compare the ranks first. "
+            "Compare the ranks: the longest collective waits for a slower one, unless it moves far more data. "
             "Then overlap the rest with compute."
         )
     evidence = say(

@@ -145,9 +145,9 @@ class InstructionPane(Pane):
                 launches
                 and launches.fields
                 and launches.rows is not None
-                and len(own := np.flatnonzero(launches.rows == event.row))
+                and len(launch := np.flatnonzero(launches.rows == event.row))
             ):
-                yield from ((field.name, str(field.values[own[0]]).strip()) for field in launches.fields)
+                yield from ((field.name, str(field.values[launch[0]]).strip()) for field in launches.fields)
             else:
                 yield from _arguments(event.operands)
             return

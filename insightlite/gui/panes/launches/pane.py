@@ -20,6 +20,7 @@ from insightlite.support.i18n import _, ngettext
 from insightlite.tables.launches import GroupsTable, counts_text, groups_table, host_note
 
 _TOTAL = 3  # the column that is sorted by at first. Calls that nest have no share before it
+_NAME_PX = 300
 
 
 class LaunchesPane(Pane):
@@ -34,6 +35,7 @@ class LaunchesPane(Pane):
             self.grouping.addItem(title, by)
         self.tree = FigureTree(services, _TOTAL)
         self.tree.setExpandsOnDoubleClick(False)
+        self.tree.min_name_px = _NAME_PX
         self._table: GroupsTable | None = None
         head = QHBoxLayout()
         head.setContentsMargins(6, 4, 8, 4)
