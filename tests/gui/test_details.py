@@ -151,10 +151,10 @@ def test_many_runs_are_one_table_and_a_double_click_opens_one(start, tmp_path):
 
 def test_an_applications_table_is_filtered_and_a_row_shows_its_pipes_and_columns(start, tmp_path):
     user = start().open(write(tmp_path / "op_summary.csv", SUMMARY))
-    pane = user.panes.pane("launches")
+    pane = user.panes.pane("application")
     QTest.keyClicks(pane.filter, "AD")
     assert (names_in(pane.tree), pane.counts.text()) == (["add"], "2 launches of 1 kernel")
-    user.click_row(pane.tree, "add", "Launch 1")
+    user.click_row(pane.tree, "add", "8,16")
     assert table_of(user.panes.pane("summary").tree, "Vector cores") == [["MTE2", "80.0%"], ["VECTOR", "20.0%"]]
     assert ["Input Shapes", '"8,16"'] in table_of(user.panes.pane("launch").tree)
 

@@ -60,7 +60,7 @@ def test_nested_calls_lie_below_their_callers(start, tmp_path):
 def test_host_calls_have_their_own_table_with_device_time(start, tmp_path):
     user = start().open(write_json(tmp_path / "t.json", made.torch_trace()))
     assert {row[0]: row[-1] for row in table_of(user.panes.pane("host").tree)}["aten::addmm"] == "30.00 µs"
-    assert names_in(user.panes.pane("names").tree) == ["gemm", "copy"]
+    assert names_in(user.panes.pane("application").tree) == ["gemm", "copy"]
 
 
 def test_csvs_alone_show_their_counts(start, tmp_path):

@@ -19,6 +19,8 @@ for snapshot in Path(__file__).parent.glob("*.json"):
 
 # A release wrote ticks where a trace needs microseconds. That is refused now, until the clock is set.
 CORRECTED = {("ticks", "perfetto")}
+# These had no findings, and pandas calls a text column with no rows an object.
+GAINED_ROWS = ("application", "tasks", "tcu", "topsprof", "torch")
 
 
 def as_in_any_pandas(columns):
@@ -38,4 +40,6 @@ def test_the_released_interface(tmp_path, kind):
             continue
         assert shape.get("status") == released.get("status"), name
         assert set(released.get("keys", ())) <= set(shape.get("keys", ())), name
+        if kind in GAINED_ROWS and name in ("Profile.findings", "Comparison.findings"):
+            shape = shape | {"columns": [re.sub(":str$", ":object", column) for column in shape["columns"]]}
         assert as_in_any_pandas(shape.get("columns", [])[: len(columns)]) == as_in_any_pandas(columns), name

@@ -12,7 +12,7 @@ EXPECTED = [
 
 
 def kernels(run, path):
-    return [list(entry.values()) for entry in run("summary", path, "--json").json["launches"]]
+    return [list(entry.values())[:8] for entry in run("summary", path, "--json").json["launches"]]
 
 
 def test_kernels_are_ranked_by_total_time(run, tmp_path):
@@ -45,7 +45,8 @@ def test_the_unused_side_is_missing_not_0(tmp_path):
 
 
 def test_garbage_counters_and_rows_without_a_duration_are_reported(run, tmp_path):
-    rows = "garbage,N/A,1,218,N/A,0,0,0,115000000,0.001,0\nuntimed,N/A,1,N/A,N/A,0,0,0,0,0,0\n"
+    start = SUMMARY.splitlines()[1].split(",")[2]
+    rows = f"garbage,N/A,{start},218,N/A,0,0,0,115000000,0.001,0\nuntimed,N/A,1,N/A,N/A,0,0,0,0,0,0\n"
     summary = run("summary", write(tmp_path / "op_summary.csv", SUMMARY + rows), "--json").json
     assert (summary["launches"][0]["name"], summary["launches"][0]["busiest_pipe"]) == ("garbage", None)
     assert [warning.split()[-3:] for warning in summary["warnings"]] == [

@@ -282,7 +282,7 @@ def test_a_tree_of_devices_kernels_and_launches(run, tmp_path):
     assert [(r["kind"], r["name"]) for r in run("runs", tmp_path, "--json").json["runs"]] == [
         ("board", n) for n in ("add", "add", "mul")
     ]
-    assert [list(entry.values()) for entry in run("summary", tmp_path, "--json").json["launches"]] == [
+    assert [list(entry.values())[:8] for entry in run("summary", tmp_path, "--json").json["launches"]] == [
         ["add", 2, 240, 120, 110, 130, 240 / 440, "MTE2"],
         ["mul", 1, 200, 200, 200, 200, 200 / 440, "MTE2"],
     ]

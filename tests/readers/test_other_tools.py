@@ -124,7 +124,7 @@ def test_records_take_names_and_arrows_from_the_files_beside_them(summary, tmp_p
     write_json(tmp_path / "deps.json", {"tasks": tasks, "edges": [{"pred": "7", "succ": "8"}] * 2})
     write_json(tmp_path / "name_map_x.json", {"callable_id_to_name": {"0": "cube", "1": "vec"}})
     assert table(summary(tmp_path)["launches"], "count", "total_us") == [("cube", 1, 2), ("vec", 2, 2)]
-    assert len(read(tmp_path).timeline.links.from_row) == 1
+    assert len(read(tmp_path).timeline.links.from_row) == 2  # from each of its parts
 
 
 @pytest.mark.parametrize("joint", ["\n", "\r\n", " ", ""])

@@ -101,9 +101,8 @@ def test_a_failed_capture(run, shared):
 def test_application_totals_are_the_files_own(run, shared, case):
     durations = {}
     for row in rows_of(shared / "real" / case, "*.csv"):
-        durations.setdefault(row.get("Op Name") or row["Name"], []).append(
-            float(row.get("Task Duration(us)") or row["Duration(us)"])
-        )
+        name = row.get("Op Name") or row["Type" if row["Accelerator Core"] == "HCCL" else "Name"]
+        durations.setdefault(name, []).append(float(row.get("Task Duration(us)") or row["Duration(us)"]))
     summary = run("summary", shared / "real" / case, "--json").json
     assert {e["name"]: (e["count"], e["total_us"], e["min_us"], e["max_us"]) for e in summary["launches"]} == {
         name: pytest.approx((len(times), sum(times), min(times), max(times))) for name, times in durations.items()

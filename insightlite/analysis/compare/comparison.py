@@ -13,7 +13,7 @@ from insightlite.analysis.compare.comparability import (
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
-from insightlite.analysis.compare.medians import MedianChange, is_named, median_changes
+from insightlite.analysis.compare.medians import MedianChange, median_changes
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.model.code import Frame

@@ -89,7 +89,7 @@ def _of_warnings(profile: Profile) -> Iterator[Finding]:
         fix = _("Profile a run that does its work and ends. Until then the findings may mislead.")
         evidence = say("{text}", text=" ".join(sentences_of(profile.warnings)))
         if profile.lacks_clock and len(profile.warnings) == 1:
-            yield Finding(UNTRUSTWORTHY, evidence, is_note=True, fix=_("Set the clock."))
+            yield Finding(UNTRUSTWORTHY, evidence, fix=_("Set the clock."))
         else:
             yield Finding(UNTRUSTWORTHY, evidence, fix=fix if is_the_runs_fault else "")
 

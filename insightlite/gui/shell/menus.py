@@ -64,8 +64,10 @@ def build_actions(window: WindowParts, tool_bar: QToolBar, recent_menu: QMenu) -
 def _give_mnemonics(menu: QMenu) -> None:
     """A letter of its own, a word's first if that is free. A Chinese title gets one in brackets."""
     free = list(ascii_lowercase)
-    for action in (action for action in menu.actions() if not action.isSeparator()):
-        text, tool_text = action.text(), action.iconText()
+    for action in (action for action in menu.actions() if action.isVisible() and not action.isSeparator()):
+        text, tool_text = action.property("title") or action.text(), action.iconText()
+        action.setProperty("title", text)
+        action.setText(text)
         starts = [word.start() for word in re.finditer(r"\b[A-Za-z]", text)]
         at = next((at for at in (*starts, *range(len(text))) if text[at].lower() in free), None)
         if at is not None:
@@ -115,3 +117,7 @@ def update_actions(window: WindowParts) -> None:
             action.setChecked(has[spec.needs] and spec.is_checked(window))
         if spec.icon:
             action.setIcon(icon(spec.icon, window.services.theme.text))
+    # There are more panes than letters, so only those of this profile get one.
+    for holder in window.workspace.docks["profiles"].toggleViewAction().associatedObjects():
+        if isinstance(holder, QMenu):
+            _give_mnemonics(holder)

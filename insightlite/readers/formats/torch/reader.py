@@ -19,7 +19,7 @@ from insightlite.readers.files.file_preview import preview_of
 from insightlite.readers.formats import operators
 from insightlite.readers.formats.chrome import reader as chrome
 from insightlite.readers.formats.torch.callers import Callers, Rows, are_named, callers_of, rows_of
-from insightlite.readers.formats.torch.dialect import DEVICE, HOST, TorchDialect
+from insightlite.readers.formats.torch.dialect import DEVICE, HOST, RUNTIME, TorchDialect
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, ngettext
 
@@ -52,7 +52,8 @@ def load(run: Run, context: LoadContext) -> Profile:
     # Some traces have the copies, but not the kernels.
     has_only_copies = bool(launches and launches.are(LaunchKind.COPY).all())
     lacks_kernels = launches is None or (has_only_copies and are_named(timeline, host, ".*Launch").any())
-    if lacks_kernels:
+    has_a_device = len(rows_of(timeline, HOST, RUNTIME)) or preview_of(run.path).has_json(rb"(?i)\b(gcu|npu)")
+    if lacks_kernels and has_a_device:
         warnings.append(WarningCode.NO_DEVICE_TIME.says(_("It has no device kernels, so device time is missing.")))
     if len(host) and (orphans := int(np.sum(callers.is_numbered & (callers.call < 0)))):
         text = ngettext(
@@ -128,6 +129,8 @@ def _launches(timeline: Timeline, kernels: Rows, callers: Callers) -> Launches:
     shape_in = cache(_shape_in)
     asked_ps = np.where(callers.origin >= 0, columns.start_ps[callers.origin], columns.start_ps[kernels])
     profiled_as = Labels(list(map(operators.profiled_as, table.kernels, own_types)), table.kernel)
+    kinds = np.fromiter(map(operators.kind_of, names, task_types), np.uint8)
+    kinds[(callers.call >= 0) & are_named(timeline, callers.call, "(?i).*mem(cpy|set)")] = LaunchKind.COPY
     return replace(
         table,
         shapes=Labels.of(
@@ -135,7 +138,7 @@ def _launches(timeline: Timeline, kernels: Rows, callers: Callers) -> Launches:
         ),
         types=Labels.of(types),
         steps=_steps(timeline, asked_ps),
-        kinds=np.fromiter(map(operators.kind_of, names, task_types), np.uint8),
+        kinds=kinds,
         profiled_as=profiled_as if any(task_types) else None,
         rows=kernels,
         launched_ps=np.where(callers.call >= 0, columns.end_ps[callers.call], np.nan)
