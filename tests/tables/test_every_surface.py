@@ -8,7 +8,9 @@ import json
 import pytest
 
 import insightlite
+from insightlite.analysis.rules.application import verdict as of_application
 from insightlite.analysis.rules.catalog import CHECKS
+from insightlite.analysis.rules.task_graph import verdict as of_tasks
 from insightlite.model.warnings import WarningCode
 from insightlite.tables.names import TABLE_NAMES
 from tests.helpers.boards import SUMMARY
@@ -161,3 +163,10 @@ def test_a_gzip_file_with_a_wrong_checksum_is_called_damaged(run, tmp_path):
     packed = bytearray(gzip.compress(trace_bytes(merged_events(tile_loop()[0]))))
     packed[-6] ^= 1
     assert "checksum does not match" in run("summary", write(tmp_path / "trace.json.gz", bytes(packed))).err
+
+
+def test_the_manual_has_every_rule_of_applications_and_task_graphs(pytestconfig):
+    pages = "".join(
+        (pytestconfig.rootpath / "docs" / name).read_text("utf-8") for name in ("applications.md", "task-graphs.md")
+    )
+    assert [rule.id for rule in (*of_application.RULES, *of_tasks.RULES) if f"| `{rule.id}` |" not in pages] == []
