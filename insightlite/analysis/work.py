@@ -74,13 +74,13 @@ def _folder_of(profile: Profile) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _family(name: str) -> str:
+def family_of(name: str) -> str:
     """Users keep the versions of a kernel as `softmax_v1` and `softmax_v2`."""
     return _VERSION.sub("", name).lower()
 
 
 def is_version_of(name: str, other: str) -> bool:
-    return _family(name) == _family(other)
+    return family_of(name) == family_of(other)
 
 
 def is_same_kernel(one: Work, other: Work) -> bool:

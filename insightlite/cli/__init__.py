@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from insightlite.cli import streams
-from insightlite.cli.arguments import parse_arguments
+from insightlite.cli.arguments import UsageError, parse_arguments
 from insightlite.cli.language import take_language
 from insightlite.support.errors import EXIT_BAD_INPUT, InputError, cause_of
 from insightlite.support.i18n import _, sentences
@@ -40,6 +40,10 @@ def _run(argv: Sequence[str]) -> int:
     try:
         with contextlib.redirect_stdout(io.StringIO()) as help_text:  # argparse hides a failure to write it
             arguments = parse_arguments(take_language(argv))
+    except UsageError as error:
+        if "--json" in argv or "--brief" in argv:
+            _show_refusal(InputError(error.message, "usage"), "--brief" in argv)
+        raise
     finally:
         if help_text.getvalue():
             with streams.standard_output() as output:
@@ -50,17 +54,17 @@ def _run(argv: Sequence[str]) -> int:
         status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
     except InputError as error:
         if getattr(arguments, "json", False):
-            _show_refusal(error)
+            _show_refusal(error, arguments.brief or arguments.handler.endswith(".watch"))
         raise
     return status
 
 
-def _show_refusal(error: InputError) -> None:
+def _show_refusal(error: InputError, is_one_line: bool) -> None:
     from insightlite.cli import terminal
-    from insightlite.output.documents.common import document
+    from insightlite.output.documents.common import document, error_of
 
     with contextlib.suppress(InputError):  # standard output may be what failed
-        terminal.show_json(document(None, error={"code": error.code, "message": str(error)}))
+        terminal.show_json(document(None, error=error_of(error)), is_one_line)
 
 
 def _explanation(error: Exception) -> str:

@@ -1,17 +1,20 @@
 """The command line's grammar."""
 
 import argparse
+import contextlib
 import difflib
 import math
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from insightlite import __version__
 from insightlite.cli.edit_options import add_edits
 from insightlite.cli.language import add_language
 from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
+from insightlite.support.errors import EXIT_BAD_INPUT
 from insightlite.support.i18n import _
 from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES
 
@@ -23,8 +26,21 @@ _PAGES = ("blocks", "memory", "roofline", "counters", "cache", "stalls")
 _MIN_SIZE, _MAX_SIZE = (320, 200), (7680, 4320)
 
 
+class UsageError(SystemExit):
+    def __init__(self, message: str) -> None:
+        super().__init__(EXIT_BAD_INPUT)
+        self.message = message
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        with contextlib.suppress(SystemExit):
+            super().error(message)
+        raise UsageError(message)
+
+
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="insightlite",
         usage="insightlite [PATH ...] | insightlite COMMAND ...",
         description=_("Find out why an NPU kernel is slow. With paths and no command, opens the window."),

@@ -5,6 +5,7 @@ import json
 import time
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from insightlite.analysis.compare.comparison import Comparison, compare
@@ -16,17 +17,16 @@ from insightlite.history.keeper import Keeper, present_records
 from insightlite.history.records import Record, series_of
 from insightlite.history.store import HistoryStore
 from insightlite.history.watch import Arrival, Watch
-from insightlite.model.warnings import ProfileWarning
 from insightlite.output.documents.brief import brief_json
 from insightlite.output.documents.common import Document, document, records
 from insightlite.output.text.layout import table_text
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.passed_over import warnings_about
+from insightlite.readers.discovery.passed_over import PassedOver, warnings_about
 from insightlite.readers.discovery.search import find_runs
 from insightlite.readers.discovery.survey import Survey, survey_if_there
 from insightlite.readers.remote.listing import full_name
 from insightlite.support.addresses import absolute, address_of
-from insightlite.support.errors import EXIT_BAD_INPUT, UNREACHABLE, InputError, file_error
+from insightlite.support.errors import EXIT_BAD_INPUT, UNREACHABLE, InputError, file_error, missing
 from insightlite.support.i18n import _
 from insightlite.support.patterns import is_named
 from insightlite.tables.changes import change_tables
@@ -34,28 +34,40 @@ from insightlite.tables.history import history_table, name_of, outcome_of
 from insightlite.wording import compare_phrases
 from insightlite.wording.history_phrases import kernel_title, rule_titles
 
+Report = tuple[Document, list[str]]  # for a program, and for people
+
 _LINES_TOLD = 3
 _RETRY_AFTER_S = 10.0
 
 
 def history(arguments: Namespace) -> int:
     keeper = keeper_of(arguments)
-    survey, known, warnings = caught_up(arguments, keeper)
+    survey, known, unreadable = caught_up(arguments, keeper)
     if arguments.kernel:
         names = [kernel_title(record.facts.work) for record in known]
         if not (known := [x for x, name in zip(known, names, strict=True) if is_named(arguments.kernel, name)]):
             raise inputs.no_such_kernel(arguments.path, arguments.kernel, names)
     if arguments.name is not None or arguments.note is not None:
+        if (arguments.name or "").strip().isdecimal():
+            raise InputError(_("a name cannot be a number: @{name} would be another run").format(name=arguments.name))
         chosen = _chosen(known, arguments.run)
-        keeper.store.label(chosen.id, arguments.name, arguments.note)
-        known = [keeper.store.numbered(x.id) or x if x is chosen else x for x in known]
+        newer = [
+            x for x in unreadable if survey and survey.recorded_at(survey.place_of(x.path)) > chosen[0].recorded_at
+        ]
+        if newer and not arguments.run:
+            raise file_error(
+                newer[0].path, _("the newest run cannot be read, so nothing is named. --run names another")
+            )
+        for record in chosen:
+            keeper.store.label(record.id, arguments.name, arguments.note)
+        known = [keeper.store.numbered(x.id) or x if x in chosen else x for x in known]
     elif arguments.run:
         raise InputError(_("--run says which run takes --name or --note"))
     present = present_records(survey, known)
     tables = [history_table(series, present) for series in series_of(known)]
     if arguments.json:
         rows = [row for table in tables for row in records(table)]
-        terminal.show_json(document(warnings, runs=rows), arguments.brief, keeps_last="runs")
+        terminal.show_json(document(warnings_about(unreadable), runs=rows), arguments.brief, keeps_last="runs")
     else:
         terminal.show(
             line for at, x in enumerate(tables) for line in (*[""][:at], x.title, *table_text(x.without_empty()))
@@ -63,7 +75,7 @@ def history(arguments: Namespace) -> int:
     return 0
 
 
-def caught_up(arguments: Namespace, keeper: Keeper) -> tuple[Survey | None, list[Record], list[ProfileWarning]]:
+def caught_up(arguments: Namespace, keeper: Keeper) -> tuple[Survey | None, list[Record], list[PassedOver]]:
     """The survey is None if the folder has been deleted."""
     survey, unreadable = survey_if_there(arguments.path), []
     with contextlib.closing(terminal.ProgressLine()) as progress:
@@ -76,18 +88,20 @@ def caught_up(arguments: Namespace, keeper: Keeper) -> tuple[Survey | None, list
         raise (
             InputError(str(unreadable[0])) if unreadable else file_error(arguments.path, _("no run here has a history"))
         )
-    for warning in (warnings := warnings_about(unreadable)):
+    for warning in warnings_about(unreadable):
         terminal.warn(warning)
-    return survey, known, warnings
+    return survey, known, unreadable
 
 
-def _chosen(known: list[Record], wanted: Path | None) -> Record:
+def _chosen(known: list[Record], wanted: Path | None) -> list[Record]:
+    """The newest, with the other kernels of the same profiling."""
     if wanted is not None:
         number, place = str(wanted).removeprefix("@"), absolute(wanted)
         known = [x for x in known if number in (str(x.id), x.name) or Path(x.path).is_relative_to(place)]
         if not known:
             raise file_error(wanted, _("not one of the runs that `insightlite history` lists"))
-    return max(known, key=lambda record: (record.recorded_at, record.id))
+    newest = max(known, key=lambda record: (record.recorded_at, record.id))
+    return [record for record in known if (record.place, record.stamp) == (newest.place, newest.stamp)]
 
 
 def watch(arguments: Namespace) -> int:
@@ -97,11 +111,11 @@ def watch(arguments: Namespace) -> int:
         _refuse_unless_its_parent_is_there(arguments.path)
     watching.keep_newest(context)
     tell(_("Watching {path} for new runs. Ctrl+C stops.").format(path=arguments.path))
-    for count, (content, text) in enumerate(_reports(arguments, watching, context), 1):
-        as_json = brief_json if arguments.brief else json.dumps
-        is_read = terminal.show([as_json(content)] if arguments.json else [*text, ""])
-        if count == arguments.count or not is_read:
-            return EXIT_BAD_INPUT if "error" in content else 0
+    as_json = brief_json if arguments.brief else json.dumps
+    for count, reports in enumerate(_reports(arguments, watching, context), 1):
+        lines = (line for content, text in reports for line in ([as_json(content)] if arguments.json else [*text, ""]))
+        if not terminal.show(lines) or count == arguments.count:
+            return EXIT_BAD_INPUT if "error" in reports[0][0] else 0
     return 0
 
 
@@ -111,11 +125,12 @@ def _refuse_unless_its_parent_is_there(path: Path) -> None:
         Path(f"{address.host}:{PurePosixPath(address.path).parent}") if (address := address_of(path)) else path.parent
     )
     if not (survey_if_there(parent) if address else parent.is_dir()):
-        raise file_error(path, _("no such file or folder"))
+        raise missing(path)
     terminal.warn(_("{path} is not there yet").format(path=path))
 
 
-def _reports(arguments: Namespace, watching: Watch, context: LoadContext) -> Iterator[tuple[Document, list[str]]]:
+def _reports(arguments: Namespace, watching: Watch, context: LoadContext) -> Iterator[list[Report]]:
+    """For each run, one for each of its kernels."""
     is_cut_off = False
     while True:
         time.sleep(_RETRY_AFTER_S if is_cut_off else watching.pause_s)
@@ -133,10 +148,13 @@ def _reports(arguments: Namespace, watching: Watch, context: LoadContext) -> Ite
         is_cut_off = False
         for each in news.unreadable:
             error_of_it = {"code": "bad-input", "message": str(each)}
-            yield document(None, path=str(each.path), duration_us=None, speedup=None, error=error_of_it), [str(each)]
-        for arrival in news.arrivals:
-            if not arguments.kernel or is_named(arguments.kernel, kernel_title(arrival.round.record.facts.work)):
-                yield _report(arrival, _comparison(arrival, context))
+            content = document(None, path=str(each.path), duration_us=None, speedup=None, error=error_of_it)
+            yield [(content, [str(each)])]
+        wanted = (
+            x for x in news.arrivals if is_named(arguments.kernel or "*", kernel_title(x.round.record.facts.work))
+        )
+        for _place, arrivals in groupby(wanted, lambda arrival: arrival.round.record.place):
+            yield [_report(arrival, _comparison(arrival, context)) for arrival in arrivals]
 
 
 def _comparison(arrival: Arrival, context: LoadContext) -> Comparison | None:
@@ -151,7 +169,7 @@ def _comparison(arrival: Arrival, context: LoadContext) -> Comparison | None:
     return compare(before, arrival.analysis, kernel=previous.facts.work.kernel if is_one_of_many else None)
 
 
-def _report(arrival: Arrival, comparison: Comparison | None) -> tuple[Document, list[str]]:
+def _report(arrival: Arrival, comparison: Comparison | None) -> Report:
     each, record, facts = arrival.round, arrival.round.record, arrival.round.record.facts
     warnings = comparison.warnings if comparison else arrival.analysis.profile.warnings
     moved = compare_phrases.headline(comparison).moved if comparison else []

@@ -14,13 +14,12 @@ from insightlite.cli.streams import tell
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.catalog import load, load_table
-from insightlite.readers.discovery.choice import choose_run, one_kernels_run
+from insightlite.readers.discovery.catalog import TABLE_OF_RUNS, load, load_table
+from insightlite.readers.discovery.choice import choose_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import MAX_FOLDERS, Found, find_runs
-from insightlite.support.errors import MISSING, InputError, file_error
+from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
-from insightlite.support.patterns import is_named
 from insightlite.support.settings import SettingsFile
 
 if TYPE_CHECKING:
@@ -31,7 +30,13 @@ if TYPE_CHECKING:
 _KERNELS_NAMED = 8
 
 
-def search(path: Path, lists_all: bool = False) -> Found:
+def search(path: Path, lists_all: bool = False, kernel: str | None = None) -> Found:
+    """`@NUMBER` and `@NAME` are runs of the history; of several kernels with one name, `kernel` chooses."""
+    if str(path).startswith("@") and not path.exists():
+        from insightlite.history.reopening import kept_run
+
+        if run := kept_run(path, kernel):
+            return Found(run.path, [run])
     with contextlib.closing(terminal.ProgressLine()) as progress:
         found = find_runs(path, on_progress=progress.update)
     for part in [[each] for each in found.unreadable] if lists_all else [found.unreadable]:
@@ -63,7 +68,11 @@ def warned_of(profile: Profile) -> Profile:
 def read(arguments: Namespace, run: Run) -> Profile:
     with contextlib.closing(terminal.ProgressLine()) as progress:
         context = LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache)
-        if run.record is None:
+        if run.format == TABLE_OF_RUNS:
+            found = find_runs(run.shown())
+            table = load_table(found.root, found.runs, context)
+            profile = replace(table, run=run) if table else load(found.newest, context)
+        elif run.record is None:
             profile = load(run, context)
         else:
             from insightlite.history import reopening
@@ -73,53 +82,10 @@ def read(arguments: Namespace, run: Run) -> Profile:
     return profile.with_clock(arguments.clock_mhz) if arguments.clock_mhz else profile
 
 
-def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False, kernel: str | None = None) -> Run:
-    found = of_kernel(search(path), kernel)
-    run = choose_run(found, wanted) if wanted else one_kernels_run(found)
-    if for_gate:
-        refuse_if_outdated(found, found.newest)
-    if run.launches_us:
-        text = _("{count} launches found; using the one of median duration, {path}.")
-        tell(text.format(count=len(run.launches_us), path=run.shown()))
-    elif len(found.runs) > 1 and not wanted:
-        tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
-    return run
-
-
-def baseline_run(path: Path, for_gate: bool = False, kernel: str | None = None) -> Run:
-    """It may be one that only the history has: by its old path, or as `@NUMBER` or `@NAME`."""
-    from insightlite.history.reopening import kept_run
-
-    try:
-        return run_to_compare(path, for_gate=for_gate, kernel=kernel)
-    except InputError as error:
-        if error.code != MISSING or (run := kept_run(path, kernel)) is None:
-            raise
-    tell(_("Using {path} from the history.").format(path=run.shown()))
-    return run
-
-
-def of_kernel(found: Found, pattern: str | None) -> Found:
-    """A table of launches has its kernels inside, so it stays."""
-
-    if pattern is None:
-        return found
-    runs = [run for run in found.runs if run.kind not in ("board", "simulator") or is_named(pattern, run.name)]
-    if not runs:
-        raise no_such_kernel(found.shown_root, pattern, [run.name for run in found.runs])
-    return replace(found, runs=runs)
-
-
 def no_such_kernel(path: Path, pattern: str, kernels: Sequence[str]) -> InputError:
     names = list(dict.fromkeys(kernels))
     shown = ", ".join([*names[:_KERNELS_NAMED], *(["..."] if len(names) > _KERNELS_NAMED else [])])
     return file_error(path, _("no kernel is named {name}. Kernels: {names}").format(name=pattern, names=shown))
-
-
-def refuse_if_outdated(found: Found, run: Run) -> None:
-    """A gate on the last run that could be read would pass the change that broke the next."""
-    if newer := found.unreadable_since(run):
-        raise file_error(newer[0].path, _("this newer run cannot be read, so --fail-slower cannot be checked"))
 
 
 def table_of_runs(arguments: Namespace, found: Found) -> Profile | None:

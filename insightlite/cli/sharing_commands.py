@@ -17,16 +17,17 @@ from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import selection_of
 from insightlite.analysis.work import is_same_work
 from insightlite.cli import inputs, terminal
+from insightlite.cli.compared_runs import baseline_run, run_to_compare, runs_to_compare
 from insightlite.cli.streams import tell
 from insightlite.model.benchmark import Check
 from insightlite.model.run import Run
+from insightlite.output.documents.common import error_of
 from insightlite.output.documents.of_a_comparison import comparison_document, comparison_tables
 from insightlite.output.export import perfetto, writers
 from insightlite.output.text.comparison import comparison_text, headline_text
 from insightlite.output.text.layout import table_text
-from insightlite.readers.discovery.choice import by_age
 from insightlite.readers.discovery.run_files import save_output
-from insightlite.support.errors import InputError, file_error
+from insightlite.support.errors import EXIT_BAD_INPUT, InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.support.patterns import is_named
 from insightlite.tables.catalog import Catalog, main_table
@@ -40,9 +41,9 @@ _STDOUT = Path("-")
 def compare(arguments: Namespace) -> int:
     """Of a series, the comparison and the check are those of its last step."""
     limit = arguments.fail_slower
-    runs = _runs_to_compare(arguments.paths, limit is not None, arguments.kernel)
+    runs = runs_to_compare(arguments.paths, limit is not None, arguments.kernel)
     is_a_folder, steps = len(arguments.paths) == 1, list[Step]()
-    last_two: list[Analysis] = []
+    last_two, other_kernels = list[Analysis](), list[str]()
     for run in runs:
         try:
             analysis = _analysis(arguments, run)
@@ -52,8 +53,13 @@ def compare(arguments: Namespace) -> int:
             terminal.warn(str(error))
             steps.append(failed_step(run, str(error)))
             continue
+        if is_a_folder and arguments.kernel and not _has_kernel(analysis, arguments.kernel):
+            other_kernels += _kernels_of(analysis)
+            continue
         steps.append(step_after(steps, last_two[-1] if last_two else None, analysis, is_a_folder))
         last_two = [*last_two[-1:], analysis]
+    if other_kernels and not last_two:
+        raise inputs.no_such_kernel(arguments.paths[0], arguments.kernel, other_kernels)
     if len(last_two) < 2:
         raise InputError(_("fewer than two of the runs can be read"))
     before, after = last_two
@@ -69,48 +75,51 @@ def compare(arguments: Namespace) -> int:
         for doubt in step.warnings if len(runs) > 2 else ():
             terminal.warn(f"{step.run.shown()}: {doubt}")
     series = series_table(steps, threshold)
+    try:
+        slower, refusal = None if limit is None else _what_is_slower(comparison, limit), None
+    except InputError as error:  # the comparison is still shown
+        slower, refusal = None, error
     if arguments.json:
-        terminal.show_json(comparison_document(comparison, series), arguments.brief)
+        content = comparison_document(comparison, series) | {"slower": slower}
+        terminal.show_json(content | ({"error": error_of(refusal)} if refusal else {}), arguments.brief)
     elif len(runs) > 2:
         last = comparison_text(comparison, True) if arguments.all else headline_text(comparison)
         terminal.show(chain(table_text(series), [series.note, ""], last))
     else:
         terminal.show(comparison_text(comparison, arguments.all))
-    return 0 if limit is None else _check(comparison, limit)
-
-
-def _runs_to_compare(paths: list[Path], for_gate: bool, kernel: str | None) -> list[Run]:
-    if len(paths) > 1:
-        earlier = [inputs.baseline_run(path, for_gate, kernel) for path in paths[:-1]]
-        is_handle = str(paths[-1]).startswith("@")  # else the run that is judged must be there
-        return [
-            *earlier,
-            (inputs.baseline_run if is_handle else inputs.run_to_compare)(paths[-1], for_gate=for_gate, kernel=kernel),
-        ]
-    found = inputs.of_kernel(inputs.search(paths[0]), kernel)
-    if for_gate:
-        inputs.refuse_if_outdated(found, found.newest)
-    if len(found.runs) < 2:
-        raise file_error(paths[0], _("it holds one run. Give two paths, or a folder with a series of runs"))
-    return by_age(found.runs)
+    if refusal:
+        tell(f"insightlite: {refusal}")
+        return EXIT_BAD_INPUT
+    if slower:
+        tell(_("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=limit, change=slower))
+    return terminal.EXIT_CHECK_FAILED if slower else 0
 
 
 def _analysis(arguments: Namespace, run: Run) -> Analysis:
     return inputs.analysis_of(arguments, inputs.read(arguments, run))
 
 
+def _kernels_of(analysis: Analysis) -> list[str]:
+    profile = analysis.profile
+    return profile.launches.kernels if profile.launches and not profile.benchmarks else [analysis.work.title]
+
+
+def _has_kernel(analysis: Analysis, pattern: str) -> bool:
+    own_name = [] if analysis.profile.launches and not analysis.profile.benchmarks else [analysis.profile.run.name]
+    return any(is_named(pattern, name) for name in (*_kernels_of(analysis), *own_name))
+
+
 def _compared(before: Analysis, after: Analysis, kernel: str | None = None) -> Comparison:
-    for profile in (before.profile, after.profile):
-        names = profile.launches.kernels if profile.launches and not profile.benchmarks else [profile.run.name]
-        if kernel and not any(is_named(kernel, name) for name in names):
-            raise inputs.no_such_kernel(profile.run.shown(), kernel, names)
+    for analysis in (before, after):
+        if kernel and not _has_kernel(analysis, kernel):
+            raise inputs.no_such_kernel(analysis.profile.run.shown(), kernel, _kernels_of(analysis))
     comparison = compare_analyses(before, after, kernel=kernel)
     for warning in comparison.warnings:
         terminal.warn(warning)
     return comparison
 
 
-def _check(comparison: Comparison, percent: float) -> int:
+def _what_is_slower(comparison: Comparison, percent: float) -> str | None:
     """A check that cannot be made must not pass."""
     before, after = comparison.before.profile, comparison.after.profile
     if before.run.kind != after.run.kind or not measure_alike(before, after) or share_nothing(before, after):
@@ -126,13 +135,10 @@ def _check(comparison: Comparison, percent: float) -> int:
     if incomplete := comparison.incomplete:
         raise file_error(incomplete.run.shown(), _("it is no complete run, so --fail-slower cannot be checked"))
     if judged and is_slower(1, judged[0].factor, percent / 100):
-        change = compare_phrases.median_text(judged[0])
-    elif not comparison.is_of_medians and is_slower(comparison.before_us, comparison.after_us, percent / 100):
-        change = compare_phrases.signed_share(comparison.before_us, comparison.after_us)
-    else:
-        return 0
-    tell(_("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=percent, change=change))
-    return terminal.EXIT_CHECK_FAILED
+        return compare_phrases.median_text(judged[0])
+    if not comparison.is_of_medians and is_slower(comparison.before_us, comparison.after_us, percent / 100):
+        return compare_phrases.signed_share(comparison.before_us, comparison.after_us)
+    return None
 
 
 def report(arguments: Namespace) -> int:
@@ -141,7 +147,7 @@ def report(arguments: Namespace) -> int:
     if arguments.output != _STDOUT and arguments.output.suffix.lower() not in (".html", ".htm"):
         raise file_error(arguments.output, _("the name must end in .html"))
     if arguments.baseline:
-        runs = [inputs.baseline_run(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
+        runs = [baseline_run(arguments.baseline), run_to_compare(arguments.path, arguments.run)]
         comparison = _compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1]))
         page = pages.comparison_page(comparison, comment=arguments.comment)
     else:
@@ -180,7 +186,7 @@ def _export_comparison(arguments: Namespace, chosen: str) -> int:
     if name not in COMPARISON_TABLE_NAMES or chosen == "perfetto" or not inputs.scope_of(arguments).is_whole:
         text = _("--baseline takes no selection, and needs one of these as --table: {names}")
         raise InputError(text.format(names=", ".join(COMPARISON_TABLE_NAMES)))
-    runs = [inputs.baseline_run(arguments.baseline), inputs.run_to_compare(arguments.path, arguments.run)]
+    runs = [baseline_run(arguments.baseline), run_to_compare(arguments.path, arguments.run)]
     comparison = _compared(_analysis(arguments, runs[0]), _analysis(arguments, runs[1]))
     chunks = [comparison_tables(comparison)[name.replace("-", "_")]]
     pieces = writers.csv_pieces(chunks) if chosen == "csv" else writers.json_pieces(name, chunks, comparison.warnings)

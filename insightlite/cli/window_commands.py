@@ -10,7 +10,9 @@ from pathlib import Path
 
 from insightlite.analysis.scope import selection_of
 from insightlite.cli import inputs, terminal
+from insightlite.cli.compared_runs import baseline_run
 from insightlite.output.documents.common import document
+from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import find_runs
 from insightlite.readers.samples import DEMO, unpack_samples
 from insightlite.support.addresses import address_of
@@ -43,7 +45,7 @@ def screenshot(arguments: Namespace) -> int:
     table = inputs.table_of_runs(arguments, found) if arguments.view == "launches" else None
     profile = table or inputs.open_profile(arguments, found)
     selection = selection_of(profile, inputs.scope_of(arguments))
-    baseline = inputs.read(arguments, inputs.baseline_run(arguments.baseline)) if arguments.baseline else None
+    baseline = inputs.read(arguments, baseline_run(arguments.baseline)) if arguments.baseline else None
     wants_counters = arguments.page or arguments.block is not None
     block = inputs.block_of(arguments, profile) if wants_counters or arguments.view == "details" else None
     with _loading_qt():
@@ -65,13 +67,13 @@ def _picture_history(arguments: Namespace) -> int:
     from insightlite.cli.history_commands import caught_up, keeper_of
     from insightlite.history.lookout import Known
 
-    survey, records, warnings = caught_up(arguments, keeper_of(arguments))
+    survey, records, unreadable = caught_up(arguments, keeper_of(arguments))
     with _loading_qt():
         from insightlite.gui.headless import Shot, picture_history
     shot = Shot(arguments.output, arguments.view, arguments.size, arguments.scale, arguments.theme)
     picture_history(arguments.path, Known.of(survey, records), shot)
     if arguments.json:
-        terminal.show_json(document(warnings, file=None, line=None))
+        terminal.show_json(document(warnings_about(unreadable), file=None, line=None))
     else:
         terminal.show([_("Saved {file}").format(file=arguments.output)])
     return 0

@@ -16,7 +16,8 @@ from insightlite.readers.discovery.survey import Survey
 from insightlite.readers.remote.listing import full_name
 
 # Unasked, only the newest small runs are read: enough for their durations and a baseline, at no cost that is felt.
-_UNASKED_PLACES, _UNASKED_BYTES, _UNASKED_REMOTE_BYTES = 20, 50 * 10**6, 5 * 10**6
+# From a server nothing is fetched unasked.
+_UNASKED_PLACES, _UNASKED_BYTES = 20, 50 * 10**6
 _PLACES_AT_ONCE, _SLICE_S = 100, 1.0
 
 
@@ -65,7 +66,7 @@ class Lookout:
         unread = self._unread()
         if not wants_all:
             newest = sorted(survey.places, key=survey.recorded_at, reverse=True)[:_UNASKED_PLACES]
-            most_bytes = _UNASKED_REMOTE_BYTES if survey.mirror else _UNASKED_BYTES
+            most_bytes = -1 if survey.mirror else _UNASKED_BYTES
             unread = {name for name in unread.intersection(newest) if survey.places[name].size <= most_bytes}
         self._read(survey, sorted(unread, key=survey.recorded_at, reverse=True)[:_PLACES_AT_ONCE], context)
         return bool(unread)

@@ -1,6 +1,7 @@
 """What the history knows of one kernel in one run, and the series that such records make."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,7 +57,8 @@ class Record(NamedTuple):
     @property
     def run(self) -> Run:
         facts = self.facts
-        return Run(Path(self.path), facts.work.kind, facts.run_name, self.recorded_at, facts.format, record=self.id)
+        run = Run(Path(self.path), facts.work.kind, facts.run_name, self.recorded_at, facts.format)
+        return replace(run, record=self.id, label=self.name)
 
 
 class Round(NamedTuple):

@@ -36,7 +36,7 @@ def load(run: Run, context: LoadContext) -> Profile:
     if (record := store.numbered(run.record)) is None:
         raise file_error(run.shown(), _("it is no longer in the history"))
     if own := _own_files(record, context):
-        return catalog.load(replace(own, launches_us=record.facts.launches_us), context)
+        return catalog.load(replace(own, label=record.name, launches_us=record.facts.launches_us), context)
     kept = store.kept_of(record)
     if kept.copy:
         with contextlib.suppress(InputError, OSError):

@@ -19,7 +19,8 @@ from insightlite.readers.files.folder import time_in_name
 
 # No collector marks a run as finished. It counts as that once its files have stood still for so long:
 QUIET_S = 1.5
-_QUIET_WITHOUT_CONTAINER_S = 15.0  # [H] a collector's folder ends with one, except in old versions
+_QUIET_WITHOUT_CONTAINER_S = 15.0  # [H] a collector's folder ends with one, except in old versions.
+# So long it also waits for a further launch.
 _QUIET_IF_DAMAGED_S = 60.0  # [H] after that it has failed, and the user must hear of it
 PAUSE_S = 1.0
 _PAUSE_OVER_SURVEY = 10  # so that a huge or slow folder takes a tenth of the time at most
@@ -103,7 +104,7 @@ class Watch:
         if place.is_collecting and not place.has_container:
             return _QUIET_IF_DAMAGED_S
         lacks_container = (self._top / name).name.startswith("OPPROF_") and not place.has_container
-        return _QUIET_WITHOUT_CONTAINER_S if lacks_container else QUIET_S
+        return _QUIET_WITHOUT_CONTAINER_S if lacks_container or place.has_launches else QUIET_S
 
     def _take(self, survey: Survey, name: str, contents: Contents, news: News, context: LoadContext) -> bool:
         """Returns whether the run was finished."""

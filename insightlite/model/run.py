@@ -62,6 +62,7 @@ class Run:
     launches_us: tuple[float, ...] = field(default=(), compare=False)
     mirror: Mirror | None = field(default=None, compare=False)
     record: int | None = None  # its number in the history, if it is read from there
+    label: str = field(default="", compare=False)  # the name that the user gave it there
 
     @property
     def identity(self) -> tuple[Path, str, int | None]:

@@ -33,6 +33,8 @@ def folder_label(name: str) -> str:
 def run_title(run: Run) -> str:
     """A run that only the collector has named goes by the user's folder around it."""
     parts = run.shown().parts
+    if run.label:
+        return run.label
     if run.name.startswith("OPPROF_") and run.name in parts[1:]:
         return f"{parts[parts.index(run.name) - 1]} {folder_label(run.name).removeprefix('OPPROF_')}"
     return _KERNEL_HASH.sub("", run.name)

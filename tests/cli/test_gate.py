@@ -7,6 +7,7 @@ import pytest
 
 from tests.helpers.boards import counter_blocks, write_board
 from tests.helpers.profiles import write
+from tests.helpers.rounds import write_round
 
 
 def application(folder, *launches, gap_us=50):
@@ -124,3 +125,63 @@ def test_a_report_of_two_boards_draws_the_cores_on_one_scale_and_keeps_the_comme
     page = run("report", *pair, "-o", "-", "--comment", "<b>split</b> evenly").out
     assert re.findall(r'<span style="height: ([\d.]+)%', page) == ["100.0", "25.0", "62.5", "62.5"]
     assert '<p class="comment">&lt;b&gt;split&lt;/b&gt; evenly</p>' in page
+
+
+def profiled(folder, number, **kernels):
+    for name, durations_us in kernels.items():
+        for launch, duration_us in enumerate(durations_us):
+            place = folder / f"OPPROF_2026010100000{number}_A" / name / str(launch)
+            write_board(place, counter_blocks(name=name, duration_us=duration_us))
+    return folder
+
+
+def test_kernel_does_not_fall_back_on_an_older_run(run, tmp_path):
+    before = profiled(tmp_path / "a", 1, add=[200])
+    lost = profiled(profiled(tmp_path / "lost", 1, add=[200], mul=[200]), 2, mul=[200])
+    failed = profiled(tmp_path / "failed", 1, add=[200])
+    write(failed / "OPPROF_20260101000002_A" / "OpBasicInfo.csv", "Op Name,Op Type,Task Duration(us),\nNA,NA,NA,\n")
+    for after in (lost, failed):
+        outcome = gate(run, before, after, "--kernel", "add")
+        assert outcome.status == 2 and "OPPROF_20260101000002_A" in outcome.err
+    assert "several kernels" not in gate(run, before, failed).err
+    assert (
+        gate(run, before, profiled(profiled(tmp_path / "two", 1, add=[200]), 2, mul=[9]), "--kernel", "add").status == 0
+    )
+
+
+def test_one_cold_launch_does_not_make_a_slowdown_noise(run, tmp_path):
+    assert gate(run, launched(tmp_path / "a", 600, 200, 200), launched(tmp_path / "b", 380, 390, 400)).status == 1
+
+
+def test_every_kernel_of_an_on_board_run_is_judged(run, tmp_path):
+    before, after = (profiled(tmp_path / str(us), 1, add=[9000] * 3, mul=[us] * 3) for us in (200, 400))
+    outcome = gate(run, before, after, "--brief")
+    assert outcome.status == 1 and "mul went from" in json.loads(outcome.out)["slower"]
+    assert json.loads(gate(run, before, before, "--brief").out)["slower"] is None
+
+
+def test_a_new_version_of_a_kernel_is_judged_against_the_old(run, tmp_path):
+    after = [(name.replace("softmax", "softmax_v2"), *rest) for name, *rest in flushed(20)]
+    assert gate(run, application(tmp_path / "a", *flushed(10)), application(tmp_path / "b", *after)).status == 1
+
+
+def test_a_simulated_kernel_goes_by_the_name_that_the_history_gives_it(run, tmp_path):
+    for number, (name, vector_ns) in enumerate((("add", 400), ("add", 800), ("gelu", 100))):
+        write_round(tmp_path, number, vector_ns, name)
+    assert run("compare", tmp_path, "--kernel", "add", "--json").json["speedup"] == pytest.approx(0.6)
+    assert "Kernels: add, gelu" in run("compare", tmp_path, "--kernel", "mul").err
+
+
+def test_a_usage_error_is_one_line_of_json_too(run, tmp_path):
+    for arguments, code in ((("--fail-slower", "x"), "usage"), ((), "missing")):
+        outcome = run("compare", tmp_path / "none", *arguments, "--brief")
+        assert (outcome.status, outcome.out.count("\n"), json.loads(outcome.out)["error"]["code"]) == (2, 1, code)
+
+
+def test_a_failed_round_does_not_take_the_name_of_the_one_before_and_a_name_opens_anywhere(run, tmp_path):
+    write_round(tmp_path, 1, 800)
+    run("history", tmp_path, "--name", "best")
+    (tmp_path / "OPPROF_20260101120002_ROUND" / "dump").mkdir(parents=True)
+    assert [run("history", tmp_path, "--name", name).status for name in ("next", "23")] == [2, 2]
+    assert run("history", tmp_path, "--json").json["runs"][0]["name"] == "best"
+    assert run("diagnose", "@best").out.startswith("best\n")

@@ -11,7 +11,7 @@ from tests.helpers.english import english_in
 ZH = ("--language", "zh_CN")
 
 
-PROSE = {"verdict", "title", "evidence", "fix", "warnings", "doubts"}
+PROSE = {"changes", "verdict", "title", "evidence", "fix", "warnings", "doubts"}
 
 
 def without_prose(value):

@@ -92,7 +92,7 @@ def test_no_pane_of_any_kind_of_profile_shows_english(chinese, start, samples, t
         look()
     assert len(seen) > len(PANES) * 0.8 and "优化建议" in texts
     texts = {re.sub(r"AscendC::printf\(.*?;<br>", "", text) for text in texts}  # the user's own code is quoted
-    assert english_in(texts) == ["engine ver"]  # the name of a setting in the log
+    assert english_in(texts) == []
 
 
 def test_qt_speaks_chinese_and_csv_titles_do_not(chinese, start, samples, tmp_path):

@@ -299,3 +299,15 @@ def test_the_history_is_pictured_after_its_folder_is_gone(run, prof, tmp_path, q
     picture = QImage(str(tmp_path / "h.png"))
     assert picture.size().toTuple() == (900, 300)
     assert any(picture.pixelColor(x, y).name() == LIGHT.better.lower() for x in range(250) for y in range(300))
+
+
+def test_a_failed_round_stays_in_the_banner_until_the_next_run(start, prof, monkeypatch):
+    monkeypatch.setattr(watch, "_QUIET_IF_DAMAGED_S", 0.3)
+    monkeypatch.setattr(watch, "_QUIET_WITHOUT_CONTAINER_S", 0.3)
+    write_round(prof, 1, 800)
+    user = following(start().open(prof))
+    (prof / "OPPROF_20260101120002_ROUND" / "dump").mkdir(parents=True)
+    wait(user, lambda: "A new run cannot be read" in user.window.banner.label.text())
+    write_round(prof, 3, 400)
+    wait(user, lambda: durations(user) == [1000, 600])
+    assert not user.window.banner.isVisible()

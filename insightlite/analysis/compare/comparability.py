@@ -6,7 +6,7 @@ from typing import NamedTuple
 from insightlite.analysis.compare.medians import MedianChange
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
-from insightlite.analysis.work import is_same_kernel, is_version_of, writes_another_amount
+from insightlite.analysis.work import family_of, is_same_kernel, is_version_of, writes_another_amount
 from insightlite.model.benchmark import Benchmark
 from insightlite.model.code import base_name
 from insightlite.model.kept import Work
@@ -149,7 +149,7 @@ def share_nothing(before: Profile, after: Profile) -> bool:
     """Two single benchmarks may well be of two models."""
     if not (before.launches and after.launches) or len(before.benchmarks) == len(after.benchmarks) == 1:
         return False
-    return set(before.launches.kernels).isdisjoint(after.launches.kernels)
+    return set(map(family_of, before.launches.kernels)).isdisjoint(map(family_of, after.launches.kernels))
 
 
 def benchmark_pairs(before: Profile, after: Profile) -> list[tuple[Benchmark, Benchmark]]:

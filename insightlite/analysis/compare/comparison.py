@@ -120,5 +120,5 @@ def compare(
         lines=lines,
         findings=finding_changes(before, after, diffs),
         medians=medians,
-        is_of_medians=bool(medians and (kernel or before.profile.board)),
+        is_of_medians=bool(medians and (kernel or before.profile.board or len(before.profile.runs) > 1)),
     )

@@ -5,9 +5,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from insightlite.analysis.compare.comparability import incomplete_run
+from insightlite.analysis.compare.figures import working_cores
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
-from insightlite.analysis.rules import bound_line
+from insightlite.analysis.rules import bound_line, few_cores
 from insightlite.analysis.rules.application.kernels import WORTH_TUNING
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Rule
@@ -51,10 +52,11 @@ def finding_changes(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]
     is_like = (before.profile.run.kind == "board") == (after.profile.run.kind == "board") and not incomplete_run(
         before.profile, after.profile
     )
-    changes += [
-        FindingChange(Status.FIXED if is_like and would_show(after.diagnosis(), f.rule) else Status.UNKNOWN, f, None)
-        for f in old
-    ]
+    for finding in old:
+        # With as many cores at work, the run after only fails to say how many the chip has.
+        is_hidden = finding.rule is few_cores.RULE and working_cores(before) == working_cores(after) > 0
+        is_fixed = is_like and would_show(after.diagnosis(), finding.rule) and not is_hidden
+        changes.append(FindingChange(Status.FIXED if is_fixed else Status.UNKNOWN, finding, None))
     changes += [
         FindingChange(Status.NEW if is_like and would_show(before.diagnosis(), f.rule) else Status.UNKNOWN, None, f)
         for f in new

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from insightlite.analysis.work import family_of
 from insightlite.model.profile import Profile
 from insightlite.support.patterns import is_named
 
@@ -21,6 +22,9 @@ class Timing(NamedTuple):
     @staticmethod
     def of(durations_us: list[float]) -> "Timing":
         low, median, high = np.percentile(durations_us, (25, 50, 75)).tolist()
+        # Of three launches, one cold one would drag a quartile halfway out to itself.
+        usual_us = float(np.median(np.abs(np.subtract(durations_us, median))))
+        low, high = max(low, median - usual_us), min(high, median + usual_us)
         has_spread = len(durations_us) >= _SPREAD_FROM
         return Timing(len(durations_us), median, low if has_spread else None, high if has_spread else None)
 
@@ -59,6 +63,8 @@ def median_changes(before: Profile, after: Profile, pattern: str | None) -> list
     if before.launches and after.launches and not (before.benchmarks or after.benchmarks):
         by_shape = all(side.launches and side.launches.shapes for side in (before, after))
         old, new = (timings_by_kernel(side, by_shape) for side in (before, after))
+        renamed = _renamed(before.launches.kernels, after.launches.kernels)
+        old = {(renamed.get(kernel, kernel), shape): timing for (kernel, shape), timing in old.items()}
         changes = [MedianChange(*key, old.get(key), new.get(key), _JITTER_US) for key in dict.fromkeys([*old, *new])]
         changes = [change for change in changes if pattern is None or is_named(pattern, change.kernel)]
         return sorted(changes, key=lambda change: (-max(1, change.factor), -abs(change.change_us or 0)))
@@ -67,6 +73,15 @@ def median_changes(before: Profile, after: Profile, pattern: str | None) -> list
         first, second = (Timing.of(each) if each else None for each in durations)
         return [MedianChange(after.run.name, None, first, second)]
     return []
+
+
+def _renamed(before: list[str], after: list[str]) -> dict[str, str]:
+    """The kernels that are gone, and of which one new version has come."""
+    gone, come = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for families, names in ((gone, set(before) - set(after)), (come, set(after) - set(before))):
+        for name in names:
+            families[family_of(name)].append(name)
+    return {old[0]: come[family][0] for family, old in gone.items() if len(old) == len(come[family]) == 1}
 
 
 def timings_by_kernel(profile: Profile, by_shape: bool) -> dict[tuple[str, str | None], Timing]:

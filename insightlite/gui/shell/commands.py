@@ -72,7 +72,7 @@ def clear(window: WindowParts) -> None:
     if window.workspace.timeline.gestures.abandon():
         return
     if window.session.loader.is_loading:
-        window.session.cancel()
+        window.session.cancel(by_user=True)
     elif shown := window.session.shown:
         for state in (shown, shown.comparing.before) if shown.comparing else (shown,):
             state.clear()

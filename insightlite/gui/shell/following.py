@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 
 from insightlite.analysis.work import is_same_work
 from insightlite.gui.shell.session import Session
@@ -24,9 +24,12 @@ if TYPE_CHECKING:
 
 
 class Following(QObject):
+    failure_changed = Signal()
+
     def __init__(self, services: Services, session: Session, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._services, self._session, self._workspace = services, session, workspace
+        self.failure = ""  # of the newest run, while an older one is shown in its place
         self._last: Record | None = None  # folders inside each other both report a run
         self._waiting: Arrival | None = None  # for the user's own load to end
         services.watching.arrived.connect(self._take)
@@ -52,7 +55,13 @@ class Following(QObject):
 
     @Slot(object)
     def _tell_of_failure(self, unreadable: list[PassedOver]) -> None:
-        self._services.said.emit(_("A new run cannot be read: {cause}").format(cause=unreadable[-1]))
+        text = _("A new run cannot be read: {cause}").format(cause=unreadable[-1])
+        self._services.said.emit(text)
+        self._set_failure(text if self._services.watching.follows else "")
+
+    def _set_failure(self, text: str) -> None:
+        self.failure = text
+        self.failure_changed.emit()
 
     @Slot()
     def _watch_around(self) -> None:
@@ -65,6 +74,7 @@ class Following(QObject):
 
     @Slot()
     def _resume(self) -> None:
+        self._set_failure("")
         self._watch_around()
         if arrival := self._waiting:
             self._waiting = None
@@ -107,6 +117,7 @@ class Following(QObject):
         if session.loader.is_loading:
             self._waiting = arrival
             return
+        self._set_failure("")
         done_with = None if session.is_baseline_pinned else session.baseline
         before = session.add(earlier) if isinstance(earlier, Profile) else self._baseline_for(arrival)
         after = session.add(arrival.analysis.profile, arrival.analysis)

@@ -197,9 +197,10 @@ class Session(QObject):
         if self.opened:
             self.switch_to(self.states[(self.states.index(self.opened) + direction) % len(self.states)])
 
-    def cancel(self) -> None:
+    def cancel(self, by_user: bool = False) -> None:
         if self.loader.is_loading:
             self.loader.cancel()
+            self._services.watching.is_held = by_user
             self._drop_preview()
             self.load_ended.emit(_("Cancelled"))
 

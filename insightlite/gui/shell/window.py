@@ -89,13 +89,14 @@ class MainWindow(WindowParts):
         session.refused.connect(self._refuse)
         session.loader.progressed.connect(self.load_bar.advance)
         session.loader.found.connect(profiles.list_found)
-        self.load_bar.cancel_button.clicked.connect(session.cancel)
+        self.load_bar.cancel_button.clicked.connect(lambda: session.cancel(by_user=True))
         self.services.run_requested.connect(session.go_to)
         self.services.said.connect(self.say)
         self.start_page.path_chosen.connect(session.open)
         self.services.action_requested.connect(lambda name: self.action[name].trigger())
         self.services.appearance_changed.connect(self._update_chrome)
         self.services.watching.follow_changed.connect(self._update_chrome)
+        self.following.failure_changed.connect(self._update_chrome)
         self.history.visibilityChanged.connect(self._update_chrome)
         self.recent_menu.triggered.connect(self._open_recent)
         self.recent_menu.aboutToShow.connect(self._list_recent)
@@ -151,7 +152,8 @@ class MainWindow(WindowParts):
     @Slot()
     def _update_chrome(self) -> None:
         state = self.session.shown
-        self.banner.show_warnings(state.warnings if state else (), self.services.theme)
+        failure = [self.following.failure] if self.following.failure else []
+        self.banner.show_warnings([*failure, *(state.warnings if state else ())], self.services.theme)
         update_actions(self)
 
     def _begin_load(self, name: str) -> None:

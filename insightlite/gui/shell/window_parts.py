@@ -33,7 +33,7 @@ class WindowParts(QMainWindow):
         self.start_page = StartPage(self.services)
         self.workspace: Workspace = Workspace(self.services, self.start_page)
         self.history = HistoryDock(self.services, self.session, self)
-        self._following = Following(self.services, self.session, self.workspace, self)
+        self.following = Following(self.services, self.session, self.workspace, self)
         self.action: dict[str, QAction] = {}
 
     @property

@@ -1,5 +1,6 @@
 """Watching the folders in Profiles, each on a thread of its own, so that a slow server holds up no other."""
 
+import contextlib
 import threading
 import time
 from collections import deque
@@ -39,6 +40,7 @@ class Watching(QObject):
         # The watchers read these.
         self.context, self.choices, self.follows = LoadContext(), CodeChoices(), False
         self.wanted_whole: Path | None = None  # the root whose every run is to be read
+        self.is_held = False  # the user has cancelled a load, which the history must not fetch after all
         self.is_loading: Callable[[], bool] = lambda: False
         self._watchers: dict[Path, _Watcher] = {}
         self._stopped: list[_Watcher] = []
@@ -68,6 +70,7 @@ class Watching(QObject):
 
     def offer(self, analysis: Analysis) -> None:
         """An opened run goes into the history without being read again."""
+        self.is_held = False
         for watcher in self._watchers.values():
             watcher.offered.append(analysis)
         self.wake()
@@ -154,12 +157,25 @@ class _Watcher(threading.Thread):
         if owner.jobs.is_idle and not owner.is_loading():
             while self.offered:
                 lookout.keep(self.offered.popleft(), context)
-            if owner.follows and not self._has_baseline:
+            if owner.follows and not (self._has_baseline or owner.is_held):
                 watch.keep_newest(context)
                 self._has_baseline = True
-            has_read = lookout.read_earlier(context, owner.wanted_whole == self.root)
+            has_read = self._read_earlier(lookout, context)
             self._tell_known(lookout, context)
         return 0 if has_read else min(1.0, max(0, self._next_look - time.monotonic()))
+
+    def _read_earlier(self, lookout: "Lookout", context: LoadContext) -> bool:
+        """It stops when the user opens a run, or closes the history."""
+        owner, wants_all = self._owner, self._owner.wanted_whole == self.root
+
+        def checkpoint() -> None:
+            self._checkpoint()
+            if owner.is_loading() or (wants_all and owner.wanted_whole != self.root):
+                raise Cancelled
+
+        with contextlib.suppress(Cancelled):
+            return lookout.read_earlier(replace(context, checkpoint=checkpoint), wants_all and not owner.is_held)
+        return False
 
     def _look(self, lookout: "Lookout", context: LoadContext) -> None:
         watch, was_there = lookout.watch, lookout.watch.survey is not None

@@ -5,6 +5,7 @@ from typing import Any
 
 from insightlite.model.profile import Profile
 from insightlite.model.warnings import ProfileWarning, sentences_of
+from insightlite.support.errors import InputError
 from insightlite.tables.table import Table
 
 SCHEMA = 1
@@ -25,3 +26,7 @@ def for_programs(table: Table, *profiles: Profile) -> Table:
 
 def records(table: Table | None, *profiles: Profile) -> list[Document]:
     return for_programs(table, *profiles).records() if table else []
+
+
+def error_of(error: InputError) -> Document:
+    return {"code": error.code, "message": str(error)}

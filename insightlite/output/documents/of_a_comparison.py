@@ -6,6 +6,7 @@ from insightlite.support.i18n import english_for_scripts
 from insightlite.tables.changes import change_tables, finding_changes_table
 from insightlite.tables.figure_changes import figure_changes, figures_table
 from insightlite.tables.table import Table
+from insightlite.wording.compare_phrases import headline
 
 
 def comparison_tables(comparison: Comparison) -> dict[str, Table]:
@@ -31,4 +32,5 @@ def comparison_document(comparison: Comparison, series: Table) -> Document:
         speedup=comparison.speedup,
         **{key: table.records() for key, table in comparison_tables(comparison).items()},
         series=records(series, before, after),
+        changes=headline(comparison).moved,
     )

@@ -32,7 +32,7 @@ def one_kernels_run(found: Found) -> Run:
 
     Where that is one of many launches, the one of median duration stands for them.
     """
-    known = [run for run in found.runs if not run.is_by_product]
+    known = [run for run in found.runs if not (run.is_by_product or is_nameless(run))]
     kernels = list(dict.fromkeys(map(_kernel_of, known or found.runs)))
     if len(kernels) > 1:
         names = ", ".join(kernels[:_KERNELS_NAMED]) + (", ..." if len(kernels) > _KERNELS_NAMED else "")
@@ -61,6 +61,11 @@ def _median_launch(run: Run, runs: list[Run]) -> Run:
     if run not in (each for _duration_us, each in timed):
         return run  # the last launch failed, and must not be passed over
     return replace(timed[(len(timed) - 1) // 2][1], launches_us=tuple(duration_us for duration_us, _run in timed))
+
+
+def is_nameless(run: Run) -> bool:
+    """A capture on a board that failed before it recorded its kernel."""
+    return run.kind == "board" and (run.name.startswith("OPPROF_") or run.name.upper() in ("", "NA", "N/A"))
 
 
 def _kernel_of(run: Run) -> str:

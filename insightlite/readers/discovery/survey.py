@@ -23,6 +23,7 @@ _MAX_FOLDERS = 30_000
 _OF_A_FOLDER = re.compile(r".*\.(bin|json|csv)(\.gz)?", re.IGNORECASE)  # a log beside a run may grow for ever
 _ON_ITS_OWN = re.compile(r".*\.(bin|json|csv|tsv|log|txt|out)(\.gz)?", re.IGNORECASE)
 _CONTAINER = "visualize_data.bin"
+_OF_A_LAUNCH = re.compile(r"/\d+/")
 
 Entries = Mapping[str, FileState]  # by the path below the top, with slashes
 
@@ -34,6 +35,7 @@ class Place:
     size: int
     has_container: bool
     is_collecting: bool  # the simulator's raw logs are still being written
+    has_launches: bool  # in numbered folders, which are written one after another
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,8 +160,9 @@ def _place(files: Entries) -> Place:
         repr([(name, *state[:2]) for name, state in files.items()]).encode(errors="replace")
     )
     newest_ns = max((state.modified_ns for state in files.values()), default=0)
+    has_launches = any(map(_OF_A_LAUNCH.search, files))
     size = sum(state.size for state in files.values())
-    return Place(stamp, newest_ns / 1e9, size, _has(files, _CONTAINER), _has(files, "tmp_dump"))
+    return Place(stamp, newest_ns / 1e9, size, _has(files, _CONTAINER), _has(files, "tmp_dump"), has_launches)
 
 
 def _has(names: Collection[str], last_part: str) -> bool:

@@ -127,6 +127,8 @@ class Shell:
                 "set up a key with `ssh-copy-id {host}`, and unlock it with `ssh-add`"
             )
             return InputError(text.format(host=self._host), LOGIN_REFUSED)
+        if "timed out" in last:
+            return InputError(_("the server does not answer"), UNREACHABLE)
         return InputError(_("no shell could be started there ({cause})").format(cause=last or "ssh"), UNREACHABLE)
 
     def _pump(self, output: IO[bytes]) -> None:

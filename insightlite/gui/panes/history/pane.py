@@ -91,6 +91,7 @@ class HistoryPane(Pane):
         self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.services.watching.is_held = False
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -162,7 +163,8 @@ class HistoryPane(Pane):
         if trouble := self.services.watching.troubles.get(self.root):
             return trouble
         if not self.known.is_whole:
-            return _("Reading the earlier runs…")
+            is_held = self.services.watching.is_held
+            return _("Not all earlier runs are read.") if is_held else _("Reading the earlier runs…")
         if unreadable := self.known.unreadable:
             return _("Left out as unreadable ({count:,}): {first}").format(count=len(unreadable), first=unreadable[0])
         return ""

@@ -1,0 +1,92 @@
+"""From the paths of a comparison to its runs. A gate must never pass on a run other than the newest."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from insightlite.cli import inputs
+from insightlite.cli.streams import tell
+from insightlite.model.run import Run
+from insightlite.readers.discovery.catalog import TABLE_OF_RUNS, launch_of
+from insightlite.readers.discovery.choice import by_age, choose_run, is_nameless, one_kernels_run
+from insightlite.readers.discovery.search import Found
+from insightlite.readers.files.folder import collectors_folder
+from insightlite.support.errors import MISSING, InputError, file_error
+from insightlite.support.i18n import _
+from insightlite.support.patterns import is_named
+
+
+def runs_to_compare(paths: list[Path], for_gate: bool, kernel: str | None) -> list[Run]:
+    if len(paths) > 1:
+        earlier = [baseline_run(path, for_gate, kernel) for path in paths[:-1]]
+        is_handle = str(paths[-1]).startswith("@")  # else the run that is judged must be there
+        return [*earlier, (baseline_run if is_handle else run_to_compare)(paths[-1], for_gate=for_gate, kernel=kernel)]
+    found = _of_kernel(inputs.search(paths[0]), kernel, for_gate)
+    if len(found.runs) < 2:
+        raise file_error(paths[0], _("it holds one run. Give two paths, or a folder with a series of runs"))
+    return by_age(found.runs)
+
+
+def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False, kernel: str | None = None) -> Run:
+    found = _of_kernel(inputs.search(path, kernel=kernel), kernel, for_gate)
+    if not wanted and (table := _table_of_newest(found)):
+        return table
+    run = choose_run(found, wanted) if wanted else one_kernels_run(found)
+    if run.launches_us:
+        text = _("{count} launches found; using the one of median duration, {path}.")
+        tell(text.format(count=len(run.launches_us), path=run.shown()))
+    elif len(found.runs) > 1 and not wanted:
+        tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
+    return run
+
+
+def baseline_run(path: Path, for_gate: bool = False, kernel: str | None = None) -> Run:
+    """It may be one that only the history has: by its old path, or as `@NUMBER` or `@NAME`."""
+    from insightlite.history.reopening import kept_run
+
+    try:
+        return run_to_compare(path, for_gate=for_gate, kernel=kernel)
+    except InputError as error:
+        if error.code != MISSING or (run := kept_run(path, kernel)) is None:
+            raise
+    tell(_("Using {path} from the history.").format(path=run.shown()))
+    return run
+
+
+def _of_kernel(found: Found, pattern: str | None, for_gate: bool) -> Found:
+    """A table of launches has its kernels inside, and a trace names its own only once it is read. So those stay."""
+    chosen = found
+    if pattern is not None:
+        runs = [run for run in found.runs if run.kind != "board" or run.record or is_named(pattern, run.name)]
+        if any(run.kind == "simulator" and is_named(pattern, run.name) for run in runs):
+            runs = [run for run in runs if run.kind != "simulator" or is_named(pattern, run.name)]
+        if not runs:
+            raise inputs.no_such_kernel(found.shown_root, pattern, [run.name for run in found.runs])
+        chosen = replace(found, runs=runs)
+    if for_gate:
+        _refuse_if_outdated(found, chosen.newest)
+    return chosen
+
+
+def _refuse_if_outdated(found: Found, newest: Run) -> None:
+    cause = _("this newer run cannot be read, so --fail-slower cannot be checked")
+    if unreadable := found.unreadable_since(newest):
+        raise file_error(unreadable[0].path, cause)
+    top = collectors_folder(newest.path)
+    its_kernels = {run.name for run in found.runs if collectors_folder(run.path) == top}
+    for run in found.runs:
+        if run.kind == "board" and run.recorded_at > newest.recorded_at and collectors_folder(run.path) != top:
+            if is_nameless(run) or not ((launch := launch_of(run)) and launch.duration_us):
+                raise file_error(run.shown(), cause)
+            if run.name in its_kernels:  # it is of the same program
+                text = _("this newer run has no {kernel}, so --fail-slower cannot be checked")
+                raise file_error(run.shown(collectors_folder(run.path)), text.format(kernel=newest.name))
+
+
+def _table_of_newest(found: Found) -> Run | None:
+    """An on-board run of several kernels is compared as a table of their launches."""
+    newest = found.newest
+    top = collectors_folder(newest.path)
+    kernels = {run.name for run in found.runs if collectors_folder(run.path) == top}
+    if top and len(kernels) > 1 and all(run.kind == "board" and run.name in kernels for run in found.runs):
+        return replace(newest, path=top, kind="launches", name=top.name, format=TABLE_OF_RUNS)
+    return None
