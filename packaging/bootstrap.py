@@ -131,8 +131,9 @@ def has_environment() -> bool:
 
 
 def install_project(with_tools: bool) -> None:
-    """Skipped while the environment is as `pyproject.toml` asks."""
-    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    """Skipped while the environment is as `pyproject.toml` asks, and the scanner's source is unchanged."""
+    files = [ROOT / "pyproject.toml", *sorted(ROOT.glob("insightlite/readers/trace/native/*"))]
+    wanted = hashlib.sha256(os.fsencode(ROOT) + b"".join(file.read_bytes() for file in files)).hexdigest()
     stamp = ENVIRONMENT / "installed"
     is_current = stamp.exists() and stamp.read_text() in (f"{wanted} True", f"{wanted} {with_tools}")
     if has_environment() and is_current:

@@ -16,6 +16,7 @@ from insightlite.cli.language import add_language
 from insightlite.model.tensor_types import SHORT_NAMES, TENSOR_TYPES
 from insightlite.support.errors import EXIT_BAD_INPUT
 from insightlite.support.i18n import _
+from insightlite.support.native import scanner_module
 from insightlite.tables.names import COMPARISON_TABLE_NAMES, TABLE_NAMES
 
 _VIEWS = (
@@ -46,8 +47,9 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         description=_("Find out why an NPU kernel is slow. With paths and no command, opens the window."),
         epilog=_("Exit status: 0 done, 1 a requested check failed, 2 bad input or usage."),
     )
+    parser_name = _("compiled scanner") if scanner_module() else _("Python parser")
     parser.add_argument(
-        "--version", action="version", version=f"insightlite {__version__}", help=_("print the version")
+        "--version", action="version", version=f"insightlite {__version__} ({parser_name})", help=_("print the version")
     )
     add_language(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="insightlite")

@@ -4,7 +4,7 @@ import stat
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from insightlite.support.errors import file_error
+from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
 
@@ -43,5 +43,21 @@ class ByteRange:
         except OSError as error:
             raise file_error(self.shown, error) from error
         if len(data) < part.size:
-            raise file_error(self.shown, _("the file shrank while it was being read"))
+            raise self._shrunk()
         return data
+
+    def read_into(self, buffer: bytearray, at: int, size: int) -> int:
+        """Returns how many bytes it took, which is no more than the buffer holds."""
+        part = self.part(at, min(size, len(buffer)))
+        try:
+            with self.path.open("rb") as file:
+                file.seek(part.offset)
+                count = file.readinto(memoryview(buffer)[: part.size])
+        except OSError as error:
+            raise file_error(self.shown, error) from error
+        if count < part.size:
+            raise self._shrunk()
+        return count
+
+    def _shrunk(self) -> InputError:
+        return file_error(self.shown, _("the file shrank while it was being read"))

@@ -7,7 +7,6 @@ successful decode proves a cut. Where the decode fails, the events are walked on
 import contextlib
 import json
 import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -34,7 +33,7 @@ _TRACE_START = re.compile(rb'"traceEvents"\s*:\s*\[')
 _ARRAY_START = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*\[|" + _TRACE_START.pattern)
 _BETWEEN_EVENTS = re.compile(r"[ \t\r\n,]*")
 _ARRAY_END = re.compile(rb'\}\s*\]\s*(\}|,\s*"[^"]*"\s*:.*\})?\s*\Z', re.DOTALL)
-_UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def array_start(source: ByteRange) -> int | None:
@@ -85,14 +84,10 @@ class EventStream:
         self._decode_many = msgspec.json.Decoder(list[event_type]).decode  # type: ignore[valid-type]
         self._decode_leniently = msgspec.json.Decoder(event_type, strict=False).decode
 
-    def batches(self, stop: int) -> Iterator[list[Any]]:
-        """Ends exactly at `stop` if an event begins there, else after the event that spans it."""
-        while self.position < stop and not self.is_closed:
-            events = self._decode_chunk(stop)
-            if events is None:
-                events = self._walk(min(stop, self.position + CHUNK_BYTES))
-            if events:
-                yield events
+    def next_chunk(self, stop: int) -> list[Any]:
+        """It ends exactly at `stop` if an event begins there, else after the event that spans it."""
+        events = self._decode_chunk(stop)
+        return self._walk(min(stop, self.position + CHUNK_BYTES)) if events is None else events
 
     def _decode_chunk(self, stop: int) -> list[Any] | None:
         data = self._source.read(self.position, min(stop - self.position, CHUNK_BYTES + _SLACK_BYTES))
@@ -110,7 +105,7 @@ class EventStream:
             return None
         try:
             events: list[Any] = self._decode_many(b"".join((b"[", memoryview(data)[:size], b"]")))
-        except _UNDECODABLE:
+        except UNDECODABLE:
             return None
         self.position += used
         self.is_closed = closes
@@ -174,7 +169,7 @@ class EventStream:
             window = min(4 * window, MAX_EVENT_BYTES + _SLACK_BYTES)
 
     def _add(self, events: list[Any], event_bytes: bytes) -> None:
-        with contextlib.suppress(*_UNDECODABLE):
+        with contextlib.suppress(*UNDECODABLE):
             events.append(self._decode_leniently(escaped(decode_text(event_bytes)).encode(errors="replace")))
             return
         self.malformed += 1

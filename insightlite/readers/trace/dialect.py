@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntFlag
 from typing import Any, ClassVar, NamedTuple
 
 from insightlite.model.timeline import EventClass, PipeKind
@@ -11,6 +12,14 @@ from insightlite.readers.files.folder import natural_key
 PASSED_OVER = "passed over"  # the phase of a sound event that a dialect has no use for
 
 Names = Mapping[Hashable, str]  # what a file's metadata calls its processes and threads
+
+
+class Scanning(IntFlag):
+    """What the compiled scanner may cut out of an event. The values are those of `scanner.h`."""
+
+    PID_IS_GROUP = 1  # and no shape depends on it
+    TID_IS_UNUSED = 2
+    ARGS_IS_OPERAND = 4  # else `args.detail` is
 
 
 class Shape(NamedTuple):
@@ -39,6 +48,7 @@ class Dialect:
 
     # A msgspec Struct with at least `ts`, `dur`, `id`, `pid` and `name`.
     event_type: ClassVar[type[Any]]
+    scanning: ClassVar[Scanning | None] = None  # None if every event must be decoded
     reads_flows: ClassVar[bool] = False
     longest_us: ClassVar[float] = 2e12  # an event that lasts longer is not valid
 
@@ -59,6 +69,10 @@ class Dialect:
     def operands(self, events: Sequence[Any]) -> list[Any]:
         """Each event's operands, as the bytes of a JSON value."""
         raise NotImplementedError
+
+    def is_regular(self, event: Any) -> bool:
+        """Whether those that differ from it only in times, id and operands have its shape, and need nothing done."""
+        return True
 
     def pair_key(self, event: Any, shape: Shape) -> Hashable:
         """What a begin event and its end have in common, within a group."""

@@ -14,13 +14,15 @@ from insightlite.model.fields import Values
 from insightlite.model.timeline import Links, PipeKind, Timeline
 from insightlite.model.warnings import ProfileWarning
 from insightlite.readers.files.byte_range import ByteRange
+from insightlite.readers.trace.batches import Batch, group_ids
 from insightlite.readers.trace.dialect import Dialect, LaneName, Names, Shape, TraceInput
 from insightlite.readers.trace.index import build_index
 from insightlite.readers.trace.layout import map_timeline
 from insightlite.readers.trace.links import rows_with_operands
 from insightlite.readers.trace.parse import Parsed
 from insightlite.readers.trace.parse_damage import damage_warnings, refuse_if_empty
-from insightlite.readers.trace.segments import Collector, Job, Segment, Shapes
+from insightlite.readers.trace.segments import Collector, Job, Segment
+from insightlite.readers.trace.shapes import Shapes
 from insightlite.readers.trace.store import MemoryStore
 from insightlite.support.errors import never_cancel
 
@@ -68,7 +70,12 @@ class Spans:
         inputs = [TraceInput(ByteRange(path, 0, 0), _SpanDialect(kinds=kinds))]
         segment, shapes, store = Segment(Job(0, inputs[0], 0, 0), "spans"), Shapes(), MemoryStore()
         collector = Collector(segment, shapes)
-        collector.add_columns(self._groups, self._shapes, self.start_us, self.duration_us, self._arguments)
+        shape = shapes.as_column(inputs[0].dialect, [shapes.table[each] for each in self._shapes])
+        group, no_ids = group_ids(self._groups, len(shape), collector.groups, ""), np.zeros(len(shape), np.uint64)
+        start, duration = np.array(self.start_us, float), np.array(self.duration_us, float)
+        collector.add(
+            Batch(int, shape, group, start, duration, no_ids, no_ids, b"\0".join([*self._arguments, b""]), [])
+        )
         collector.finish(store)
         layout = build_index(inputs, Parsed([segment], {segment.parser: shapes.known}), store, never_cancel)
         timeline = map_timeline(layout, store)

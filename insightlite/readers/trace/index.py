@@ -16,12 +16,13 @@ from insightlite.readers.files.folder import natural_key
 from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
 from insightlite.readers.trace.gather import Gathered, LanePieces, Piece
 from insightlite.readers.trace.layout import Extent, Layout
-from insightlite.readers.trace.links import LINK, UNBOUND, flow_steps
+from insightlite.readers.trace.links import FLOW_END, LINK, UNBOUND, flow_steps
 from insightlite.readers.trace.parse import Parsed
 from insightlite.readers.trace.segments import ROW, spool_name
 from insightlite.readers.trace.store import Store
 
 _NOISY_FROM_US, _FAR_US = 1e9, 4e12
+_LINKS_AT_ONCE = 2**18
 
 
 @dataclass
@@ -88,19 +89,29 @@ def _store_links(parsed: Parsed, gathered: Gathered, layout: Layout, store: Stor
         place = gathered.place(*keys)
         return lanes.get(place[:2], -1) if place else -1
 
-    flows = (
-        end if end.operand == UNBOUND else end._replace(operand=base + end.operand)
-        for segment, base in zip(parsed.segments, gathered.operand_bases, strict=False)
-        for end in segment.flows
+    ends = np.empty(
+        sum(segment.flows.size for segment in parsed.segments if segment.flows) // FLOW_END.itemsize, FLOW_END
     )
-    steps = list(flow_steps(flows))
-    links = np.empty(len(steps), LINK)
-    for side, ends in zip(("from", "to"), zip(*steps, strict=True), strict=False):
-        links[f"{side}_lane"] = [lane_at(end.input_index, end.group_key, end.lane_key) for end in ends]
-        links[f"{side}_ps"] = _picoseconds(np.array([end.time_us for end in ends]) - layout.origin_us, layout)
-        links[f"{side}_operand"] = [end.operand for end in ends]
-    links = links[(links["from_lane"] >= 0) & (links["to_lane"] >= 0)]
-    if len(links):
+    at = 0
+    for segment, base in zip(parsed.segments, gathered.operand_bases, strict=False):
+        if segment.flows:
+            own, known = ends[at : (at := at + segment.flows.size // FLOW_END.itemsize)], parsed.shapes[segment.parser]
+            own[:] = store.read(segment.flows.file, segment.flows.offset, segment.flows.size).view(FLOW_END)
+            places, which = np.unique(own["group"].astype(np.int64) * len(known) + own["shape"], return_inverse=True)
+            keys = (divmod(place, len(known)) for place in places.tolist())
+            found = [lane_at(segment.job.input_index, segment.group_keys[g], known[s].lane_key) for g, s in keys]
+            own["group"] = np.array(found, np.int32)[which]  # from here on, its lane
+            own["key"] += np.uint64(segment.job.input_index * 0xC2B2AE3D27D4EB4F % 2**64)
+            own["operand"][own["operand"] != UNBOUND] += base
+    if not len(ends):
+        return
+    steps = flow_steps(ends["key"], ends["phase"], ends["time_us"])
+    steps = steps[:, (ends["group"][steps] >= 0).all(axis=0)]
+    for first in range(0, steps.shape[1], _LINKS_AT_ONCE):
+        links = np.empty(min(_LINKS_AT_ONCE, steps.shape[1] - first), LINK)
+        for side, chosen in zip(("from", "to"), ends[steps[:, first : first + _LINKS_AT_ONCE]], strict=True):
+            links[f"{side}_lane"], links[f"{side}_operand"] = chosen["group"], chosen["operand"]
+            links[f"{side}_ps"] = _picoseconds(chosen["time_us"] - layout.origin_us, layout)
         store.append("links", links)
         layout.has_links = True
 

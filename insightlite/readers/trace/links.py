@@ -1,38 +1,35 @@
 """A trace's flow events: from loose ends to the events that they join."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import pairwise
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.timeline import Links, Timeline
 
 LINK = np.dtype([(f"{side}_{name}", "i8") for side in ("from", "to") for name in ("lane", "ps", "operand")])
+# The key is a 64-bit hash of the category and id. If an event carries the flow itself, the operand is the offset of its
+# operands, which no other has.
+FLOW_END = np.dtype(
+    [("key", "u8"), ("phase", "i1"), ("time_us", "f8"), ("group", "i4"), ("shape", "i4"), ("operand", "i8")]
+)
+FLOW_PHASES, _START, _FINISH = "stf", 0, 2  # t is a step between them
 UNBOUND = -1
 _SLACK_PS = 1000  # writers round a flow's time and its event's separately
 
 
-class FlowEnd(NamedTuple):
-    key: Hashable
-    phase: str  # s starts a flow, t is a step, and f finishes it
-    time_us: float
-    group_key: Hashable
-    lane_key: Hashable
-    input_index: int
-    operand: int = UNBOUND  # if an event carries the flow itself, the offset of its operands, which no other has
-
-
-def flow_steps(ends: Iterable[FlowEnd]) -> Iterator[tuple[FlowEnd, FlowEnd]]:
-    """An id may be used again once its flow has finished."""
-    by_key: dict[Hashable, list[FlowEnd]] = {}
-    for end in ends:
-        by_key.setdefault((end.input_index, end.key), []).append(end)
-    for flow in by_key.values():
-        is_once = sum(end.phase == "s" for end in flow) == 1  # then its start comes first, whatever the clocks say
-        flow.sort(key=lambda end: (end.phase != "s" and is_once, end.time_us, "stf".index(end.phase)))
-        yield from ((a, b) for a, b in pairwise(flow) if a.phase != "f" and b.phase != "s")
+def flow_steps(key: NDArray[np.uint64], phase: NDArray[np.int8], time_us: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The ends that each step leads from and to. An id may be used again once its flow has finished."""
+    order = np.argsort(key, kind="stable")
+    flow = np.cumsum(np.append(False, np.diff(key[order]) != 0), dtype=np.int32)
+    phase, time_us = phase[order], time_us[order]
+    # If a flow starts once, that comes first, whatever the clocks say.
+    time_us[(phase == _START) & (np.bincount(flow, phase == _START) == 1)[flow]] = -np.inf
+    is_one_flow, later_us = flow[1:] == flow[:-1], np.diff(time_us)
+    is_unsorted = is_one_flow & ((later_us < 0) | ((later_us == 0) & (phase[1:] < phase[:-1])))
+    ends = np.flatnonzero(np.isin(flow, flow[1:][is_unsorted]))
+    moved = ends[np.lexsort((phase[ends], time_us[ends], flow[ends]))]
+    order[ends], phase[ends] = order[moved], phase[moved]
+    steps = np.flatnonzero(is_one_flow & (phase[:-1] != _FINISH) & (phase[1:] != _START))
+    return np.array([order[steps], order[steps + 1]])[:, np.argsort(order[steps])]
 
 
 def resolved(timeline: Timeline, links: NDArray[np.void]) -> Links:
@@ -65,9 +62,9 @@ def _rows_at(
 ) -> NDArray[np.intp]:
     """The latest event to have started by then, if it still runs; else a target is the next to start. -1 if none."""
     found, found_start = np.full(len(lanes), -1), np.full(len(lanes), np.iinfo(np.int64).min)
-    for lane in np.unique(lanes).tolist():
-        chosen = np.flatnonzero(lanes == lane)
-        for track in timeline.tracks[lane].values():
+    order = np.argsort(lanes.astype(np.uint16), kind="stable")
+    for chosen in np.split(order, np.flatnonzero(np.diff(lanes[order])) + 1):
+        for track in timeline.tracks[lanes[chosen[0]]].values():
             at = times[chosen]
             # A flow leaves from an event's end, which may be where the next one starts.
             index = track.start_ps.searchsorted(at + _SLACK_PS if is_target else at, side="right") - 1

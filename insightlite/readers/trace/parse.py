@@ -11,16 +11,18 @@ from insightlite.readers.trace.chunks import array_start, is_open_array, likely_
 from insightlite.readers.trace.dialect import Shape, TraceInput
 from insightlite.readers.trace.segments import Job, Segment, SegmentParser
 from insightlite.readers.trace.store import FolderStore, Store
-from insightlite.readers.trace.workers import parse_in_workers
+from insightlite.readers.trace.workers import parse_in_workers, parse_on_threads
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.support.native import scanner_module
 
 SEGMENT_BYTES = 8 * 2**20
 # A worker takes about as long to start as this takes to parse.
 MIN_BYTES_PER_WORKER = 24 * 10**6
 # Each costs about 50 MB; this keeps them all under a quarter of the file's size, from two workers up.
 _BYTES_PER_EXTRA_WORKER = 200 * 10**6
-_MAX_WORKERS = 12
+_MAX_WORKERS, _MAX_THREADS = 12, 6
+_MOSTLY_SCANNED = 0.8
 
 
 @dataclass
@@ -55,16 +57,25 @@ def parse(inputs: Sequence[TraceInput], store: Store, context: LoadContext) -> P
         return segment
 
     context.on_progress(0, total_bytes)
+    parser, jobs = SegmentParser("main", store), [job for plan in plans for job in plan]
     workers = worker_count(total_bytes) if context.workers is None else context.workers
     if workers and isinstance(store, FolderStore):
-        jobs = [job for plan in plans for job in plan]
-        with contextlib.closing(parse_in_workers(jobs, store.folder, workers, context.checkpoint)) as segments:
+        # Threads start at once, but they only help where the scanner does the work.
+        is_scanned = False
+        if context.workers is None and scanner_module() and inputs[0].dialect.scanning is not None:
+            first = take(parser.parse(jobs.pop(0), context.checkpoint))
+            is_scanned = first.scanned_bytes >= _MOSTLY_SCANNED * (first.job.stop - first.job.start)
+        results = (
+            parse_on_threads(jobs, store, min(processor_count(), _MAX_THREADS), context.checkpoint)
+            if is_scanned
+            else parse_in_workers(jobs, store.folder, workers, context.checkpoint)
+        )
+        with contextlib.closing(results) as segments:
             for segment in segments:
                 if take(segment).error:
                     break  # probably fatal, so do not read gigabytes more before saying so
 
     # A segment is trusted only if it starts where the one before it ended. The others are parsed here.
-    parser = SegmentParser("main", store)
     for index, plan in enumerate(plans):
         position = plan[0].start
         for job in plan:

@@ -1,24 +1,39 @@
-"""Parsing one stretch of a trace into rows on a store. This is the part that runs in worker processes."""
+"""Parsing one stretch of a trace into rows on a store. This is the part that runs in workers."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.timeline import EventClass
-from insightlite.readers.trace.chunks import EventStream, later_trace
-from insightlite.readers.trace.dialect import PASSED_OVER, Dialect, Shape, TraceInput
+from insightlite.readers.trace.batches import Batch, batch_of, hashes_of
+from insightlite.readers.trace.chunks import CHUNK_BYTES, EventStream, later_trace
+from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
 from insightlite.readers.trace.layout import Extent
-from insightlite.readers.trace.links import UNBOUND, FlowEnd
+from insightlite.readers.trace.links import FLOW_END, FLOW_PHASES, UNBOUND
 from insightlite.readers.trace.pairing import Half
+from insightlite.readers.trace.scanning import Scanner
+from insightlite.readers.trace.shapes import (
+    BEGIN,
+    COMPLETE,
+    COUNTER,
+    END,
+    FLOW,
+    INVALID,
+    METADATA,
+    UNDRAWN,
+    Interner,
+    Shapes,
+)
 from insightlite.readers.trace.store import Store
 from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
+from insightlite.support.native import scanner_module
 
 ROW = np.dtype([("start_us", "f8"), ("duration_us", "f8"), ("shape", "i4"), ("operand", "u4")])
 
@@ -26,11 +41,6 @@ MAX_LANES = 20_000
 MAX_STRAYS = 100
 
 _MAX_TIME_US = 1e17  # well past microseconds since 1970
-_INVALID, _UNUSED, _COMPLETE, _BEGIN, _END, _METADATA, _COUNTER, _FLOW, _UNDRAWN = range(9)
-_PHASES = {"X": _COMPLETE, "B": _BEGIN, "E": _END, "M": _METADATA, "C": _COUNTER, **dict.fromkeys("stf", _FLOW)}
-_PHASES |= dict.fromkeys([*"iIbneSTpFRc", PASSED_OVER], _UNUSED) | dict.fromkeys("PNODVv()=", _UNDRAWN)
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 class Job(NamedTuple):
@@ -63,7 +73,7 @@ class Segment:
     earliest_us: float = np.inf
     latest_us: float = -np.inf
     at_zero: list[tuple[Hashable, Hashable, EventClass, Any]] = field(default_factory=list)  # rows that may be strays
-    flows: list[FlowEnd] = field(default_factory=list)
+    flows: Extent | None = None
     group_keys: list[Hashable] = field(default_factory=list)
     loose: list[Half] = field(default_factory=list)
     names: dict[Hashable, str] = field(default_factory=dict)
@@ -73,46 +83,7 @@ class Segment:
     malformed: int = 0
     holes: list[tuple[int, int]] = field(default_factory=list)
     restarts: list[int] = field(default_factory=list)
-
-
-class _Interner(dict[Key, int], Generic[Key]):
-    def __init__(self) -> None:
-        self.in_order: list[Key] = []
-
-    def __missing__(self, key: Key) -> int:
-        self[key] = index = len(self.in_order)
-        self.in_order.append(key)
-        return index
-
-
-class Shapes:
-    """The shapes met so far, and what each implies, as arrays to index with shape ids."""
-
-    def __init__(self) -> None:
-        self.table: _Interner[tuple[Any, ...]] = _Interner()
-        self.known: list[Shape] = []
-        self.tracks: _Interner[tuple[Hashable, EventClass]] = _Interner()
-        self._labels: _Interner[tuple[Hashable, str]] = _Interner()
-        self._stacks: dict[str, str] = {}
-        self.phase = self.track = self.label = np.empty(0, np.int32)
-
-    def as_column(self, dialect: Dialect, ids: list[int]) -> NDArray[np.intp]:
-        """`ids` have just been looked up in the table, which may have grown."""
-        if len(self.table) > len(self.known):
-            self._learn(dialect)
-        return np.fromiter(ids, np.intp, len(ids))
-
-    def _learn(self, dialect: Dialect) -> None:
-        first = len(self.known)
-        if len(self.table) > len(self.phase):
-            room = 2 * len(self.table)
-            self.phase, self.track, self.label = (np.resize(a, room) for a in (self.phase, self.track, self.label))
-        for index, (phase, name, lane_key, stack, *rest) in enumerate(self.table.in_order[first:], first):
-            # One string a stack: pickle then sends it once.
-            self.known.append(Shape(phase, name, lane_key, self._stacks.setdefault(stack, stack), *rest))
-            self.phase[index] = _PHASES.get(phase, _INVALID)
-            self.track[index] = self.tracks[lane_key, dialect.event_class(name)]
-            self.label[index] = self._labels[lane_key, name]
+    scanned_bytes: int = 0
 
 
 class Collector:
@@ -120,90 +91,71 @@ class Collector:
 
     def __init__(self, segment: Segment, shapes: Shapes) -> None:
         self._segment, self._shapes = segment, shapes
-        self._groups: _Interner[Hashable] = _Interner()
+        self.groups: Interner[Hashable] = Interner()
         self._batches: list[tuple[NDArray[Any], ...]] = []
         self._operands: list[bytes] = []
+        self._flows: list[NDArray[np.void]] = []
         self._count = 0
 
-    def add(self, events: list[Any]) -> None:
-        dialect, count = self._segment.job.input.dialect, len(events)
-        shape = self._shapes.as_column(dialect, dialect.shape_ids(events, self._shapes.table))
-        phase = self._shapes.phase[shape]
-        group = self._group_ids(dialect.group_keys(events), count)
-        start = np.fromiter(dialect.starts(events), np.float64, count)
-        duration = np.fromiter([event.dur for event in events], np.float64, count)
+    def add(self, batch: Batch) -> None:
+        dialect, event, shape, group = self._segment.job.input.dialect, batch.event, batch.shape, batch.group
+        phase, start, duration = self._shapes.phase[shape], batch.start, batch.duration
         if dialect.us_per_unit != 1:
             start, duration = start * dialect.us_per_unit, duration * dialect.us_per_unit
-        self._operands.append(b"\0".join(dialect.operands(events)))
+        self._operands.append(batch.operands)
+        has = np.bincount(phase, minlength=UNDRAWN + 1)
 
-        self._segment.malformed += int(np.isfinite(start[phase == _INVALID]).sum())  # `{}` may end an array
-        keep = phase == _COMPLETE
-        loose = (phase == _BEGIN) | (phase == _END)
-        if loose.any():
+        def indices_of(wanted: int) -> list[int]:
+            return np.flatnonzero(phase == wanted).tolist() if has[wanted] else []
+
+        self._segment.malformed += int(np.isfinite(start[indices_of(INVALID)]).sum())  # `{}` may end an array
+        keep = phase == COMPLETE
+        if has[BEGIN] or has[END]:
             # Nearly every E follows its B at once.
-            label = self._shapes.label[shape]
-            begin = np.flatnonzero((phase[:-1] == _BEGIN) & (phase[1:] == _END))
-            begin = begin[(label[begin] == label[begin + 1]) & (group[begin] == group[begin + 1])]
-            begin = np.array([i for i in begin.tolist() if events[i].id == events[i + 1].id], np.intp)
+            label, loose = self._shapes.label[shape], (phase == BEGIN) | (phase == END)
+            begin = np.flatnonzero((phase[:-1] == BEGIN) & (phase[1:] == END))
+            begin = begin[np.all([column[begin] == column[begin + 1] for column in (label, group, batch.id)], axis=0)]
             duration[begin], keep[begin] = start[begin + 1] - start[begin], True
             loose[begin] = loose[begin + 1] = False
             for i in np.flatnonzero(loose).tolist():
-                self._add_loose(events[i], float(start[i]), int(group[i]), int(shape[i]), self._count + i)
-        for i in np.flatnonzero(phase == _METADATA).tolist():
-            if naming := dialect.naming(events[i]):
+                self._add_loose(event(i), float(start[i]), int(group[i]), int(shape[i]), self._count + i)
+        for i in indices_of(METADATA):
+            if naming := dialect.naming(event(i)):
                 self._segment.names[naming[0]] = naming[1]
-        if dialect.reads_flows:
-            self._add_flows(events, start, group, shape)
-        self._segment.undrawn.update(events[i].ph for i in np.flatnonzero(phase == _UNDRAWN).tolist())
-        for i in np.flatnonzero((phase == _COUNTER) & is_sound(dialect, start, 0)).tolist():
-            for name, unit, value in dialect.samples(events[i]):
+        if dialect.reads_flows and (has[FLOW] or batch.bound_flows):
+            self._add_flows(batch, start, np.flatnonzero(phase == FLOW))
+        self._segment.undrawn.update(self._shapes.known[shape[i]].phase for i in indices_of(UNDRAWN))
+        for i in indices_of(COUNTER):
+            for name, unit, value in dialect.samples(event(i)) if is_sound(dialect, start[i], 0) else ():
                 if math.isfinite(value):
-                    series = name, unit, self._groups.in_order[group[i]]
+                    series = name, unit, self.groups.in_order[group[i]]
                     self._segment.samples.setdefault(series, []).append((float(start[i]), value))
-        if max(len(self._shapes.tracks) // len(EventClass), len(self._groups)) > 4 * MAX_LANES:
+        if max(len(self._shapes.tracks) // len(EventClass), len(self.groups)) > 4 * MAX_LANES:
             raise too_many_lanes(self._segment.job.input)
         self._batches.append((start, duration, shape, group, keep))
-        self._count += count
+        self._count += len(shape)
 
-    def add_columns(
-        self,
-        groups: list[str],
-        shapes: list[Shape],
-        start_us: list[float],
-        duration_us: list[float],
-        operands: list[bytes],
-    ) -> None:
-        """Whole events that come from no trace."""
-        shape = self._shapes.as_column(self._segment.job.input.dialect, [self._shapes.table[each] for each in shapes])
-        group, keep = self._group_ids(groups, len(groups)), np.ones(len(groups), np.bool_)
-        self._batches.append((np.array(start_us, float), np.array(duration_us, float), shape, group, keep))
-        self._operands += operands
-
-    def _group_ids(self, keys: list[Any] | None, count: int) -> NDArray[np.intp]:
-        if keys is None or keys.count(keys[0]) == count:
-            return np.full(count, self._groups[keys[0] if keys else self._segment.job.input.group])
-        return np.fromiter(map(self._groups.__getitem__, keys), np.intp, count)
-
-    def _add_flows(
-        self, events: list[Any], start: NDArray[np.float64], group: NDArray[np.intp], shape: NDArray[np.intp]
-    ) -> None:
-        job, known = self._segment.job, self._shapes.known
-        is_timed = is_sound(job.input.dialect, start, 0)
-
-        def add(i: int, key: Hashable, phase: str, operand: int = UNBOUND) -> None:
-            if is_timed[i]:
-                where = self._groups.in_order[group[i]], known[shape[i]].lane_key, job.input_index
-                self._segment.flows.append(FlowEnd(key, phase, float(start[i]), *where, operand))
-
-        for i in np.flatnonzero(self._shapes.phase[shape] == _FLOW).tolist():
-            add(i, (events[i].cat, str(events[i].id)), known[shape[i]].phase)
-        for i, key, phase in job.input.dialect.bound_flows(events):
-            add(i, key, phase, self._count + i)
+    def _add_flows(self, batch: Batch, start_us: NDArray[np.float64], own: NDArray[np.intp]) -> None:
+        """`own` are the flows' own events. Others may carry one."""
+        carriers = np.array([index for index, _key, _phase in batch.bound_flows], np.intp)
+        index = np.append(own, carriers)
+        shapes, which = np.unique(batch.shape[own], return_inverse=True)
+        phases = np.array([FLOW_PHASES.index(self._shapes.known[shape].phase) for shape in shapes.tolist()], np.int8)
+        ends = np.empty(len(index), FLOW_END)
+        keys = batch.id[own] * np.uint64(0x9E3779B97F4A7C15) + batch.category[own]
+        ends["key"] = np.append(keys, hashes_of(key for _index, key, _phase in batch.bound_flows))
+        ends["phase"] = np.append(
+            phases[which], [FLOW_PHASES.index(phase) for _index, _key, phase in batch.bound_flows]
+        )
+        ends["time_us"], ends["group"], ends["shape"] = start_us[index], batch.group[index], batch.shape[index]
+        ends["operand"] = np.append(np.full(len(own), UNBOUND), self._count + carriers)
+        order = np.argsort(index, kind="stable")
+        self._flows.append(ends[order[is_sound(self._segment.job.input.dialect, start_us[index[order]], 0)]])
 
     def _add_loose(self, event: Any, time_us: float, group: int, shape_id: int, index: int) -> None:
         job, shape = self._segment.job, self._shapes.known[shape_id]
         own_key = job.input_index, job.input.dialect.pair_key(event, shape)
-        keys = (self._groups.in_order[group], own_key), own_key if job.input.dialect.may_change_group(event) else None
+        keys = (self.groups.in_order[group], own_key), own_key if job.input.dialect.may_change_group(event) else None
         if math.isfinite(time_us):
             self._segment.loose.append(Half(*keys, shape.name, shape.phase == "B", time_us, group, shape_id, index))
         else:
@@ -217,10 +169,12 @@ class Collector:
         operand = self._store_operands(store)
         # They are paired when all segments are in, so that the result does not depend on where those were cut.
         segment.loose = [half._replace(operand=int(operand[half.operand])) for half in segment.loose]
-        segment.flows = [
-            end if end.operand == UNBOUND else end._replace(operand=int(operand[end.operand])) for end in segment.flows
-        ]
-        segment.group_keys = self._groups.in_order
+        if self._flows:
+            flows = np.concatenate(self._flows)
+            flows["operand"] = np.where(flows["operand"] == UNBOUND, UNBOUND, operand[flows["operand"]])
+            file = spool_name(segment.parser)
+            segment.flows = Extent(file, store.append(file, flows), flows.nbytes)
+        segment.group_keys = self.groups.in_order
 
         kept = np.flatnonzero(keep & is_sound(segment.job.input.dialect, start, duration))
         segment.malformed += int(np.count_nonzero(keep)) - len(kept)
@@ -251,8 +205,8 @@ class Collector:
             segment.runs.append(RowRun(segment.group_keys[group_id], *tracks[track], extent))
 
     def _store_operands(self, store: Store) -> NDArray[np.intp]:
-        """Returns each event's offset. JSON holds no raw NUL, so one can end each text."""
-        text = np.frombuffer(b"\0".join([*self._operands, b""]), np.uint8)
+        """Returns each event's offset."""
+        text = np.frombuffer(b"".join(self._operands), np.uint8)
         file = f"operands-{self._segment.parser}"
         self._segment.operands = Extent(file, store.append(file, text), len(text))
         return np.append(0, np.flatnonzero(text == 0)[:-1] + 1)
@@ -275,6 +229,7 @@ class SegmentParser:
     def __init__(self, name: str, store: Store) -> None:
         self._name, self._store = name, store
         self._shapes = Shapes()
+        self._scanner: Scanner | None = None
 
     def parse(self, job: Job, checkpoint: Callable[[], None] = never_cancel) -> Segment:
         segment = Segment(job, self._name)
@@ -282,9 +237,9 @@ class SegmentParser:
         stream = EventStream(job.input.source, job.start, job.input.dialect.decoded_as())
         collector = Collector(segment, self._shapes)
         try:
-            for events in stream.batches(job.stop):
+            for batch in self._batches(segment, stream, collector.groups):
                 with np.errstate(all="ignore"):  # absurd times are counted later
-                    collector.add(events)
+                    collector.add(batch)
                 checkpoint()
         except InputError as error:
             segment.error = str(error)
@@ -297,3 +252,26 @@ class SegmentParser:
         if stream.is_closed and (restart := later_trace(job.input.source, stream.position)):
             segment.restarts.append(restart)
         return segment
+
+    def _batches(self, segment: Segment, stream: EventStream, groups: Interner[Hashable]) -> Iterator[Batch]:
+        """Where the scanner stops, the decoder takes a chunk: twice as many each time that it stops at once."""
+        trace, stop = segment.job.input, segment.job.stop
+        scanner, chunks, owed = self._scanner_for(trace), 1, 0
+        while stream.position < stop and not stream.is_closed:
+            if scanner and not owed:
+                batch, used = scanner.scan(trace, stream.position, stop, groups)
+                stream.position += used
+                segment.scanned_bytes += used
+                owed, chunks = (chunks, 2 * chunks) if used < CHUNK_BYTES else (0, 1)
+                if batch:
+                    yield batch
+                continue
+            owed = max(0, owed - 1)
+            if events := stream.next_chunk(stop):
+                yield batch_of(events, trace.dialect, self._shapes, groups, trace.group)
+
+    def _scanner_for(self, trace: TraceInput) -> Scanner | None:
+        if not (self._scanner and self._scanner.dialect == trace.dialect):
+            module = None if trace.dialect.scanning is None else scanner_module()
+            self._scanner = Scanner(module, trace, self._shapes) if module else None
+        return self._scanner

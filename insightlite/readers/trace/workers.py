@@ -1,6 +1,6 @@
-"""Worker processes that parse segments.
+"""Threads and processes that parse segments.
 
-They are plain subprocesses. multiprocessing would import the caller's main module again in each of them,
+The processes are plain subprocesses. multiprocessing would import the caller's main module again in each of them,
 which breaks scripts that have no `__main__` guard.
 """
 
@@ -13,10 +13,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from insightlite.readers.trace.segments import Job, Segment, SegmentParser
 from insightlite.readers.trace.store import FolderStore
+from insightlite.support.errors import Cancelled
 from insightlite.support.i18n import language
 
 # The path is replaced, not extended: `-c` puts the current folder first, and that may be anybody's.
@@ -37,6 +39,30 @@ def serve(name: str, folder: str) -> None:
         while True:
             pickle.dump(parser.parse(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
             sys.stdout.buffer.flush()
+
+
+def parse_on_threads(
+    jobs: Sequence[Job], store: FolderStore, count: int, checkpoint: Callable[[], None]
+) -> Generator[Segment, None, None]:
+    """Segments in the order of the file, so each parser's shapes come in the order of their numbers."""
+    own, is_over = threading.local(), threading.Event()
+
+    def go_on() -> None:
+        checkpoint()
+        if is_over.is_set():
+            raise Cancelled
+
+    def parse(job: Job) -> Segment:
+        if not hasattr(own, "parser"):
+            own.parser = SegmentParser(threading.current_thread().name, store)
+        segment: Segment = own.parser.parse(job, go_on)
+        return segment
+
+    with ThreadPoolExecutor(count, "scan") as pool:
+        try:
+            yield from pool.map(parse, jobs)
+        finally:
+            is_over.set()
 
 
 def parse_in_workers(

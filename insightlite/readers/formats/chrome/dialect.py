@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from insightlite.readers.trace.dialect import Dialect, LaneName, Names, Shape
+from insightlite.readers.trace.dialect import Dialect, LaneName, Names, Scanning, Shape
 
 _NO_ARGS = msgspec.Raw(b"")
 # Asynchronous events pair by id; S, T, p and F are their old kind. An instant is an event of no length.
@@ -67,6 +67,7 @@ class ChromeDialect(Dialect):
     """A lane's key is its thread, and which of the thread's lanes it is."""
 
     event_type = Event
+    scanning = Scanning.PID_IS_GROUP | Scanning.ARGS_IS_OPERAND
     reads_flows = True
 
     def decoded_as(self) -> type[Any]:
@@ -99,6 +100,9 @@ class ChromeDialect(Dialect):
     def operands(self, events: Sequence[Event]) -> list[Any]:
         joined = b"\0".join([event.args for event in events])
         return (_LINE_BREAK.sub(b"", joined) if b"\n" in joined else joined).split(b"\0")
+
+    def is_regular(self, event: Event) -> bool:
+        return not (event.ph in _INSTANT or event.id2 or event.scope is not None or event.bind_id is not None)
 
     def pair_key(self, event: Event, shape: Shape) -> Hashable:
         """An end event need not repeat the name."""

@@ -31,6 +31,9 @@ class _DumpDialect(ChromeDialect):
     def name_of(self, event: Event) -> str:
         return event.name or str(arguments_of(event).get("detail", "")).partition(") ")[2].partition(" ")[0]
 
+    def is_regular(self, event: Event) -> bool:
+        return bool(event.name) and super().is_regular(event)
+
 
 class _Pulsar2Dialect(ChromeDialect):
     """An event is one tile, and goes by its operator, so that an operator's tiles add up."""

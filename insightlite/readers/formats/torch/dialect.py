@@ -35,12 +35,16 @@ class TorchDialect(ChromeDialect):
         thread, is_special = super().lane_of(event)
         known = None if is_special else _CATEGORIES.fullmatch(event.cat or "")
         part = known.lastgroup or _OTHER if known else _OTHER
-        if part in (_PLAIN, _OTHER) and not is_special:
+        if part in (_PLAIN, _OTHER) and not is_special and event.ph == "X":
             if operators.kind_of(event.name or "") is LaunchKind.COLLECTIVE:
                 return thread, _COLLECTIVE
-            if _KERNEL_TASK.search(event.args):
+            if part == _PLAIN and _KERNEL_TASK.search(event.args):
                 return thread, DEVICE
         return thread, part
+
+    def is_regular(self, event: Event) -> bool:
+        """With no category, the arguments of a task decide its lane."""
+        return (bool(event.cat) or event.ph != "X") and super().is_regular(event)
 
     def pair_key(self, event: Event, shape: Any) -> Any:
         return event.tid, event.id

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from insightlite.readers.formats.ascend.dialect import NOTE_PIPES, AscendDialect, pipe_named
-from insightlite.readers.trace.dialect import LaneName, Names
+from insightlite.readers.trace.dialect import LaneName, Names, Scanning
 
 BARRIER = "BAR"
 
@@ -75,6 +75,9 @@ class _SimulatorDialect(AscendDialect):
     def operands(self, events: Sequence[_Event]) -> list[Any]:
         return [_with_pair(event) if event.name in _HAND_OVERS else event.args.detail for event in events]
 
+    def is_regular(self, event: _Event) -> bool:
+        return event.name not in _HAND_OVERS
+
     def naming(self, event: _Event) -> tuple[Hashable, str] | None:
         return (str(event.pid), event.args.name) if event.name == "process_name" else None
 
@@ -99,6 +102,7 @@ class MergedDialect(_SimulatorDialect):
     """`pid` is the core and `tid` the pipe."""
 
     event_type = _Event
+    scanning = Scanning.PID_IS_GROUP
 
     def shape_ids(self, events: Sequence[_Event], table: Mapping[Any, int]) -> list[int]:
         return [table[e.ph, e.name, e.tid, e.args.code, e.args.pc_addr] for e in events]
@@ -117,6 +121,7 @@ class PerCoreDialect(_SimulatorDialect):
     """`pid` is the pipe; `tid` is a drawing row that means nothing."""
 
     event_type = _PerCoreEvent
+    scanning = Scanning.TID_IS_UNUSED
 
     def shape_ids(self, events: Sequence[_PerCoreEvent], table: Mapping[Any, int]) -> list[int]:
         return [
