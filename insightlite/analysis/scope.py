@@ -8,7 +8,7 @@ import numpy as np
 from insightlite.model.board import SubBlocks
 from insightlite.model.profile import Profile
 from insightlite.model.selection import EVERYTHING, Selection
-from insightlite.model.timeline import Timeline
+from insightlite.model.timeline import PS_PER_US, Timeline
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
 
@@ -78,8 +78,14 @@ def _chosen(wanted: Sequence[str], names: list[str], matches: Callable[[str, str
 
 def _time_range(scope: Scope, timeline: Timeline) -> tuple[int, int]:
     low, high = EVERYTHING.from_ps, EVERYTHING.to_ps
-    from_ps = low if scope.from_us is None else max(low, timeline.time_ps(scope.from_us))
-    to_ps = high if scope.to_us is None else min(high, timeline.time_ps(scope.to_us))
+
+    def time_ps(time_us: float) -> int:
+        """Where the axis counts from the first event, a time may be given either way."""
+        is_of_axis = timeline.axis_origin_us != timeline.origin_us and abs(time_us) < abs(timeline.origin_us) / 2
+        return round(time_us * PS_PER_US) if is_of_axis else timeline.time_ps(time_us)
+
+    from_ps = low if scope.from_us is None else max(low, time_ps(scope.from_us))
+    to_ps = high if scope.to_us is None else min(high, time_ps(scope.to_us))
     first, last = timeline.span_ps
     if scope.from_us is not None and scope.to_us is not None and scope.from_us >= scope.to_us:
         raise InputError(_("the start of the time range must be less than its end"))

@@ -23,7 +23,9 @@ def device_time_table(devices: Sequence[Device]) -> Table:
     def name_cell(row: Shares) -> Cell:
         if row.step is None:
             return Cell(row.device if len(devices) > 1 else _("Whole run"), is_bold=len(rows) > 1)
-        return Cell(_("Step {step}").format(step=row.step) if row.step else _("Before the steps"))
+        is_last = any(device.steps[-1:] == [row] for device in devices)  # it lacks the pause before a next one
+        text = _("Step {step}, to its last launch") if is_last else _("Step {step}")
+        return Cell(text.format(step=row.step) if row.step else _("Before the steps"))
 
     def part(key: str, title: str, time_ps: Callable[[Shares], int], definition: str, colour: str) -> Column:
         def cell(row: Shares) -> Cell:

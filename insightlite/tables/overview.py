@@ -7,7 +7,7 @@ import numpy as np
 
 from insightlite.analysis.launches.by_name import by_name
 from insightlite.analysis.launches.device_time import devices_of
-from insightlite.analysis.launches.groups import By, grouped, selected
+from insightlite.analysis.launches.groups import By, grouped, grouped_in
 from insightlite.analysis.scope import Scope, selection_of, sub_blocks_in
 from insightlite.analysis.timeline.pipes import Summary, summarise
 from insightlite.model.profile import Events, Profile
@@ -39,8 +39,7 @@ class Overview:
         """Of kernels or models; or else a timeline's events by name."""
         profile = self.profile
         if profile.timeline and profile.launches and profile.launches.rows is not None:
-            launches, chosen = selected(profile.launches, profile.timeline, self.selection)
-            return groups_table(grouped(launches, self._by, None if self.selection == EVERYTHING else chosen))
+            return groups_table(grouped_in(profile.launches, self._by, profile.timeline, self.selection))
         has_own_table = self.selection == EVERYTHING and (profile.launches or profile.host)
         if profile.timeline and profile.events is not Events.INSTRUCTIONS and not has_own_table:
             return names_table(by_name(profile.timeline, self.selection))

@@ -35,6 +35,9 @@ def run_title(run: Run) -> str:
     parts = run.shown().parts
     if run.label:
         return run.label
+    if run.kind == "launches" and run.name.startswith(("kernel_details", "op_summary")):  # as every run's is
+        own = (part for part in parts[-2:0:-1] if part not in ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output"))
+        return f"{next(own, '')}/{run.name}".lstrip("/")
     if run.name.startswith("OPPROF_") and run.name in parts[1:]:
         return f"{parts[parts.index(run.name) - 1]} {folder_label(run.name).removeprefix('OPPROF_')}"
     return _KERNEL_HASH.sub("", run.name)

@@ -44,7 +44,7 @@ def waits_of(graph: TaskGraph, part: int) -> Iterator[tuple[str, int]]:
     elif free_ps > ready_ps and graph.awaited[part] != NONE:
         text = _("Its data was ready, but for {time} it waited for a core, until the end of")
         yield text.format(time=numbers.duration(free_ps - ready_ps)), int(graph.before[part])
-    elif graph.before[part] != NONE:
+    elif graph.before[part] != NONE and graph.has_dependencies:
         yield _("It waited for its core, until the end of"), int(graph.before[part])
     if delay_ps := int(graph.delay_ps[part]):
         text = _("For the last {time} it waited for {what}.")

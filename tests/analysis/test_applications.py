@@ -54,7 +54,7 @@ def test_the_shape_with_most_at_stake_comes_first_with_its_pipe_and_command(run,
         "worth-tuning",
         "aclnnMm_MatMul",
         "64,512",
-        500,
+        540,
     )
     assert first["command"] == "msprof op --kernel-name=MatMul --launch-count=2 ./app"
     assert [(row["at_stake_us"], row["busiest_pipe"]) for row in diagnosis["worth_tuning"]] == [
@@ -63,7 +63,7 @@ def test_the_shape_with_most_at_stake_comes_first_with_its_pipe_and_command(run,
         (40, "MTE2"),
     ]
     gains = {rule: each["gain_us"] for rule, each in findings(run, tmp_path).items()}
-    assert gains == {"worth-tuning": 500, "host-bound": 250, "exposed-communication": 150, "layout-changes": 60}
+    assert gains == {"worth-tuning": 540, "host-bound": 250, "exposed-communication": 150, "layout-changes": 60}
 
 
 def test_a_kernels_name_stays_one_word_of_the_command(run, tmp_path):
@@ -254,3 +254,40 @@ def test_the_shared_cases(run, shared):
         0.8,
     )
     assert (ranks["instructions"], ranks["launches"][0]["total_us"], len(ranks["cores"])) == (10, 100, 2)
+
+
+def test_a_kernel_with_a_new_shape_each_time_still_comes_first(run, tmp_path):
+    rows = [
+        row for at in range(50) for row in (launch("attn", 100 * at, 90, f"1,{at}"), launch("add", 100 * at + 90, 10))
+    ]
+    diagnosis = run("diagnose", write_table(tmp_path, *rows), "--json").json
+    assert (diagnosis["findings"][0]["kernel"], diagnosis["findings"][0]["gain_us"]) == ("attn", 4500)
+    assert "Tune attn first" in diagnosis["verdict"] and "50 shapes" in diagnosis["findings"][0]["evidence"]
+
+
+def test_the_device_that_others_wait_for_is_the_slowest(run, tmp_path):
+    waits = collective(0, 100, 900), collective(0, 899, 100).replace("1,0,N/A", "1,1,N/A")
+    table = write_table(tmp_path, launch("mm", 0, 100), launch("slow", 0, 899, device=1), *waits)
+    assert "device 1, the slowest of 2. Tune slow first" in run("diagnose", table, "--json").json["verdict"]
+
+
+def test_the_verdict_leads_to_the_largest_gain(run, tmp_path):
+    table = write_table(tmp_path, launch("mm", 0, 100), launch("Unique", 100, 400, core="AI_CPU"))
+    verdict = run("diagnose", table, "--json").json["verdict"]
+    assert "AI CPU" in verdict and "first" not in verdict
+
+
+def test_with_no_sign_of_the_chips_cores_few_cores_is_not_checked(run, tmp_path):
+    table = write(tmp_path / "op_summary.csv", "Op Name,Task Type,Task Duration(us),Block Dim\nmm,AI_CORE,990,1\n")
+    assert "few-cores" in [each["rule"] for each in run("diagnose", table, "--json").json["not_checked"]]
+
+
+def test_a_range_in_the_windows_times_clips_totals_but_no_launch(run, tmp_path):
+    [row] = run("summary", two_steps(tmp_path), "--from-us", 490, "--to-us", 540, "--json").json["launches"]
+    assert (row["total_us"], row["min_us"], row["max_us"]) == (40, 30, 260)
+
+
+def test_start_times_that_a_spreadsheet_cut_to_15_digits_are_in_doubt(run, tmp_path):
+    table = write_table(tmp_path, *(launch("k", 10 * at, 2.34) for at in range(30)))
+    table.write_text(table.read_text().replace(".000\t", ""))
+    assert run("summary", table, "--json").json["warning_codes"] == ["doubtful-times"]

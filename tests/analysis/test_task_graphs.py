@@ -70,6 +70,13 @@ def wide(durations, start=0, first=0):
         ("straggler", [*wide([10, 10, 10, 10, 40]), (9, "sum", 0, 40, 41)], [(at, 9) for at in range(5)], 30),
         ("serial-stretch", [(9, "scan", 0, 0, 50), *wide([10] * 4, 50)], [(9, at) for at in range(4)], 50),
         ("small-tasks", [(at, "bit", 0, 6 * at, 6 * at + 1) for at in range(10)], [(0, 1)], 45),
+        ("long-pause", [(1, "a", 0, 0, 10), (2, "b", 0, 90, 100)], [], 80),
+        (
+            "bad-placement",
+            [*wide([10] * 4), *((at, "tile", 0, 10 * at - 30, 10 * at - 20) for at in range(4, 9))],
+            [(1, 4)],
+            40,
+        ),
         ("idle-side", [(1, "mul", 0, 0, 60), (2, "add", 10, 60, 100)], [(1, 2)], 40),
     ],
 )
@@ -107,7 +114,7 @@ def test_with_no_dependencies_gaps_are_not_blamed_and_fractions_are_microseconds
     file = write(tmp_path / "tasks.json", json.dumps([{"blockIdx": 0, "coreType": "AIC", "tasks": tasks}]))
     diagnosis = diagnosed(run, file)
     assert (diagnosis["duration_us"], diagnosis["warnings"], diagnosis["bound"]) == (100, [], None)
-    assert diagnosis["critical_path"][1]["waited_for"] == "unknown"
+    assert [step["waited_for"] for step in diagnosis["critical_path"]] == [None, "unknown", None]
     assert [floor["floor_us"] for floor in diagnosis["floors"]] == [None, 20, None]
     assert json.loads(run("whatif", file, "--json").out)["error"]["code"] == "no-dependencies"
 
@@ -136,3 +143,14 @@ def test_the_real_graphs(run, shared):
     rows = range(*timeline.lanes[lane].bounds[:2])
     part = next(row for row in rows if timeline.event(*timeline.locate(row)).name == "fa_fused_aic")
     assert part in timeline.links.to_row and part in timeline.links.from_row
+
+
+def test_the_halves_of_a_mixed_task_gain_together(run, tmp_path):
+    file = write_tasks(tmp_path, [(1, "fa_aic", 0, 0, 40), (2, "fa_aiv", 10, 0, 40), (3, "sum", 0, 40, 50)], [(1, 3)])
+    graph = json.loads((tmp_path / "deps.json").read_text())
+    graph["tasks"][0]["kernel_ids"] = [0, 1, 1]
+    write(tmp_path / "deps.json", json.dumps(graph))
+    write(file, file.read_text().replace("[10, 2,", "[10, 1,"))
+    first = run("whatif", file, "--json").json["tasks"][0]
+    assert (first["name"], first["gain_at_2x_us"]) == ("fa_aic + fa_aiv", 20)
+    assert run("whatif", file, "--faster", f"{first['name']}=2", "--json").json["gain_us"] == 20

@@ -41,7 +41,7 @@ def test_a_step_is_selected_and_a_findings_command_is_copied(start, tmp_path):
     user.click(card.copy_button)
     assert QGuiApplication.clipboard().text() == "msprof op --kernel-name=MatMul --launch-count=2 ./app"
     user.click(card.title)
-    assert user.state.highlighter.current.instructions == 2
+    assert user.state.highlighter.current.instructions == 4
 
 
 def test_a_gap_says_what_it_waited_for_and_a_kind_of_task_is_made_faster(start, tmp_path):

@@ -15,38 +15,46 @@ from insightlite.model.profile import Profile
 from insightlite.model.timeline import PS_PER_US
 
 _CANDIDATES = 20
-_MOST_LAUNCHES = 5000  # that `msprof op` takes
+MOST_LAUNCHES = 5000  # that `msprof op` takes
 
 
 class Candidate(NamedTuple):
-    """One kernel with one shape."""
+    """The launches of one kernel, or of one of its shapes."""
 
     kernel: str
-    short_name: str
+    profiled_as: str  # empty if `msprof op` does not profile it
     shape: str | None
-    data_types: str | None
+    shapes: int
+    data_types: list[str]
     launches: NDArray[np.intp]
     count: int | None  # type: ignore[assignment]
     median_us: float | None
     at_stake_ps: int  # for which any of its launches ran
     busiest: tuple[SidePipe, float] | None
-    command: str | None
+    turn: int  # of its first launch, among those whose name begins as its own: the collector takes the first so many
+
+    @property
+    def command(self) -> str | None:
+        if not self.profiled_as or self.turn > MOST_LAUNCHES:
+            return None
+        count = f" --launch-count={self.turn}" if self.turn > 1 else ""
+        return f"msprof op --kernel-name={shlex.quote(self.profiled_as)}{count} ./app"
 
 
 class Application:
-    """Of several devices, all is said of the one that takes longest."""
+    """Of several devices, all is said of the slowest: the one that waits least for the others."""
 
     def __init__(self, profile: Profile) -> None:
         assert profile.launches
         self.launches, self.timeline = profile.launches, profile.timeline
         self.devices = devices_of(self.launches, self.timeline)
-        self.device = max(self.devices, key=lambda device: device.whole.span_ps, default=None)
+        self.device = max(self.devices, key=lambda each: each.whole.span_ps - each.whole.exposed_ps, default=None)
         self.own = self.device.own if self.device else np.arange(len(self.launches))
         summaries = self.launches.summaries
         self._total_us = np.nan_to_num(summaries.total_us if summaries else self.launches.duration_us)
         self.compute_ps = self.time_ps(self.own[~self.launches.are(LaunchKind.COLLECTIVE)[self.own]])
-        # With no start times, all that shares can be of is the launches' durations added up.
-        self.span_ps = round((profile.duration_us or self._total_us.sum()) * PS_PER_US)
+        # With no start times on one clock, launches may have run at once, and their sum may pass the duration.
+        self.span_ps = round(max(profile.duration_us or 0, 0 if self.device else self._total_us.sum()) * PS_PER_US)
 
     def time_ps(self, chosen: NDArray[np.intp]) -> int:
         """Launches that run at once count once, where that can be told."""
@@ -61,32 +69,44 @@ class Application:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
+        """By kernel and shape."""
+        return self._ranked(By.SHAPE, self.of_kind(LaunchKind.KERNEL))
+
+    @cached_property
+    def kernels(self) -> list[Candidate]:
+        """Each with all its shapes."""
+        return self._ranked(By.NAME, self.of_kind(LaunchKind.KERNEL))
+
+    def main_shape(self, kernel: Candidate) -> Candidate:
+        return self._ranked(By.SHAPE, kernel.launches, 1)[0]
+
+    def _ranked(self, by: By, chosen: NDArray[np.intp], most: int = _CANDIDATES) -> list[Candidate]:
         """The most time at stake first."""
-        groups = grouped(self.launches, By.SHAPE, self.of_kind(LaunchKind.KERNEL))
-        shapes, data_types = groups.common(self.launches.shapes), groups.common(self.launches.data_types)
-        names = self.launches.profiled_as
-        found = [
-            Candidate(
-                groups.names[group],
-                (names and names.at(int(groups.first[group]))) or groups.names[group],
-                shapes[group],
-                data_types[group],
-                members := groups.members(group),
-                None if np.isnan(count := groups.totals.count[group]) else int(count),
-                known(groups.quartiles_us[1, group]),
-                self.time_ps(members),
-                groups.totals.busiest(group),
-                self._command(int(members[0])),
+        launches, groups, found = self.launches, grouped(self.launches, by, chosen), []
+        shapes, counts = groups.common(launches.shapes), groups.distinct(launches.shapes)
+        for group in groups.totals.ranked()[:most].tolist():
+            members, count = groups.members(group), groups.totals.count[group]
+            name = launches.profiled_as.at(int(members[0])) if launches.profiled_as else ""
+            stated = launches.data_types
+            types = [stated.texts[each] for each in np.unique(stated.of_launch[members]).tolist()] if stated else []
+            candidate = Candidate(
+                kernel=groups.names[group],
+                profiled_as=name,
+                shape=shapes[group],
+                shapes=int(counts[group]),
+                data_types=list(dict.fromkeys(filter(None, ";".join(types).split(";")))),
+                launches=members,
+                count=None if np.isnan(count) else int(count),
+                median_us=known(groups.quartiles_us[1, group]),
+                at_stake_ps=self.time_ps(members),
+                busiest=groups.totals.busiest(group),
+                turn=self._turn(name, int(members[0])),
             )
-            for group in groups.totals.ranked()[:_CANDIDATES].tolist()
-        ]
+            found.append(candidate)
         return sorted((each for each in found if each.at_stake_ps), key=lambda each: -each.at_stake_ps)
 
-    def _command(self, launch: int) -> str | None:
-        """The collector takes the first launches whose name begins so, and this shape may not be the very first."""
-        if (names := self.launches.profiled_as) is None or not (name := names.at(launch)):
-            return None
+    def _turn(self, name: str, launch: int) -> int:
+        if (names := self.launches.profiled_as) is None:
+            return 1
         matches = np.array([text.startswith(name) for text in names.texts])[names.of_launch[self.own]]
-        count = min(_MOST_LAUNCHES, int(matches[: int(np.argmax(self.own == launch)) + 1].sum()))
-        options = [f"--kernel-name={shlex.quote(name)}", *([f"--launch-count={count}"] if count > 1 else [])]
-        return f"msprof op {' '.join(options)} ./app"
+        return int(matches[: int(np.argmax(self.own == launch)) + 1].sum())

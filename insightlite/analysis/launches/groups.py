@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from insightlite.analysis.launches.totals import LaunchTotals, totals_by
 from insightlite.model.fields import Values
 from insightlite.model.launches import Labels, Launches, Summaries
-from insightlite.model.selection import Selection
+from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import PS_PER_US, Timeline
 
 Indices = NDArray[np.intp]
@@ -34,9 +34,13 @@ class Groups:
     first: Indices  # each group's first launch
     totals: LaunchTotals
     whole_us: float  # what the shares are of
+    clipped_us: Values | None  # by launch: its time within a selection
 
     def __len__(self) -> int:
         return len(self.first)
+
+    def below(self, group: int, by: By) -> "Groups":
+        return grouped(self.launches, by, self.members(group), self.whole_us, self.clipped_us)
 
     def members(self, group: int) -> Indices:
         return self.chosen.compress(self.group == group)
@@ -74,7 +78,13 @@ class Groups:
         return [labels.texts[index] or None if count == 1 else None for index, count in counted]
 
 
-def grouped(launches: Launches, by: By, chosen: Indices | None = None, whole_us: float | None = None) -> Groups:
+def grouped(
+    launches: Launches,
+    by: By,
+    chosen: Indices | None = None,
+    whole_us: float | None = None,
+    clipped_us: Values | None = None,
+) -> Groups:
     """Shares are of `whole_us`, or else of all the chosen launches."""
     chosen = np.arange(len(launches)) if chosen is None else chosen
     _keys, first, group = np.unique(_keys_of(launches, by)[chosen], return_index=True, return_inverse=True)
@@ -89,20 +99,23 @@ def grouped(launches: Launches, by: By, chosen: Indices | None = None, whole_us:
         nest=launches.nest,
     )
     totals = totals_by(part, group, len(first))
-    if whole_us and not launches.nest:
+    if clipped_us is not None:
+        totals = replace(totals, total_us=np.bincount(group, clipped_us[chosen], len(first)).astype(float))
+    if (whole_us := whole_us or float(np.nansum(totals.total_us))) and not launches.nest:
         totals = replace(totals, share=totals.total_us / whole_us)
-    return Groups(launches, by, chosen, group, chosen[first], totals, whole_us or float(np.nansum(totals.total_us)))
+    return Groups(launches, by, chosen, group, chosen[first], totals, whole_us, clipped_us)
 
 
-def selected(launches: Launches, timeline: Timeline, selection: Selection) -> tuple[Launches, Indices]:
-    """The launches with their durations clipped to the selection, and those that lie in it."""
-    assert launches.rows is not None
+def grouped_in(launches: Launches, by: By, timeline: Timeline | None, selection: Selection) -> Groups:
+    """Totals are clipped to the selection. The other figures are of whole launches."""
+    if launches.rows is None or timeline is None or selection == EVERYTHING:
+        return grouped(launches, by)
     start_ps, end_ps = timeline.columns.start_ps[launches.rows], timeline.columns.end_ps[launches.rows]
     is_in = (start_ps < selection.to_ps) & (end_ps > selection.from_ps)
     if selection.lanes is not None:
         is_in &= np.isin(timeline.lane_of(launches.rows), list(selection.lanes))
     clipped_us: Values = (end_ps.clip(max=selection.to_ps) - start_ps.clip(min=selection.from_ps)) / PS_PER_US
-    return replace(launches, duration_us=clipped_us) if selection.has_range else launches, np.flatnonzero(is_in)
+    return grouped(launches, by, np.flatnonzero(is_in), clipped_us=clipped_us)
 
 
 def _keys_of(launches: Launches, by: By) -> Indices:

@@ -73,7 +73,7 @@ def diagnose(
 def _of_application(application: Application, warnings: list[Finding]) -> Diagnosis:
     found, unchecked = of_application.findings_of(application)
     checked = frozenset(of_application.RULES).difference(unchecked)
-    bound, verdict = of_application.verdict_of(application)
+    bound, verdict = of_application.verdict_of(application, found)
     return Diagnosis(bound, verdict, application.span_ps, [*warnings, *found], None, checked, unchecked, application)
 
 

@@ -17,7 +17,7 @@ class Remedy(Enum):
     SOURCE = N_("Not checked: {rules}. For that, build with -g.")
     START_TIMES = N_("Not checked: {rules}. The file has no start times on one clock.")
     TYPES = N_("Not checked: {rules}. The file does not give the types of operators or of cores.")
-    BLOCKS = N_("Not checked: {rules}. The file has no block dims.")
+    BLOCKS = N_("Not checked: {rules}. The file has no block dims, or does not tell how many cores there are.")
     DEPENDENCIES = N_("Not checked: {rules}. The file states no dependencies.")
 
 

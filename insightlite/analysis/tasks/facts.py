@@ -17,6 +17,7 @@ Checkpoint = Callable[[], None]
 
 DEPENDENCIES, DISPATCH = "dependencies", "dispatch"  # limits, like a side's name. They are in the JSON documents
 SIDES = {PipeKind.MATRIX: "cube", PipeKind.VECTOR: "vector"}
+JOINED = " + "  # between the names of one task's parts
 _KINDS_REPLAYED = 12
 
 
@@ -59,6 +60,14 @@ class TaskFacts:
     def busy(self, is_chosen: NDArray[np.bool_]) -> Intervals:
         return Intervals.of(self.graph.start_ps[is_chosen], self.graph.end_ps[is_chosen])
 
+    def with_at_most(self, cores: int, is_chosen: NDArray[np.bool_]) -> Intervals:
+        """When some of these tasks run, but no more than so many."""
+        times = np.concatenate([self.graph.start_ps[is_chosen], self.graph.end_ps[is_chosen]])
+        order = np.argsort(times, kind="stable")
+        times, working = times[order], np.cumsum(np.where(order < len(order) // 2, 1, -1))[:-1]
+        holds = (working > 0) & (working <= cores) & (np.diff(times) > 0)
+        return Intervals.of(times[:-1][holds], times[1:][holds])
+
     def gain_ps(self, duration_ps: Times, checkpoint: Checkpoint = never_cancel) -> int:
         """Each task keeps its core, its turn on that, and its scheduler's delay."""
         return self._replayed_ps - int(self.graph.ends_ps(duration_ps, self.graph.delay_ps, checkpoint).max())
@@ -73,12 +82,14 @@ class TaskFacts:
     def gains(self, checkpoint: Checkpoint = never_cancel) -> list[TaskGain]:
         """Of the kinds with most of the path, the largest first."""
         if self._gains is None:
-            found = []
-            for name, critical_ps in list(self.path.time_by_name.items())[:_KINDS_REPLAYED]:
-                is_it = self.graph.name == self.graph.timeline.sites.names.index(name)
+            graph, names, found = self.graph, self.graph.timeline.sites.names, {}
+            for name in list(self.path.time_by_name)[:_KINDS_REPLAYED]:
+                # The cube and the vector half of one task would each hide what the other gains.
+                halves = np.unique(graph.name[np.isin(graph.task, graph.task[graph.name == names.index(name)])])
+                is_it, title = np.isin(graph.name, halves), JOINED.join(names[half] for half in halves.tolist())
                 at_2x, if_free = (self.gain_ps(self.faster(is_it, factor), checkpoint) for factor in (2, np.inf))
-                found.append(TaskGain(name, critical_ps, at_2x, if_free))
-            self._gains = sorted(found, key=lambda gain: -gain.at_2x_ps)
+                found[title] = TaskGain(title, int(self.path.time_ps[is_it[self.path.parts]].sum()), at_2x, if_free)
+            self._gains = sorted(found.values(), key=lambda gain: -gain.at_2x_ps)
         return self._gains
 
     @cached_property

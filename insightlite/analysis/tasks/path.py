@@ -77,10 +77,10 @@ def task_path(graph: TaskGraph) -> TaskPath:
 
 
 def waited_for(graph: TaskGraph, part: int) -> Wait | None:
-    """What held it up last, before the scheduler's turn. None if it follows nothing."""
+    """What held it up last, before the scheduler's turn. None if it follows nothing, or if that is not known."""
     if graph.awaited[part] != NONE and graph.ready_ps[part] >= graph.free_ps[part]:
         return Wait.DATA
-    return None if graph.before[part] == NONE else Wait.CORE
+    return None if graph.before[part] == NONE or not graph.has_dependencies else Wait.CORE
 
 
 def delay_kind(graph: TaskGraph) -> Wait:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from insightlite.analysis.replay.refusals import Refusal, check_whole
 from insightlite.analysis.replay.replay import Prediction
 from insightlite.analysis.replay.targets import NO_SUCH_TARGET
-from insightlite.analysis.tasks.facts import TaskFacts
+from insightlite.analysis.tasks.facts import JOINED, TaskFacts
 from insightlite.analysis.what_if.requests import Kind, Request, factor_of
 from insightlite.model.profile import Profile
 from insightlite.support.errors import InputError, never_cancel
@@ -41,7 +41,7 @@ def _targets(tasks: TaskFacts, target: str) -> NDArray[np.bool_]:
     """A task's name, or else a kind of core."""
     graph, timeline = tasks.graph, tasks.graph.timeline
     for is_it in (
-        np.array([name == target for name in timeline.sites.names])[graph.name],
+        np.array([name in (target, *target.split(JOINED)) for name in timeline.sites.names])[graph.name],
         np.array([is_named(target, name) for name in timeline.sites.names])[graph.name],
         np.array([is_named(target, lane.name) for lane in timeline.lanes])[graph.lane] | (tasks.side == target.lower()),
     ):

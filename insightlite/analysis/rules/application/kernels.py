@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from insightlite.analysis.launches.application import Application, Candidate
+from insightlite.analysis.launches.application import MOST_LAUNCHES, Application, Candidate
 from insightlite.analysis.launches.groups import By, grouped
 from insightlite.analysis.rules import few_cores
 from insightlite.analysis.rules.application.evidence import largest_types, rows_of
@@ -37,42 +37,58 @@ _CONVERSION = re.compile(
 _MOST_TO_TUNE, _WORTH_TUNING_FROM = 5, 0.02  # of the compute
 _NEAR_ITS_LIMIT = 0.8  # [H] a pipe's ratio
 _FEW = 0.5  # [H] of the cores
+_MANY_BLOCKS = 4
 
 
 def worth_tuning(application: Application) -> Iterator[Finding]:
-    for place, each in enumerate(application.candidates[:_MOST_TO_TUNE]):
-        if place and each.at_stake_ps < _WORTH_TUNING_FROM * application.compute_ps:
+    """A finding is of a kernel, so that one with a new shape each time is not lost. It names its largest shape."""
+    for place, kernel in enumerate(application.kernels[:_MOST_TO_TUNE]):
+        if place and kernel.at_stake_ps < _WORTH_TUNING_FROM * application.compute_ps:
             return
-        count = ngettext("{count:,} launch", "{count:,} launches", each.count or 0).format(count=each.count or 0)
-        text = (
-            _("{launches}, with a median of {median:time}.") if each.median_us and each.count != 1 else _("{launches}.")
+        main = application.main_shape(kernel)
+        count = ngettext("{count:,} launch", "{count:,} launches", main.count or 0).format(count=main.count or 0)
+        launches = (
+            _("{launches}, with a median of {median:time}.") if main.median_us and main.count != 1 else _("{launches}.")
         )
         text = sentences(
-            text if each.count else "",
             _("That is {share:share} of the compute."),
-            _("Inputs: {data_types}.") if each.data_types else "",
-            _pipe_remark(each),
+            _("Of its {shapes:,} shapes, this one takes {time:time}.") if kernel.shapes > 1 else "",
+            launches if main.count else "",
+            _("Inputs: {data_types}.") if main.data_types else "",
+            _pipe_remark(main),
+            _turn_remark(main),
         )
-        pipe, ratio = each.busiest or (None, None)
+        pipe, ratio = main.busiest or (None, None)
         evidence = say(
             text,
+            share=kernel.at_stake_ps / application.compute_ps,
+            shapes=kernel.shapes,
+            time=main.at_stake_ps,
             launches=count,
-            median=(each.median_us or 0) * PS_PER_US,
-            share=each.at_stake_ps / application.compute_ps,
-            data_types=listed(dict.fromkeys(filter(None, (each.data_types or "").split(";")))),
+            median=(main.median_us or 0) * PS_PER_US,
+            data_types=listed(main.data_types),
             pipe=pipe and pipe.pipe,
             ratio=ratio,
+            turn=main.turn,
         )
         yield Finding(
             WORTH_TUNING,
             evidence,
-            each.at_stake_ps,
-            title=_("Tune {kernel}").format(kernel=each.short_name),
-            kernel=each.kernel,
-            shape=each.shape or "",
-            command=each.command or "",
-            rows=rows_of(application, each.launches),
+            kernel.at_stake_ps,
+            title=_("Tune {kernel}").format(kernel=kernel.profiled_as or kernel.kernel),
+            kernel=kernel.kernel,
+            shape=main.shape or "",
+            command=main.command or "",
+            rows=rows_of(application, kernel.launches),
         )
+
+
+def _turn_remark(candidate: Candidate) -> str:
+    if candidate.turn > MOST_LAUNCHES:
+        return _(
+            "It first runs as launch {turn:,}, beyond the reach of msprof op: launch it from a program of its own."
+        )
+    return _("It is the last launch that the command records.") if candidate.turn > 1 else ""
 
 
 def _pipe_remark(candidate: Candidate) -> str:
@@ -107,10 +123,22 @@ def cpu_fallback(application: Application) -> Iterator[Finding]:
         yield Finding(FALLBACK, evidence, application.time_ps(chosen), rows=rows_of(application, chosen))
 
 
+def knows_cores(application: Application) -> bool:
+    """Whether a launch on few cores would show: the chip is known to have split cores, or some launch uses many."""
+    launches = application.launches
+    if launches.blocks is None or launches.sides is None:
+        return False
+    return _is_split_chip(application) or bool(np.nanmax(launches.blocks) > _MANY_BLOCKS)
+
+
+def _is_split_chip(application: Application) -> bool:
+    return any(pipe.side in FEWEST_CORES for pipe in application.launches.ratios)
+
+
 def on_few_cores(application: Application) -> Iterator[Finding]:
     launches, own = application.launches, application.of_kind(LaunchKind.KERNEL)
     assert launches.blocks is not None and launches.sides
-    is_split_chip, cores = any(pipe.side in FEWEST_CORES for pipe in launches.ratios), np.full(len(launches), np.nan)
+    is_split_chip, cores = _is_split_chip(application), np.full(len(launches), np.nan)
     for number, side in enumerate(launches.sides.texts):
         if side in FEWEST_CORES:  # of an unknown chip, only what other launches use is sure to be there
             is_of_side = launches.sides.of_launch == number

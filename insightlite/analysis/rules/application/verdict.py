@@ -1,7 +1,5 @@
 """Running an application's rules, and saying in a sentence where its time goes."""
 
-import numpy as np
-
 from insightlite.analysis.launches.application import Application
 from insightlite.analysis.rules import few_cores
 from insightlite.analysis.rules.application import kernels, waiting
@@ -27,7 +25,7 @@ def findings_of(application: Application) -> tuple[list[Finding], dict[Rule, Rem
         unchecked[kernels.LAYOUT] = Remedy.TYPES
     if launches.kinds is None:
         unchecked[kernels.FALLBACK] = Remedy.TYPES
-    if launches.blocks is not None and launches.sides:
+    if kernels.knows_cores(application):
         found += kernels.on_few_cores(application)
     else:
         unchecked[few_cores.RULE] = Remedy.BLOCKS
@@ -36,16 +34,16 @@ def findings_of(application: Application) -> tuple[list[Finding], dict[Rule, Rem
     return sorted([*found, *kernels.worth_tuning(application)], key=lambda each: -(each.gain_ps or 0)), unchecked
 
 
-def verdict_of(application: Application) -> tuple[str | None, Message]:
+def verdict_of(application: Application, findings: list[Finding]) -> tuple[str | None, Message]:
     """The bound is in the JSON documents, so it is never translated."""
     advice, figures = "", dict[str, object]()
-    if first := next(iter(application.candidates), None):
+    if first := next(iter(application.kernels), None):
+        figures = {"kernel": first.profiled_as or first.kernel, "share": first.at_stake_ps / application.compute_ps}
         advice = _("Tune {kernel} first: it is {share:share} of the compute.")
-        if len(first.launches) < np.sum(
-            application.launches.kernel[application.own] == application.launches.kernel[first.launches[0]]
-        ):
-            advice = _("Tune {kernel} first: one of its shapes is {share:share} of the compute.")
-        figures = {"kernel": first.short_name, "share": first.at_stake_ps / application.compute_ps}
+    if findings and findings[0].rule is not kernels.WORTH_TUNING:
+        figures["title"] = findings[0].title or _(findings[0].rule.title)
+        then = _("Of the kernels, {kernel} takes most: {share:share} of the compute.") if first else ""
+        advice = sentences(_("The largest gain: {title}."), then)
     if (device := application.device) is None or not (whole := device.whole).span_ps:
         return None, say(sentences(_("The file does not tell how long the device is idle."), advice), **figures)
     times = {"compute": whole.compute_ps, "communication": whole.exposed_ps, "host": whole.idle_ps}

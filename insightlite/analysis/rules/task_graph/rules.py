@@ -6,7 +6,6 @@ import numpy as np
 
 from insightlite.analysis.rules.finding import Finding, Rule, say
 from insightlite.analysis.tasks.facts import TaskFacts
-from insightlite.model.intervals import Intervals
 from insightlite.support.i18n import N_, _, listed
 
 SERIAL = Rule(
@@ -19,12 +18,26 @@ STRAGGLER = Rule(
     "straggler",
     N_("One task lasts far longer than its like"),
     N_("Even out the tiles of this task. If its tile is no larger, look for a cold cache or a busy memory."),
+    outranks=("serial-stretch",),
     has_line=False,
 )
 SMALL_TASKS = Rule(
     "small-tasks",
     N_("Tasks are too small for their dispatch cost"),
     N_("Use larger tiles, or merge these tasks into their neighbours."),
+    has_line=False,
+)
+PLACEMENT = Rule(
+    "bad-placement",
+    N_("Ready tasks queue for one core while others idle"),
+    N_("Do not tie these tasks to a core, or check the scheduler's policy and the tasks' order of submission."),
+    explains=("serial-stretch",),
+    has_line=False,
+)
+PAUSE = Rule(
+    "long-pause",
+    N_("No core works for a long while"),
+    N_("See what the host and the AI CPU do then: they may be preparing the next part of the graph."),
     has_line=False,
 )
 IDLE_SIDE = Rule(
@@ -37,7 +50,8 @@ IDLE_SIDE = Rule(
 _FEWEST_CORES, _FEW_OF_THEM = 3, 12  # [H] a stretch is serial with at most one core in so many at work
 _STRAGGLES, _FEWEST_ALIKE, _MOST_TRIED = 1.5, 3, 8  # [H] times the median of those that began with it
 _FEWEST_SMALL = 8
-_SIDE_IDLES_FROM = 0.4  # [H] of the span
+_SIDE_IDLES_FROM = 0.4  # [H] of the time in which any core works
+_LONG_FROM = 0.1  # [H] of the span
 _NAMED = 3
 
 
@@ -45,12 +59,8 @@ def serial_stretch(tasks: TaskFacts) -> Iterator[Finding]:
     graph, path = tasks.graph, tasks.path
     if tasks.cores < _FEWEST_CORES:
         return
-    times = np.concatenate([graph.start_ps, graph.end_ps])
-    order = np.argsort(times, kind="stable")
-    times, working = times[order], np.cumsum(np.where(order < len(graph), 1, -1))[:-1]
     few = max(1, tasks.cores // _FEW_OF_THEM)
-    is_serial = (working > 0) & (working <= few) & (np.diff(times) > 0)
-    serial = Intervals.of(times[:-1][is_serial], times[1:][is_serial])
+    serial = tasks.with_at_most(few, np.ones(len(graph), np.bool_))
     on_path_ps = serial.covered_until(path.to_ps) - serial.covered_until(graph.start_ps[path.parts])
     if not on_path_ps.any():
         return
@@ -109,11 +119,39 @@ def small_tasks(tasks: TaskFacts) -> Iterator[Finding]:
         yield Finding(SMALL_TASKS, evidence, int(gaps_ps.sum()), kernel=name, rows=tuple(graph.row[parts].tolist()))
 
 
+def bad_placement(tasks: TaskFacts) -> Iterator[Finding]:
+    """The path's time in tasks whose successor was ready, while half of its kind's cores had nothing to do."""
+    graph, path = tasks.graph, tasks.path
+    queued, ahead = path.parts[1:], path.parts[:-1]
+    from_ps = np.maximum(graph.start_ps[ahead], graph.ready_ps[queued]).clip(max=path.to_ps[:-1])
+    lost_ps = np.zeros(len(queued), np.int64)
+    for side in np.unique(tasks.side).tolist():
+        half_idle = tasks.with_at_most(len(np.unique(graph.lane[tasks.side == side])) // 2, tasks.side == side)
+        is_it = (graph.before[queued] == ahead) & (tasks.side[queued] == side)
+        lost_ps += is_it * (half_idle.covered_until(path.to_ps[:-1]) - half_idle.covered_until(from_ps))
+    if lost_ps.sum() >= _LONG_FROM * graph.span_ps > 0:
+        parts = queued[np.argsort(-lost_ps)[: np.count_nonzero(lost_ps)]]
+        text = _("For {time:time} of the critical path, a ready task waits for {core} while half of such cores idle.")
+        evidence = say(text, time=lost_ps.sum(), core=graph.core_of(parts[0]))
+        rows = tuple(graph.row[parts].tolist())
+        yield Finding(PLACEMENT, evidence, int(lost_ps.sum()), kernel=graph.name_of(parts[0]), rows=rows)
+
+
+def long_pause(tasks: TaskFacts) -> Iterator[Finding]:
+    graph = tasks.graph
+    pauses_ps = graph.start_ps[1:] - np.maximum.accumulate(graph.end_ps)[:-1]
+    if len(pauses_ps) and (time_ps := int(pauses_ps.max())) >= _LONG_FROM * graph.span_ps > 0:
+        part = int(pauses_ps.argmax()) + 1
+        text = _("The pause lasts {time:time}, and begins {start:time} into the run. This task ends it.")
+        evidence = say(text, time=time_ps, start=graph.start_ps[part] - time_ps - graph.first_ps)
+        yield Finding(PAUSE, evidence, time_ps, kernel=graph.name_of(part), rows=(int(graph.row[part]),))
+
+
 def idle_side(tasks: TaskFacts) -> Iterator[Finding]:
     cube_ps, vector_ps = (tasks.busy(tasks.side == side).union_ps for side in ("cube", "vector"))
     any_ps = tasks.busy(tasks.side != "core").union_ps
     only_cube_ps, only_vector_ps, span_ps = any_ps - vector_ps, any_ps - cube_ps, tasks.graph.span_ps
-    if cube_ps and vector_ps and max(only_cube_ps, only_vector_ps) >= _SIDE_IDLES_FROM * span_ps:
+    if cube_ps and vector_ps and max(only_cube_ps, only_vector_ps) >= _SIDE_IDLES_FROM * any_ps:
         text = _("For {cube:share} of the run only cube cores work, and for {vector:share} only vector cores.")
         gain_ps = min(only_cube_ps, only_vector_ps)
         evidence = say(text, cube=only_cube_ps / span_ps, vector=only_vector_ps / span_ps)

@@ -8,17 +8,22 @@ from insightlite.analysis.rules.unchecked import Remedy
 from insightlite.analysis.tasks.facts import DEPENDENCIES, DISPATCH, TaskFacts, highest
 from insightlite.support.i18n import _, listed, sentences
 
-RULES = (rules.SERIAL, rules.STRAGGLER, rules.SMALL_TASKS, rules.IDLE_SIDE)
+RULES = (rules.SERIAL, rules.STRAGGLER, rules.SMALL_TASKS, rules.PLACEMENT, rules.PAUSE, rules.IDLE_SIDE)
 
 _BOUND_FROM = 0.5  # [H] a floor's share of the span
 _IDLE_FROM = 0.1
 
 
 def findings_of(tasks: TaskFacts, checkpoint: Callable[[], None]) -> tuple[list[Finding], dict[Rule, Remedy]]:
-    found = [*rules.serial_stretch(tasks), *rules.straggler(tasks, checkpoint), *rules.idle_side(tasks)]
+    found = [
+        *rules.serial_stretch(tasks),
+        *rules.straggler(tasks, checkpoint),
+        *rules.idle_side(tasks),
+        *rules.long_pause(tasks),
+    ]
     if not tasks.graph.has_dependencies:
-        return found, {rules.SMALL_TASKS: Remedy.DEPENDENCIES}
-    return [*found, *rules.small_tasks(tasks)], {}
+        return found, dict.fromkeys((rules.SMALL_TASKS, rules.PLACEMENT), Remedy.DEPENDENCIES)
+    return [*found, *rules.small_tasks(tasks), *rules.bad_placement(tasks)], {}
 
 
 def limit_name(limit: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QHBoxLayout
 
-from insightlite.analysis.launches.groups import By, grouped, selected
+from insightlite.analysis.launches.groups import By, grouped_in
 from insightlite.analysis.launches.totals import LaunchTotals, of_all
 from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.state.jobs import Checkpoint
@@ -15,7 +15,6 @@ from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.gui.widgets.labels import ElidedLabel, filter_field, plain_label
 from insightlite.model.launches import Launches
-from insightlite.model.selection import EVERYTHING
 from insightlite.support.i18n import _, ngettext
 from insightlite.tables.launches import GroupsTable, counts_text, groups_table, host_note
 
@@ -83,12 +82,10 @@ class LaunchesPane(Pane):
         if (state := self.state) is None or (launches := self._launches) is None:
             return
         by, timeline = self.grouping.currentData(), state.profile.timeline
-        selection = EVERYTHING if launches.rows is None else state.selection
+        selection = state.selection
 
         def work(checkpoint: Checkpoint) -> tuple[GroupsTable, LaunchTotals]:
-            is_part = timeline and selection != EVERYTHING
-            own, chosen = selected(launches, timeline, selection) if timeline and is_part else (launches, None)
-            return groups_table(grouped(own, by, chosen), _("Kernel / launch")), of_all(launches)
+            return groups_table(grouped_in(launches, by, timeline, selection), _("Kernel / launch")), of_all(launches)
 
         def done(result: tuple[GroupsTable, LaunchTotals]) -> None:
             self._table, whole = result
@@ -140,7 +137,7 @@ def _with_levels(table: GroupsTable) -> GroupsTable:
 
     def below(group: int) -> GroupsTable:
         by = By.SHAPE if shapes[group] > 1 else By.LAUNCH
-        return _with_levels(groups_table(grouped(launches, by, groups.members(group), groups.whole_us), is_below=True))
+        return _with_levels(groups_table(groups.below(group, by), is_below=True))
 
     return replace(table, below=below, opens=lambda group: not launches.summaries and groups.totals.count[group] > 1)
 

@@ -60,6 +60,7 @@ def read_table(run: Run, sheets: Sequence[Sheet], checkpoint: Callable[[], None]
             warnings.append(WarningCode.NO_TRACE.says(text, count=int(np.isnan(start_us).sum())))
             launches = replace(launches, span_us=span_us)
         else:
+            warnings += _cut_digits_warning(origin_us, start_us, launches.duration_us)
             spans = Spans()
             spans.add_all(_lanes(cells, launches), _names(launches), start_us, launches.duration_us)
             timeline, more = spans.timeline(sheets[0].path, {})
@@ -174,6 +175,13 @@ def _untimed_warning(untimed: int, timed: int) -> list[ProfileWarning]:
     )
     code = WarningCode.DAMAGED if untimed > _MANY_ROWS * (timed + untimed) else WarningCode.ROWS_LEFT_OUT
     return [code.says(text, count=untimed)] if untimed else []
+
+
+def _cut_digits_warning(origin_us: int, start_us: Values, duration_us: Values) -> list[ProfileWarning]:
+    """A spreadsheet keeps 15 digits, and microseconds since 1970 have 16."""
+    are_tens = origin_us >= 10**15 and origin_us % 10 == 0 and not (start_us % 10).any()
+    text = _("A spreadsheet has rounded the start times to 10 µs, so short gaps and overlaps are not right.")
+    return [WarningCode.DOUBTFUL_TIMES.says(text)] if are_tens and len(start_us) > 9 and (duration_us % 1).any() else []
 
 
 def _doubt_warning(doubtful: int) -> list[ProfileWarning]:
