@@ -141,7 +141,10 @@ def install_project(with_tools: bool) -> None:
     print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr, flush=True)
     steps = [] if has_environment() else [[sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)]]
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    for step in [*steps, [*pip, "--editable", ".[dev]" if with_tools else "."]]:
+    steps.append([*pip, "--editable", ".[dev]" if with_tools else "."])
+    # As pip does for a package that it copies. Where Python may write no bytecode, each start would compile all of it.
+    steps.append([str(PYTHON), "-m", "compileall", "-q", "insightlite"])
+    for step in steps:
         if subprocess.run(step, cwd=ROOT).returncode:
             sys.exit("Set-up failed at: " + " ".join(step))
     stamp.write_text(f"{wanted} {with_tools}")

@@ -15,7 +15,7 @@ _SOURCES = "insightlite/readers/trace/native"
 
 def compiled(root: Path, into: Path) -> Path | None:
     sources = [os.path.relpath(root / _SOURCES / name) for name in ("scanner.c", "module.c")]
-    flags = ["/O2"] if sys.platform == "win32" else ["-O2", "-std=c11", "-g0"]
+    flags = ["/O2"] if sys.platform == "win32" else ["-O3", "-std=c11", "-g0"]
     module = Extension("insightlite._scanner", sources, extra_compile_args=flags, py_limited_api=True)
     command: Any = Distribution({"ext_modules": [module]}).get_command_obj("build_ext")
     with tempfile.TemporaryDirectory() as scratch:

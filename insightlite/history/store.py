@@ -196,8 +196,8 @@ def _insert(database: sqlite3.Connection, place: str, stamp: str, entry: Entry, 
 
 
 def encoded(content: msgspec.Struct) -> bytes:
-    """A name from a profile may hold what is no valid text."""
-    plain = msgspec.to_builtins(content, enc_hook=lambda number: number.item())
+    """A name from a profile may hold what is no valid text. The hook gets translated texts and numpy's numbers."""
+    plain = msgspec.to_builtins(content, enc_hook=lambda own: "".join(own) if isinstance(own, str) else own.item())
     return msgspec.msgpack.encode(_valid(plain))
 
 

@@ -1,6 +1,7 @@
 """Prints the table of docs/performance.md. It asserts no time: a missed target is marked, and is no failure."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -33,6 +34,7 @@ def cell(row):
 
 def main():
     arguments = parse_arguments()
+    compileall.compile_dir(measurements.ROOT / "insightlite", quiet=1)  # as in an installed package
     with tempfile.TemporaryDirectory(prefix="insightlite-benchmark-") as scratch:
         folder = (arguments.folder or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)

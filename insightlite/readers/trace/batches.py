@@ -24,6 +24,7 @@ class Batch(NamedTuple):
     id: Hashes  # these two: of begins, ends and flows
     category: Hashes
     operands: bytes  # each ended by a NUL, which JSON cannot hold
+    operand: NDArray[np.intp]  # offsets into those
     bound_flows: Sequence[tuple[int, Hashable, str]]
 
 
@@ -42,9 +43,14 @@ def batch_of(events: list[Any], dialect: Dialect, shapes: Shapes, groups: Intern
         np.fromiter([event.dur for event in events], np.float64, count),
         ids,
         categories,
-        b"\0".join([*dialect.operands(events), b""]),
+        operands := b"\0".join([*dialect.operands(events), b""]),
+        offsets_in(operands),
         list(dialect.bound_flows(events)) if dialect.reads_flows else [],
     )
+
+
+def offsets_in(operands: bytes) -> NDArray[np.intp]:
+    return np.append(0, np.flatnonzero(np.frombuffer(operands, np.uint8) == 0)[:-1] + 1)
 
 
 def group_ids(keys: list[Any] | None, count: int, groups: Interner[Hashable], only_group: str) -> NDArray[np.intp]:

@@ -14,7 +14,7 @@ from insightlite.model.fields import Values
 from insightlite.model.timeline import Links, PipeKind, Timeline
 from insightlite.model.warnings import ProfileWarning
 from insightlite.readers.files.byte_range import ByteRange
-from insightlite.readers.trace.batches import Batch, group_ids
+from insightlite.readers.trace.batches import Batch, group_ids, offsets_in
 from insightlite.readers.trace.dialect import Dialect, LaneName, Names, Shape, TraceInput
 from insightlite.readers.trace.index import build_index
 from insightlite.readers.trace.layout import map_timeline
@@ -69,14 +69,13 @@ class Spans:
         """Invalid times and strays are left out and counted, as in a trace. `path` is for messages."""
         inputs = [TraceInput(ByteRange(path, 0, 0), _SpanDialect(kinds=kinds))]
         segment, shapes, store = Segment(Job(0, inputs[0], 0, 0), "spans"), Shapes(), MemoryStore()
-        collector = Collector(segment, shapes)
+        collector = Collector(segment, shapes, store)
         shape = shapes.as_column(inputs[0].dialect, [shapes.table[each] for each in self._shapes])
         group, no_ids = group_ids(self._groups, len(shape), collector.groups, ""), np.zeros(len(shape), np.uint64)
         start, duration = np.array(self.start_us, float), np.array(self.duration_us, float)
-        collector.add(
-            Batch(int, shape, group, start, duration, no_ids, no_ids, b"\0".join([*self._arguments, b""]), [])
-        )
-        collector.finish(store)
+        operands = b"\0".join([*self._arguments, b""])
+        collector.add(Batch(int, shape, group, start, duration, no_ids, no_ids, operands, offsets_in(operands), []))
+        collector.finish()
         layout = build_index(inputs, Parsed([segment], {segment.parser: shapes.known}), store, never_cancel)
         timeline = map_timeline(layout, store)
         refuse_if_empty(path, timeline, layout.damage)

@@ -1,8 +1,10 @@
 """From parsed segments to the sorted, indexed columns of a Timeline, one track at a time."""
 
+import contextlib
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -17,12 +19,15 @@ from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
 from insightlite.readers.trace.gather import Gathered, LanePieces, Piece
 from insightlite.readers.trace.layout import Extent, Layout
 from insightlite.readers.trace.links import FLOW_END, LINK, UNBOUND, flow_steps
-from insightlite.readers.trace.parse import Parsed
+from insightlite.readers.trace.parse import Parsed, processor_count
 from insightlite.readers.trace.segments import ROW, spool_name
 from insightlite.readers.trace.store import Store
 
 _NOISY_FROM_US, _FAR_US = 1e9, 4e12
-_LINKS_AT_ONCE = 2**18
+_LINKS_AT_ONCE, _ROWS_AT_ONCE = 2**18, 2**16
+_WORTH_A_THREAD, _ROWS_AHEAD, _MAX_THREADS = 2000, 2**18, 4  # the first two are rows
+
+_Track = tuple[Intervals, dict[str, NDArray[Any]]]  # with its other columns
 
 
 @dataclass
@@ -50,8 +55,7 @@ def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, chec
         },
     )
     writer = _GroupWriter(layout, inputs[0].dialect, sites, store, checkpoint)
-    for group in sorted(pieces, key=natural_key):
-        writer.write(group, pieces[group])
+    writer.write_all(pieces)
     _store_series(parsed, gathered, layout, store)
     _store_links(parsed, gathered, layout, store)
     for parser in parsed.shapes:
@@ -152,20 +156,48 @@ class _GroupWriter:
     checkpoint: Callable[[], None]
     rows_written: int = 0
 
-    def write(self, name: str, lanes: dict[str, LanePieces]) -> None:
-        work: dict[str, NDArray[np.bool_]] = {}  # the sites that each lane's work came from
+    def write_all(self, pieces: Mapping[str, dict[str, LanePieces]]) -> None:
+        groups = {
+            name: {lane: pieces[name][lane] for lane in sorted(pieces[name], key=self.dialect.lane_order)}
+            for name in sorted(pieces, key=natural_key)
+        }
+        tracks = [
+            lane[each] for lanes in groups.values() for lane in lanes.values() for each in EventClass if lane.get(each)
+        ]
+        with contextlib.closing(self._indexed(tracks)) as indexed:
+            for name, lanes in groups.items():
+                self._write(name, lanes, indexed)
+
+    def _indexed(self, tracks: list[list[Piece]]) -> Generator[_Track, None, None]:
+        """In their order. Threads work a little ahead, as far as that takes next to no memory."""
+        ahead: deque[tuple[int, Future[_Track] | list[Piece]]] = deque()
+        waiting, rows_ahead = deque(tracks), 0
+        with ThreadPoolExecutor(min(_MAX_THREADS, processor_count()), "index") as pool:
+            while waiting or ahead:
+                while waiting and (rows_ahead + (rows := sum(x.count for x in waiting[0])) <= _ROWS_AHEAD or not ahead):
+                    pieces, rows_ahead = waiting.popleft(), rows_ahead + rows
+                    ahead.append(
+                        (rows, pool.submit(self._index, pieces) if _WORTH_A_THREAD <= rows <= _ROWS_AHEAD else pieces)
+                    )
+                rows, work = ahead.popleft()
+                rows_ahead -= rows
+                yield work.result() if isinstance(work, Future) else self._index(work)
+
+    def _write(self, name: str, lanes: dict[str, LanePieces], indexed: Iterator[_Track]) -> None:
+        work: dict[str, NDArray[Any]] = {}  # the sites that each lane's work came from
         stretches: list[tuple[Times, Times]] = []
         instructions = 0
-        for lane_name in sorted(lanes, key=self.dialect.lane_order):
+        for lane_name in lanes:
             bounds, longest_ps = [self.rows_written], [0] * len(EventClass)
             for event_class in EventClass:
-                if pieces := lanes[lane_name].get(event_class):
-                    intervals, site = self._write_track(pieces)
+                if lanes[lane_name].get(event_class):
+                    intervals, site = self._write_track(*next(indexed))
                     longest_ps[event_class] = int((intervals.end_ps - intervals.start_ps).max())
                     if event_class == EventClass.WORK:
                         stretches.append(intervals.stretches())
-                        work[lane_name] = np.zeros(len(self.sites.name), np.bool_)
-                        work[lane_name][site] = True
+                        work[lane_name] = (
+                            site if len(site) < len(self.sites.name) else np.flatnonzero(np.bincount(site))
+                        )
                     del intervals, site
                 bounds.append(self.rows_written)
             lane = Lane(
@@ -176,30 +208,36 @@ class _GroupWriter:
         is_stub = self.dialect.is_stub(instructions, ((lane, self._names(used)) for lane, used in work.items()))
         self.layout.groups.append(Group(name, union_length(stretches), is_stub, *self.dialect.side_and_family(name)))
 
-    def _names(self, used_sites: NDArray[np.bool_]) -> Iterator[str]:
+    def _names(self, used_sites: NDArray[Any]) -> Iterator[str]:
         for name in set(self.sites.name[used_sites].tolist()):
             yield self.sites.names[name]
 
-    def _write_track(self, pieces: list[Piece]) -> tuple[Intervals, NDArray[np.int32]]:
+    def _index(self, pieces: list[Piece]) -> _Track:
         columns = self._read(pieces)
         order = _sorted_order(columns["start"], columns["end"], columns["site"], columns["operand"])
         if order is not None:
             for name in columns:  # one at a time, to hold a single spare copy
                 self.checkpoint()
-                columns[name] = columns[name][order]
+                columns[name] = columns[name].take(order)
         del order
-        self.store.append("operand", columns.pop("operand"))
-        intervals = Intervals.of(columns["start"], columns["end"])
-        for name, column in {**columns, "reach": intervals.reach_ps, "covered": intervals.covered_ps}.items():
+        return Intervals.of(columns["start"], columns["end"]), columns
+
+    def _write_track(
+        self, intervals: Intervals, columns: dict[str, NDArray[Any]]
+    ) -> tuple[Intervals, NDArray[np.int32]]:
+        site = columns["site"]
+        columns |= {"reach": intervals.reach_ps, "covered": intervals.covered_ps}
+        while columns:
             self.checkpoint()
-            self.store.append(name, column)
+            self.store.append(*columns.popitem())
         self.rows_written += len(intervals)
-        return intervals, columns["site"]
+        return intervals, site
 
     def _read(self, pieces: list[Piece]) -> dict[str, NDArray[Any]]:
         count = sum(piece.count for piece in pieces)
         columns: dict[str, NDArray[Any]] = {name: np.empty(count, np.int64) for name in ("start", "end", "operand")}
         columns["site"] = np.empty(count, np.int32)
+        start_us, end_us = columns["start"].view(np.float64), columns["end"].view(np.float64)  # for now
         at = 0
         for piece in pieces:
             self.checkpoint()
@@ -207,11 +245,14 @@ class _GroupWriter:
             if isinstance(rows, Extent):
                 rows = self.store.read(rows.file, rows.offset, rows.size).view(ROW)
             into = slice(at, at := at + len(rows))
-            start_us = rows["start_us"] - self.layout.origin_us
-            columns["start"][into] = _picoseconds(start_us, self.layout)
-            columns["end"][into] = _picoseconds(start_us + rows["duration_us"], self.layout)
+            start_us[into], end_us[into] = rows["start_us"], rows["duration_us"]
             columns["site"][into] = piece.site_of_shape.take(rows["shape"])
             np.add(rows["operand"], piece.operand_base, out=columns["operand"][into], dtype=np.int64)
+        for first in range(0, count, _ROWS_AT_ONCE):
+            part = slice(first, first + _ROWS_AT_ONCE)
+            offset_us = start_us[part] - self.layout.origin_us
+            columns["end"][part] = _picoseconds(offset_us + end_us[part], self.layout)
+            columns["start"][part] = _picoseconds(offset_us, self.layout)
         return columns
 
 

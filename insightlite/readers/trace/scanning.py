@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from insightlite.readers.trace.batches import Batch, batch_of, hashes_of
+from insightlite.readers.trace.batches import Batch, batch_of, hashes_of, offsets_in
 from insightlite.readers.trace.chunks import UNDECODABLE
 from insightlite.readers.trace.dialect import TraceInput
 from insightlite.readers.trace.shapes import Interner, Shapes
@@ -22,7 +22,16 @@ from insightlite.readers.trace.shapes import Interner, Shapes
 SCAN_BYTES = 2**21
 _MOST_FORM_BYTES = 32 * 2**20  # then the scanner starts afresh
 _ROW = np.dtype(
-    [("ts", "f8"), ("dur", "f8"), ("id", "u8"), ("start", "u4"), ("end", "u4"), ("form", "u4"), ("group", "u4")]
+    [
+        ("ts", "f8"),
+        ("dur", "f8"),
+        ("id", "u8"),
+        ("operand", "i8"),
+        ("start", "u4"),
+        ("end", "u4"),
+        ("form", "u4"),
+        ("group", "u4"),
+    ]
 )
 _UNKNOWN, _IRREGULAR = -1, -2  # in place of a form's shape
 
@@ -56,8 +65,7 @@ class Scanner:
         if not len(rows):
             return None, 0
         if (taken := self._learn(rows)) < len(rows):
-            used, rows = int(rows["start"][taken]), rows[:taken]
-            operands = operands[: _ends_in(operands)[taken - 1] + 1]
+            used, operands, rows = int(rows["start"][taken]), operands[: rows["operand"][taken]], rows[:taken]
         return (self._batch(trace, rows, operands, groups), used) if taken else (None, 0)
 
     def _learn(self, rows: Rows) -> int:
@@ -66,6 +74,8 @@ class Scanner:
             self._shape_of = np.append(self._shape_of, np.full(forms, _UNKNOWN))
             self._category_of = np.resize(self._category_of, len(self._shape_of))
         unknown = np.flatnonzero(self._shape_of[rows["form"]] == _UNKNOWN)
+        if not len(unknown) and rows["group"].max() < len(self._keys) == max(self._keys) + 1:
+            return len(rows)
         of_forms = unknown[np.unique(rows["form"][unknown], return_index=True)[1]]
         changes = np.flatnonzero(np.diff(rows["group"], prepend=2**32 - 1))
         numbers, firsts = np.unique(rows["group"][changes], return_index=True)
@@ -119,7 +129,7 @@ class Scanner:
             rows["dur"].copy(),
             rows["id"].copy(),
         )
-        batch = Batch(event, *columns, self._category_of[form], operands, [])
+        batch = Batch(event, *columns, self._category_of[form], operands, rows["operand"].copy(), [])
         if not len(irregular := np.flatnonzero(batch.shape == _IRREGULAR)):
             return batch
         decoded = batch_of(self._decodable(rows[irregular]), self.dialect, self._shapes, groups, trace.group)
@@ -129,8 +139,5 @@ class Scanner:
         for index, text in zip(irregular.tolist(), decoded.operands.split(b"\0"), strict=False):
             texts[index] = text
         flows = [(int(irregular[index]), key, phase) for index, key, phase in decoded.bound_flows]
-        return batch._replace(operands=b"\0".join(texts), bound_flows=flows)
-
-
-def _ends_in(operands: bytes) -> NDArray[np.intp]:
-    return np.flatnonzero(np.frombuffer(operands, np.uint8) == 0)
+        operands = b"\0".join(texts)
+        return batch._replace(operands=operands, operand=offsets_in(operands), bound_flows=flows)

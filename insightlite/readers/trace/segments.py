@@ -89,20 +89,18 @@ class Segment:
 class Collector:
     """The columns of one segment, a batch at a time."""
 
-    def __init__(self, segment: Segment, shapes: Shapes) -> None:
-        self._segment, self._shapes = segment, shapes
+    def __init__(self, segment: Segment, shapes: Shapes, store: Store) -> None:
+        self._segment, self._shapes, self._store = segment, shapes, store
         self.groups: Interner[Hashable] = Interner()
         self._batches: list[tuple[NDArray[Any], ...]] = []
-        self._operands: list[bytes] = []
         self._flows: list[NDArray[np.void]] = []
-        self._count = 0
 
     def add(self, batch: Batch) -> None:
         dialect, event, shape, group = self._segment.job.input.dialect, batch.event, batch.shape, batch.group
         phase, start, duration = self._shapes.phase[shape], batch.start, batch.duration
         if dialect.us_per_unit != 1:
             start, duration = start * dialect.us_per_unit, duration * dialect.us_per_unit
-        self._operands.append(batch.operands)
+        operand = batch.operand + self._store_operands(batch.operands)
         has = np.bincount(phase, minlength=UNDRAWN + 1)
 
         def indices_of(wanted: int) -> list[int]:
@@ -113,17 +111,17 @@ class Collector:
         if has[BEGIN] or has[END]:
             # Nearly every E follows its B at once.
             label, loose = self._shapes.label[shape], (phase == BEGIN) | (phase == END)
-            begin = np.flatnonzero((phase[:-1] == BEGIN) & (phase[1:] == END))
+            begin = np.flatnonzero((phase[:-1] == BEGIN) & (phase[1:] == END) & (start[:-1] <= start[1:]))
             begin = begin[np.all([column[begin] == column[begin + 1] for column in (label, group, batch.id)], axis=0)]
             duration[begin], keep[begin] = start[begin + 1] - start[begin], True
             loose[begin] = loose[begin + 1] = False
             for i in np.flatnonzero(loose).tolist():
-                self._add_loose(event(i), float(start[i]), int(group[i]), int(shape[i]), self._count + i)
+                self._add_loose(event(i), float(start[i]), int(group[i]), int(shape[i]), int(operand[i]))
         for i in indices_of(METADATA):
             if naming := dialect.naming(event(i)):
                 self._segment.names[naming[0]] = naming[1]
         if dialect.reads_flows and (has[FLOW] or batch.bound_flows):
-            self._add_flows(batch, start, np.flatnonzero(phase == FLOW))
+            self._add_flows(batch._replace(operand=operand), start, np.flatnonzero(phase == FLOW))
         self._segment.undrawn.update(self._shapes.known[shape[i]].phase for i in indices_of(UNDRAWN))
         for i in indices_of(COUNTER):
             for name, unit, value in dialect.samples(event(i)) if is_sound(dialect, start[i], 0) else ():
@@ -132,8 +130,7 @@ class Collector:
                     self._segment.samples.setdefault(series, []).append((float(start[i]), value))
         if max(len(self._shapes.tracks) // len(EventClass), len(self.groups)) > 4 * MAX_LANES:
             raise too_many_lanes(self._segment.job.input)
-        self._batches.append((start, duration, shape, group, keep))
-        self._count += len(shape)
+        self._batches.append(tuple(column[keep] for column in (start, duration, shape, group, operand)))
 
     def _add_flows(self, batch: Batch, start_us: NDArray[np.float64], own: NDArray[np.intp]) -> None:
         """`own` are the flows' own events. Others may carry one."""
@@ -148,36 +145,32 @@ class Collector:
             phases[which], [FLOW_PHASES.index(phase) for _index, _key, phase in batch.bound_flows]
         )
         ends["time_us"], ends["group"], ends["shape"] = start_us[index], batch.group[index], batch.shape[index]
-        ends["operand"] = np.append(np.full(len(own), UNBOUND), self._count + carriers)
+        ends["operand"] = np.append(np.full(len(own), UNBOUND), batch.operand[carriers])
         order = np.argsort(index, kind="stable")
         self._flows.append(ends[order[is_sound(self._segment.job.input.dialect, start_us[index[order]], 0)]])
 
-    def _add_loose(self, event: Any, time_us: float, group: int, shape_id: int, index: int) -> None:
+    def _add_loose(self, event: Any, time_us: float, group: int, shape_id: int, operand: int) -> None:
+        """They are paired when all segments are in, so that the result does not depend on where those were cut."""
         job, shape = self._segment.job, self._shapes.known[shape_id]
         own_key = job.input_index, job.input.dialect.pair_key(event, shape)
         keys = (self.groups.in_order[group], own_key), own_key if job.input.dialect.may_change_group(event) else None
         if math.isfinite(time_us):
-            self._segment.loose.append(Half(*keys, shape.name, shape.phase == "B", time_us, group, shape_id, index))
+            self._segment.loose.append(Half(*keys, shape.name, shape.phase == "B", time_us, group, shape_id, operand))
         else:
             self._segment.malformed += 1
 
-    def finish(self, store: Store) -> None:
+    def finish(self) -> None:
         if not self._batches:
             return
-        segment = self._segment
-        start, duration, shape, group, keep = (np.concatenate(column) for column in zip(*self._batches, strict=True))
-        operand = self._store_operands(store)
-        # They are paired when all segments are in, so that the result does not depend on where those were cut.
-        segment.loose = [half._replace(operand=int(operand[half.operand])) for half in segment.loose]
+        segment, store = self._segment, self._store
+        start, duration, shape, group, operand = (np.concatenate(column) for column in zip(*self._batches, strict=True))
         if self._flows:
-            flows = np.concatenate(self._flows)
-            flows["operand"] = np.where(flows["operand"] == UNBOUND, UNBOUND, operand[flows["operand"]])
-            file = spool_name(segment.parser)
+            flows, file = np.concatenate(self._flows), spool_name(segment.parser)
             segment.flows = Extent(file, store.append(file, flows), flows.nbytes)
         segment.group_keys = self.groups.in_order
 
-        kept = np.flatnonzero(keep & is_sound(segment.job.input.dialect, start, duration))
-        segment.malformed += int(np.count_nonzero(keep)) - len(kept)
+        kept = np.flatnonzero(is_sound(segment.job.input.dialect, start, duration))
+        segment.malformed += len(start) - len(kept)
         tracks, is_at_zero = self._shapes.tracks.in_order, start[kept] == -segment.job.input.dialect.origin_us
         if np.count_nonzero(is_at_zero) <= MAX_STRAYS:
             for i in kept[is_at_zero].tolist():
@@ -204,12 +197,13 @@ class Collector:
             extent = Extent(file, offset + first * ROW.itemsize, (last - first) * ROW.itemsize)
             segment.runs.append(RowRun(segment.group_keys[group_id], *tracks[track], extent))
 
-    def _store_operands(self, store: Store) -> NDArray[np.intp]:
-        """Returns each event's offset."""
-        text = np.frombuffer(b"".join(self._operands), np.uint8)
+    def _store_operands(self, operands: bytes) -> int:
+        """Returns where they begin among the segment's."""
         file = f"operands-{self._segment.parser}"
-        self._segment.operands = Extent(file, store.append(file, text), len(text))
-        return np.append(0, np.flatnonzero(text == 0)[:-1] + 1)
+        offset = self._store.append(file, np.frombuffer(operands, np.uint8))
+        so_far = self._segment.operands or Extent(file, offset, 0)
+        self._segment.operands = Extent(file, so_far.offset, so_far.size + len(operands))
+        return so_far.size
 
 
 def is_sound(dialect: Dialect, start_us: Any, duration_us: Any) -> Any:
@@ -235,7 +229,7 @@ class SegmentParser:
         segment = Segment(job, self._name)
         known = len(self._shapes.known)
         stream = EventStream(job.input.source, job.start, job.input.dialect.decoded_as())
-        collector = Collector(segment, self._shapes)
+        collector = Collector(segment, self._shapes, self._store)
         try:
             for batch in self._batches(segment, stream, collector.groups):
                 with np.errstate(all="ignore"):  # absurd times are counted later
@@ -244,7 +238,7 @@ class SegmentParser:
         except InputError as error:
             segment.error = str(error)
         else:
-            collector.finish(self._store)
+            collector.finish()
         segment.new_shapes = self._shapes.known[known:]
         segment.end, segment.is_closed = stream.position, stream.is_closed
         segment.malformed += stream.malformed

@@ -2,6 +2,7 @@
 
 import contextlib
 import mmap
+import threading
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol
 
@@ -53,6 +54,7 @@ class FolderStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._writing: dict[str, BinaryIO] = {}
+        self._reading: dict[tuple[str, int], BinaryIO] = {}  # by name and thread
 
     def append(self, name: str, data: NDArray[Any]) -> int:
         if name not in self._writing:
@@ -65,10 +67,11 @@ class FolderStore:
 
     def read(self, name: str, offset: int, size: int) -> Bytes:
         data = np.empty(size, np.uint8)
-        with (self.folder / name).open("rb") as file:
-            file.seek(offset)
-            if file.readinto(data.data) != size:
-                raise OSError(f"{name} is too short")
+        if (key := (name, threading.get_ident())) not in self._reading:
+            self._reading[key] = (self.folder / name).open("rb")
+        self._reading[key].seek(offset)
+        if self._reading[key].readinto(data.data) != size:  # type: ignore[attr-defined]
+            raise OSError(f"{name} is too short")
         return data
 
     def map(self, name: str) -> Bytes:
@@ -79,11 +82,15 @@ class FolderStore:
 
     def discard(self, name: str) -> None:
         with contextlib.suppress(OSError):
+            for key in [key for key in self._reading if key[0] == name]:
+                self._reading.pop(key).close()
             if name in self._writing:
                 self._writing.pop(name).close()
             (self.folder / name).unlink()
 
     def close(self) -> None:
+        while self._reading:
+            self._reading.popitem()[1].close()
         while self._writing:
             with contextlib.suppress(OSError):  # every append was flushed, or has already failed
                 self._writing.popitem()[1].close()

@@ -13,20 +13,31 @@
 #define HAS_NEON
 #endif
 
-enum { MAX_DATA = 1 << 24, MAX_DEPTH = 32, MAX_PROBES = 200, MAX_DIGITS = 19, MAX_DECIMALS = 26, HASH_STEP = 16 };
+enum { MAX_DATA = 1 << 24, MAX_DEPTH = 32, MAX_PROBES = 200, MAX_DIGITS = 19, MAX_DECIMALS = 26 };
+enum { HASH_STEP = 16, MAX_HOLES = 6 };
 enum { TS = 1, DUR = 2, ID = 4, PID = 8, TID = 16, ARGS = 32, DETAIL = 64 };
 
 /* Each function that reads takes where to begin and where the data ends. It returns where it stopped, or NULL. */
 typedef const unsigned char *At;
 
+/* Where a value was cut out of a form. */
+typedef struct {
+    uint32_t at;
+    int role;
+} Hole;
+
 typedef struct {
     uint64_t hash;
     size_t offset;
-    uint32_t size, number; /* 0 is a free slot */
-} Slot;
+    uint32_t size;
+    uint32_t next; /* these three: of a form. This one followed it last */
+    int hole_count;
+    Hole holes[MAX_HOLES];
+} Text;
 
 typedef struct {
-    Slot *slots;
+    uint32_t *slots; /* a text's number plus 1, or 0 */
+    Text *list;
     unsigned char *texts;
     size_t capacity, count, text_bytes, text_room;
 } Numbering;
@@ -38,10 +49,8 @@ struct Scanner {
     Numbering forms, groups;
     Batch batch;
     size_t row_room, byte_room;
-    unsigned char *form; /* these four: of the event being read */
-    size_t form_size;
-    At uncopied;
-    int seen;
+    unsigned char *form; /* of the event being read */
+    uint32_t last_form, last_group;
 };
 
 /* Text */
@@ -134,8 +143,22 @@ typedef struct {
     bool is_negative, is_too_long, is_whole;
 } Decimal;
 
+/* All at once: pairs, then fours, then the eight. Compilers make one load of the bytes. */
+static inline bool are_eight_digits(At at, uint32_t *value) {
+    uint64_t word = (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+                    (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+    word ^= 0x3030303030303030u;
+    if ((word | (word + 0x7676767676767676u)) & 0x8080808080808080u) return false;
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFu;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFu;
+    *value = (uint32_t)(word * 10000 + (word >> 32));
+    return true;
+}
+
 static inline At past_digits(At at, At end, Decimal *number) {
     uint64_t digits = number->digits;
+    for (uint32_t eight; end - at >= 8 && digits < 10000000000u && are_eight_digits(at, &eight); at += 8)
+        digits = digits * 100000000u + eight;
     for (; at < end && is_digit(*at); at++) {
         number->is_too_long |= digits >= 1000000000000000000u;
         digits = digits * 10 + (uint64_t)(*at - '0');
@@ -144,7 +167,7 @@ static inline At past_digits(At at, At end, Decimal *number) {
     return at;
 }
 
-static At past_number(At at, At end, Decimal *number) {
+static inline At past_number(At at, At end, Decimal *number) {
     *number = (Decimal){.is_negative = peek(at, end) == '-'};
     At first = at + number->is_negative;
     at = past_digits(first, end, number);
@@ -197,10 +220,13 @@ static double nearest_double(uint64_t digits, int decimals) {
         rest %= divisor;
         shifted += room;
     }
-    return ldexp((double)(quotient | (rest != 0)), -shifted - decimals);
+    uint64_t bits = (uint64_t)(1023 - shifted - decimals) << 52;
+    double power_of_two;
+    memcpy(&power_of_two, &bits, sizeof bits);
+    return (double)(quotient | (rest != 0)) * power_of_two;
 }
 
-static bool to_double(Decimal number, int64_t origin, double *value) {
+static inline bool to_double(Decimal number, int64_t origin, double *value) {
     if (number.is_too_long || number.decimals > MAX_DECIMALS) return false;
     for (; number.decimals < 0; number.decimals++, number.digits *= 10)
         if (number.digits > UINT64_MAX / 10) return false;
@@ -252,6 +278,8 @@ static At past_name(At at, At end) {
     return after && number.is_whole && after - at < MAX_DIGITS && (number.digits || !number.is_negative) ? after : NULL;
 }
 
+static const uint64_t HASH_OF_NONE = 0x669B18C6D2D9C95Bu;
+
 static uint64_t fnv1a(At at, At end) {
     uint64_t hash = 0xCBF29CE484222325u;
     while (at < end) hash = (hash ^ *at++) * 0x100000001B3u;
@@ -282,16 +310,23 @@ static bool make_room(Numbering *known, size_t size) {
     }
     if (2 * known->count < known->capacity) return true;
     size_t capacity = known->capacity ? 2 * known->capacity : 64;
-    Slot *slots = calloc(capacity, sizeof(Slot));
+    Text *list = realloc(known->list, capacity / 2 * sizeof(Text));
+    if (list) known->list = list;
+    uint32_t *slots = list ? calloc(capacity, sizeof(uint32_t)) : NULL;
     if (!slots) return false;
-    for (size_t old = 0; old < known->capacity; old++) {
-        size_t at = known->slots[old].hash & (capacity - 1);
-        while (known->slots[old].number && slots[at].number) at = (at + 1) & (capacity - 1);
-        if (known->slots[old].number) slots[at] = known->slots[old];
+    for (uint32_t number = 0; number < known->count; number++) {
+        size_t at = list[number].hash & (capacity - 1);
+        while (slots[at]) at = (at + 1) & (capacity - 1);
+        slots[at] = number + 1;
     }
     free(known->slots);
     known->slots = slots, known->capacity = capacity;
     return true;
+}
+
+static inline bool is_text(const Numbering *known, uint32_t number, At text, size_t size) {
+    if (number >= known->count || known->list[number].size != size) return false;
+    return !size || !memcmp(known->texts + known->list[number].offset, text, size);
 }
 
 /* From 0, in the order of first sight. */
@@ -299,16 +334,15 @@ static bool number_of(Numbering *known, unsigned char *text, size_t size, uint64
     if (!make_room(known, size)) return false;
     uint64_t hash = hash_of(text, size, seed);
     for (size_t probe = 0; probe < MAX_PROBES; probe++) {
-        Slot *slot = &known->slots[(hash + probe) & (known->capacity - 1)];
-        if (!slot->number) {
-            *slot = (Slot){hash, known->text_bytes, (uint32_t)size, (uint32_t)++known->count};
+        uint32_t *slot = &known->slots[(hash + probe) & (known->capacity - 1)];
+        if (!*slot) {
+            known->list[known->count] = (Text){.hash = hash, .offset = known->text_bytes, .size = (uint32_t)size};
             memcpy(known->texts + known->text_bytes, text, size);
             known->text_bytes += size;
-        } else if (slot->hash != hash || slot->size != size || memcmp(known->texts + slot->offset, text, size)) {
-            continue;
+            *slot = (uint32_t)++known->count;
         }
-        *number = slot->number - 1;
-        return true;
+        *number = *slot - 1;
+        if (known->list[*number].hash == hash && is_text(known, *number, text, size)) return true;
     }
     return false;
 }
@@ -320,21 +354,55 @@ typedef struct {
     At operand, operand_end, pid, pid_end;
 } Event;
 
-/* A NUL marks the place, so that no event without that value has the same form. */
-static At cut_out(Scanner *scanner, At from, At to) {
-    if (!to) return NULL;
-    size_t size = (size_t)(from - scanner->uncopied);
-    memcpy(scanner->form + scanner->form_size, scanner->uncopied, size);
-    scanner->form[scanner->form_size + size] = 0;
-    scanner->form_size += size + 1;
-    return scanner->uncopied = to;
+/* The form of an event, as it is put together. */
+typedef struct {
+    Text text;
+    At uncopied;
+    int roles_seen;
+} Draft;
+
+static inline At past_time(At at, At end, int64_t origin, double *value) {
+    Decimal number;
+    return (at = past_number(at, end, &number)) && to_double(number, origin, value) ? at : NULL;
 }
 
-static At past_time(Scanner *scanner, At at, At end, int64_t origin, double *value) {
-    bool is_quoted = peek(at, end) == '"';
-    Decimal number;
-    At after = cut_out(scanner, at + is_quoted, past_number(at + is_quoted, end, &number));
-    if (!after || !to_double(number, origin, value) || (is_quoted && peek(after, end) != '"')) return NULL;
+/* Reads the value that fills a hole. */
+static inline At past_hole(const Scanner *scanner, Event *event, int role, At at, At end) {
+    bool is_string = peek(at, end) == '"';
+    At after;
+    switch (role) {
+    case TS:
+        return past_time(at, end, scanner->origin, &event->row.ts);
+    case DUR:
+        return past_time(at, end, 0, &event->row.dur);
+    case ID:
+        if ((after = past_name(at, end))) event->row.id = fnv1a(at + is_string, after - is_string);
+        return after;
+    case PID:
+        return event->pid_end = past_name(event->pid = at, end);
+    case TID:
+        return past_name(at, end);
+    case ARGS:
+        return event->operand_end = past_value(event->operand = at, end, 0);
+    default:
+        return event->operand_end = is_string ? past_string(event->operand = at, end) : NULL;
+    }
+}
+
+static void copy_until(Scanner *scanner, Draft *draft, At until) {
+    memcpy(scanner->form + draft->text.size, draft->uncopied, (size_t)(until - draft->uncopied));
+    draft->text.size += (uint32_t)(until - draft->uncopied);
+}
+
+/* The quotes around a time stay in the form. A NUL marks the place, so no event without that value has this form. */
+static At cut_out(Scanner *scanner, Event *event, Draft *draft, int role, At at, At end) {
+    bool is_quoted = (role == TS || role == DUR) && peek(at, end) == '"';
+    At after = past_hole(scanner, event, role, at + is_quoted, end);
+    if (!after || (is_quoted && peek(after, end) != '"')) return NULL;
+    copy_until(scanner, draft, at + is_quoted);
+    draft->text.holes[draft->text.hole_count++] = (Hole){draft->text.size, role};
+    scanner->form[draft->text.size++] = 0;
+    draft->uncopied = after;
     return after + is_quoted;
 }
 
@@ -348,45 +416,58 @@ static inline int role_of(At key, size_t size, int options, bool is_in_args) {
     return !memcmp(key, "dur", 3) ? DUR : 0;
 }
 
-static At past_object(Scanner *scanner, Event *event, At at, At end, bool is_in_args);
-
-static inline At past_member(Scanner *scanner, Event *event, int role, At at, At end) {
-    bool is_string = peek(at, end) == '"';
-    At after;
-    switch (role) {
-    case TS:
-        return past_time(scanner, at, end, scanner->origin, &event->row.ts);
-    case DUR:
-        return past_time(scanner, at, end, 0, &event->row.dur);
-    case ID:
-        if ((after = past_name(at, end))) event->row.id = fnv1a(at + is_string, after - is_string);
-        return cut_out(scanner, at, after);
-    case PID:
-        return event->pid_end = cut_out(scanner, event->pid = at, past_name(at, end));
-    case TID:
-        return cut_out(scanner, at, past_name(at, end));
-    case ARGS:
-        if (!(scanner->options & ARGS_IS_OPERAND)) return past_object(scanner, event, at, end, true);
-        return event->operand_end = cut_out(scanner, event->operand = at, past_value(at, end, 0));
-    case DETAIL:
-        return event->operand_end = cut_out(scanner, event->operand = at, is_string ? past_string(at, end) : NULL);
-    default:
-        return is_string ? past_unchecked_string(at, end) : past_value(at, end, 0);
-    }
-}
-
-static At past_object(Scanner *scanner, Event *event, At at, At end, bool is_in_args) {
+/* Each role comes once at most, and `args` and `detail` make one hole between them, so MAX_HOLES is enough. */
+static At past_object(Scanner *scanner, Event *event, Draft *draft, At at, At end, bool is_in_args) {
     if (peek(at, end) != '{') return NULL;
     if (peek(at = past_blanks(at + 1, end), end) == '}') return at + 1;
     for (;; at = past_blanks(at + 1, end)) {
         At key = at;
         if (peek(key, end) != '"' || !(at = past_plain_string(key, end))) return NULL;
         int role = role_of(key + 1, (size_t)(at - key) - 2, scanner->options, is_in_args);
-        if (scanner->seen & role || peek(at = past_blanks(at, end), end) != ':') return NULL;
-        scanner->seen |= role;
-        if (!(at = past_member(scanner, event, role, past_blanks(at + 1, end), end))) return NULL;
+        if (draft->roles_seen & role || peek(at = past_blanks(at, end), end) != ':') return NULL;
+        draft->roles_seen |= role;
+        at = past_blanks(at + 1, end);
+        if (role == ARGS && !(scanner->options & ARGS_IS_OPERAND)) at = past_object(scanner, event, draft, at, end, true);
+        else if (role) at = cut_out(scanner, event, draft, role, at, end);
+        else at = peek(at, end) == '"' ? past_unchecked_string(at, end) : past_value(at, end, 0);
+        if (!at) return NULL;
         if (peek(at = past_blanks(at, end), end) != ',') return peek(at, end) == '}' ? at + 1 : NULL;
     }
+}
+
+static At past_any_form(Scanner *scanner, Event *event, At start, At end) {
+    Draft draft = {.uncopied = start};
+    At after = past_object(scanner, event, &draft, start, end, false);
+    if (!after) return NULL;
+    copy_until(scanner, &draft, after);
+    size_t known = scanner->forms.count;
+    if (!number_of(&scanner->forms, scanner->form, draft.text.size, scanner->seed, &event->row.form)) return NULL;
+    if (event->row.form == known) {
+        scanner->forms.list[known].hole_count = draft.text.hole_count;
+        memcpy(scanner->forms.list[known].holes, draft.text.holes, sizeof draft.text.holes);
+    }
+    return after;
+}
+
+/* Programs loop, so most events have the form that came next last time. Then comparing bytes is all that it takes. */
+static inline At past_expected_form(const Scanner *scanner, Event *event, At at, At end) {
+    if (!scanner->forms.count) return NULL;
+    const Text *form = &scanner->forms.list[event->row.form = scanner->forms.list[scanner->last_form].next];
+    At text = scanner->forms.texts + form->offset;
+    for (uint32_t hole = 0, from = 0;; from = form->holes[hole++].at + 1) {
+        bool is_last = hole == (uint32_t)form->hole_count;
+        size_t size = (is_last ? form->size : form->holes[hole].at) - from;
+        if ((size_t)(end - at) < size || memcmp(at, text + from, size)) return NULL;
+        if (is_last) return at + size;
+        if (!(at = past_hole(scanner, event, form->holes[hole].role, at + size, end))) return NULL;
+    }
+}
+
+static inline bool number_group(Scanner *scanner, Event *event) {
+    size_t size = event->pid ? (size_t)(event->pid_end - event->pid) : 0;
+    if (is_text(&scanner->groups, event->row.group = scanner->last_group, event->pid, size)) return true;
+    if (size) memcpy(scanner->form, event->pid, size);
+    return number_of(&scanner->groups, scanner->form, size, scanner->seed, &event->row.group);
 }
 
 /* On one line: a break, and the blanks after it, can only lie between values. */
@@ -406,17 +487,15 @@ static void add_operand(Batch *batch, At at, At end, bool may_break) {
 }
 
 static At past_event(Scanner *scanner, At data, At start, At end) {
-    static const unsigned char no_id[] = "None";
-    Event event = {.row = {.ts = NAN, .dur = NAN, .id = fnv1a(no_id, no_id + 4)}};
-    scanner->uncopied = start, scanner->form_size = 0, scanner->seen = 0;
-    At after = past_object(scanner, &event, start, end, false), comma;
-    if (!after || peek(comma = past_blanks(after, end), end) != ',') return NULL;
-    cut_out(scanner, after, after);
-    if (!number_of(&scanner->forms, scanner->form, scanner->form_size, scanner->seed, &event.row.form)) return NULL;
-    size_t pid_size = event.pid ? (size_t)(event.pid_end - event.pid) : 0;
-    if (pid_size) memcpy(scanner->form, event.pid, pid_size);
-    if (!number_of(&scanner->groups, scanner->form, pid_size, scanner->seed, &event.row.group)) return NULL;
+    const Event blank = {.row = {.ts = NAN, .dur = NAN, .id = HASH_OF_NONE}};
+    Event event = blank;
+    At after = past_expected_form(scanner, &event, start, end), comma;
+    if (!after) event = blank, after = past_any_form(scanner, &event, start, end);
+    if (!after || peek(comma = past_blanks(after, end), end) != ',' || !number_group(scanner, &event)) return NULL;
+    scanner->forms.list[scanner->last_form].next = event.row.form;
+    scanner->last_form = event.row.form, scanner->last_group = event.row.group;
     event.row.start = (uint32_t)(start - data), event.row.end = (uint32_t)(after - data);
+    event.row.operand = scanner->batch.operand_bytes;
     scanner->batch.rows[scanner->batch.count++] = event.row;
     add_operand(&scanner->batch, event.operand, event.operand_end, scanner->options & ARGS_IS_OPERAND);
     return past_blanks(comma + 1, end);
@@ -455,6 +534,7 @@ Scanner *scanner_new(int options, int64_t origin, uint64_t seed) {
 }
 
 void scanner_free(Scanner *scanner) {
-    free(scanner->forms.slots), free(scanner->forms.texts), free(scanner->groups.slots), free(scanner->groups.texts);
+    free(scanner->forms.slots), free(scanner->forms.list), free(scanner->forms.texts);
+    free(scanner->groups.slots), free(scanner->groups.list), free(scanner->groups.texts);
     free(scanner->batch.rows), free(scanner->batch.operands), free(scanner->form), free(scanner);
 }

@@ -16,6 +16,7 @@ enum {
 typedef struct {
     double ts, dur;      /* NaN if missing */
     uint64_t id;         /* FNV-1a of its text, or of "None" */
+    uint64_t operand;    /* its offset in the batch */
     uint32_t start, end; /* of the event in the data */
     uint32_t form, group;
 } Row;
