@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def _entry_function(profile: Profile, attribution: Attribution, entry: str) -> s
         return str(declared.pop())
     outermost = (
         next((frame.line for frame in reversed(stack) if normal_path(frame.file) == entry), 0)
-        for stack in attribution.timeline.sites.stacks[:1000]
+        for stack in islice(attribution.timeline.sites.stacks, 1000)
     )
     line = next((line for line, _count in Counter(outermost).most_common() if line), 0)
     name = function_at(entry, text, line) if line and text else None

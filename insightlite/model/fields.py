@@ -29,7 +29,7 @@ class Unit(Enum):
 class Field:
     name: str
     unit: Unit
-    values: NDArray[Any]  # strings for Unit.TEXT, else Values
+    values: Any  # Values, or for Unit.TEXT a sequence of strings
     meaning: str = ""
 
 

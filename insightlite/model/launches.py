@@ -1,6 +1,6 @@
 """A table of kernel launches, as columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Labels(NamedTuple):
     """A text for each launch. An empty one is not known."""
 
     texts: list[str]
-    of_launch: NDArray[np.intp]
+    of_launch: NDArray[np.signedinteger]
 
     @staticmethod
     def of(each: Iterable[str]) -> "Labels | None":
@@ -47,11 +47,35 @@ class Labels(NamedTuple):
         of_launch = np.fromiter((numbers.setdefault(text, len(numbers)) for text in each), np.intp)
         return Labels(list(numbers), of_launch) if any(numbers) else None
 
+    def mapped(self, function: Callable[[str], str]) -> "Labels":
+        """With sorted texts, each of which some launch has."""
+        used = np.flatnonzero(np.bincount(self.of_launch, minlength=len(self.texts)))
+        texts, number = np.unique(np.array([function(self.texts[i]) for i in used], object), return_inverse=True)
+        renumbered = np.zeros(len(self.texts), np.int32)
+        renumbered[used] = number
+        return Labels(texts.tolist(), renumbered[self.of_launch])
+
+    def where(self, holds: Callable[[str], bool]) -> NDArray[np.bool_]:
+        return np.array([holds(text) for text in self.texts], np.bool_).take(self.of_launch)
+
+    def if_known(self) -> "Labels | None":
+        return self if any(self.texts) else None
+
     def at(self, launch: int) -> str:
         return self.texts[int(self.of_launch[launch])]
 
     def each(self) -> list[str]:
         return [self.texts[index] for index in self.of_launch.tolist()]
+
+
+def combinations(*labels: Labels) -> tuple[list[tuple[str, ...]], NDArray[np.int32]]:
+    """Those of texts that launches have, and which each launch has."""
+    which = np.zeros(len(labels[0].of_launch), np.int64)
+    for each in labels:
+        _keys, first, which = np.unique(
+            which * len(each.texts) + each.of_launch, return_index=True, return_inverse=True
+        )
+    return [tuple(each.at(launch) for each in labels) for launch in first.tolist()], which.astype(np.int32)
 
 
 class Summaries(NamedTuple):

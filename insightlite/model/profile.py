@@ -120,9 +120,9 @@ class Profile:
 
     def source_files(self) -> set[str]:
         """The recorded paths in its stacks and its line table."""
-        stacks = self.timeline.sites.stacks if self.timeline else []
+        frames = self.timeline.sites.stacks.frames if self.timeline else []
         lines = self.code.line_table.lines if self.code.line_table else []
-        return {frame.file for frames in (*stacks, lines) for frame in frames}
+        return {frame.file for frame in (*frames, *lines)}
 
     def with_clock(self, mhz: float) -> "Profile":
         return replace(self.retimed(mhz) if self.retimed else self, clock=Clock(mhz, ClockSource.USER))

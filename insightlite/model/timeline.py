@@ -12,8 +12,9 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from insightlite.model.code import Frame, Stack
+from insightlite.model.code import Stack
 from insightlite.model.intervals import Intervals, Times
+from insightlite.model.stacks import Stacks
 
 PS_PER_US = 1_000_000
 NO_ADDRESS = -1
@@ -100,19 +101,13 @@ class Sites:
     """What the executions of one instruction share. Events refer to a site by its index."""
 
     names: list[str]
-    stack_texts: list[str]  # `path:line` frames, one a line, innermost first
+    stacks: Stacks
     name: NDArray[np.int32]
     stack: NDArray[np.int32]
     address: NDArray[np.int64]
 
     def __len__(self) -> int:
         return len(self.name)
-
-    @cached_property
-    def stacks(self) -> list[Stack]:
-        texts = [[part for part in text.split("\n") if part.strip()] for text in self.stack_texts]
-        frames = {part: Frame.parse(part) for part in {part for parts in texts for part in parts}}
-        return [tuple(frames[part] for part in parts) for parts in texts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -305,7 +300,7 @@ class Timeline:
 
     @property
     def has_stacks(self) -> bool:
-        return any(self.sites.stack_texts)
+        return bool(self.sites.stacks.frames)
 
     @property
     def axis_origin_us(self) -> int:

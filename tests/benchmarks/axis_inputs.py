@@ -53,7 +53,8 @@ def op_summary(folder, rows):
         pipes = ",".join(f"{duration * (share := pick.random()):.3f},{share:.3f}" for _pipe in _PIPES)
         return (
             f"0,4294967295,{number % 65536},{2 + number % 2},aclnn{kind}_{kind}AiCore_{kind},{kind},dynamic,MIX_AIC,"
-            f'{1_760_000_000_000_000 + 45 * number}.{number % 1000:03}\t,{duration:.3f},1.25,20,40,NO,"""8,{size};{size}""",'
+            f"{1_760_000_000_000_000 + 45 * number}.{number % 1000:03}\t,{duration:.3f},1.25,20,40,NO,"
+            f'"""8,{size};{size}""",'
             f'FLOAT16;FLOAT16,ND;ND,"""8,{size}""",FLOAT16,ND,N/A,{duration * 0.9:.3f},{duration * 33000:.0f},{pipes}\n'
         )
 

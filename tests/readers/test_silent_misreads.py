@@ -77,7 +77,7 @@ def test_an_event_at_time_0_that_may_be_a_stray(summary):
 
 def test_json_in_gbk(tmp_path):
     spelt = TRACE.decode().replace("k.cpp", "/张三/k.cpp").encode("gbk")
-    assert "/张三/k.cpp" in "".join(read(write(tmp_path / "trace.json", spelt)).timeline.sites.stack_texts)
+    assert "/张三/k.cpp" in str(read(write(tmp_path / "trace.json", spelt)).timeline.sites.stacks.frames)
 
 
 def test_start_times_that_a_spreadsheet_rounded(summary):

@@ -120,7 +120,7 @@ def grouped_in(launches: Launches, by: By, timeline: Timeline | None, selection:
 
 def _keys_of(launches: Launches, by: By) -> Indices:
     if by is By.SHAPE and launches.shapes:
-        return launches.kernel * len(launches.shapes.texts) + launches.shapes.of_launch
+        return launches.kernel.astype(np.intp) * len(launches.shapes.texts) + launches.shapes.of_launch
     if by is By.TYPE:
         return _types_or_names(launches).of_launch
     return np.arange(len(launches)) if by is By.LAUNCH else launches.kernel

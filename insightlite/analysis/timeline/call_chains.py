@@ -30,7 +30,7 @@ def callers_of(figures: SelectionFigures, line: Frame) -> list[Caller]:
     attribution, tally = figures.attribution, figures.tally
     sites = attribution.timeline.sites
     count, time_ps, wait_ps = (
-        np.bincount(sites.stack[tally.site], column, len(sites.stack_texts))
+        np.bincount(sites.stack[tally.site], column, len(sites.stacks))
         for column in (tally.instructions, tally.time_ps, tally.wait_ps)
     )
     stacks = attribution.member_stack[attribution.member_frame == attribution.frame_ids.get(line)]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -38,9 +39,7 @@ def call_tree(figures: SelectionFigures, shows_library: bool) -> Call:
     names, pipe_of_lane = np.unique([lane.name for lane in attribution.timeline.lanes], return_inverse=True)
     pipes, places = names.tolist(), sites.stack[tally.site].astype(int) * lines + tally.line - NO_LINE
     totals = tally.by(places * len(pipes) + pipe_of_lane[tally.lane])
-    callers = (
-        {stack[at]: stack[at:] for stack in sites.stacks for at in range(len(stack))} if attribution.infers else {}
-    )
+    callers_of = cache(sites.stacks.above)
     root = Call(None)
     columns = (
         *np.divmod(totals.key, len(pipes)),
@@ -52,7 +51,7 @@ def call_tree(figures: SelectionFigures, shows_library: bool) -> Call:
     for key, pipe, time_ps, wait_ps, count, critical_ps in zip(*(column.tolist() for column in columns), strict=True):
         stack, line = sites.stacks[key // lines], key % lines + NO_LINE
         if line != NO_LINE and attribution.frames[line] not in stack:  # a real call hangs under its inferred line
-            stack += callers[attribution.frames[line]]
+            stack += callers_of(line)
         frames: list[Frame | None] = [
             f for f in reversed(stack) if shows_library or attribution.is_user[attribution.frame_ids[f]]
         ]

@@ -73,7 +73,7 @@ def line_costs(
     stack = timeline.sites.stack[tally.site]
 
     def inclusive(values: np.typing.NDArray[np.int64]) -> np.typing.NDArray[np.float64]:
-        by_stack = np.bincount(stack, values, len(timeline.sites.stack_texts))
+        by_stack = np.bincount(stack, values, len(timeline.sites.stacks))
         return np.bincount(attribution.member_frame, by_stack[attribution.member_stack], len(frames)).astype(float)
 
     has_line = tally.line != NO_LINE

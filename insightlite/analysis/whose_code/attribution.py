@@ -1,7 +1,5 @@
 """Which of the user's own lines an instruction belongs to."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,9 +8,10 @@ from insightlite.analysis.whose_code.layouts import is_generated
 from insightlite.analysis.whose_code.ownership import Ownership
 from insightlite.model.code import Frame, normal_path
 from insightlite.model.intervals import Times
+from insightlite.model.stacks import NO_FRAME
 from insightlite.model.timeline import EventClass, Role, Timeline, Track
 
-NO_LINE = -1
+NO_LINE = NO_FRAME
 
 _TO_INFER = -2
 
@@ -24,26 +23,22 @@ class Attribution:
         self.timeline, self.choices = timeline, choices
         stacks = timeline.sites.stacks
         self.ownership = Ownership(stacks, choices)
-        self.frames: list[Frame] = sorted({frame for stack in stacks for frame in stack})
+        self.frames: list[Frame] = stacks.frames
         self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
         user_lines = {frame for frame in self.frames if frame.line and self.ownership.is_user(frame.file)}
         self.user_files = {frame.file for frame in user_lines}
         self.is_user = np.array([frame in user_lines for frame in self.frames], np.bool_)
         generated = {file for file in {frame.file for frame in self.frames} if is_generated(normal_path(file))}
 
-        self.has_calls = any(len(stack) > 1 for stack in stacks)
-        members = [(index, self.frame_ids[frame]) for index, stack in enumerate(stacks) for frame in set(stack)]
+        self.has_calls = bool((stacks.depths > 1).any())
         # Stack member_stack[i] has frame member_frame[i].
-        self.member_stack, self.member_frame = np.array(members, np.intp).reshape(-1, 2).T
+        self.member_stack, self.member_frame = stacks.members
 
-        def line_of(stack: Sequence[Frame]) -> int:
-            for frame in stack:
-                if frame in user_lines:
-                    return self.frame_ids[frame]
-            # A real call starts a new stack, which is wholly toolchain. Start-up code has a generated frame.
-            return _TO_INFER if stack and not any(frame.file in generated for frame in stack) else NO_LINE
-
-        self._site_line = np.array([line_of(stack) for stack in stacks], np.int32)[timeline.sites.stack]
+        line = stacks.innermost(self.is_user)
+        # A real call starts a new stack, which is wholly toolchain. Start-up code has a generated frame.
+        is_start_up = stacks.innermost([frame.file in generated for frame in self.frames]) != NO_FRAME
+        line[(line == NO_FRAME) & (stacks.depths > 0) & ~is_start_up] = _TO_INFER
+        self._site_line = line[timeline.sites.stack]
         self.stated_line: NDArray[np.int32] = np.maximum(self._site_line, NO_LINE)  # by site
         self.needs_inference: NDArray[np.bool_] = self._site_line == _TO_INFER
         self.infers = bool(self.needs_inference.any() and self.is_user.any())

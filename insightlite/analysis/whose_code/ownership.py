@@ -5,13 +5,14 @@ frame that is neither generated nor a library's. Everything else is a library, a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container
 from enum import Enum, auto
 from typing import NamedTuple
 
 from insightlite.analysis.whose_code import layouts
 from insightlite.analysis.whose_code.choices import LIBRARY, MINE, CodeChoices
-from insightlite.model.code import Code, Stack, normal_path
+from insightlite.model.code import Code, normal_path
+from insightlite.model.stacks import NO_FRAME, Stacks
 
 
 class Reason(Enum):
@@ -31,25 +32,24 @@ class Owner(NamedTuple):
 
 
 class Ownership:
-    def __init__(self, stacks: Iterable[Stack], choices: CodeChoices) -> None:
+    def __init__(self, stacks: Stacks, choices: CodeChoices) -> None:
         self.choices = choices
         self._owners: dict[str, Owner] = {}
-        stacks = list(stacks)
-        chains = Counter(tuple(frame.file for frame in stack) for stack in stacks if stack)
-        paths = {file: normal_path(file) for chain in chains for file in chain}
+        paths = {file: normal_path(file) for file in {frame.file for frame in stacks.frames}}
         self._toolchain_roots = {root for path in paths.values() for root in layouts.toolchain_roots(path)}
-        self._entries = self._entries_among(self._outermost(chains, paths)) or _misleadingly_placed(stacks, paths)
-        inlined = {file for chain in chains for file in chain[:-1] if layouts.is_included_source(paths[file])}
+        self._entries = self._entries_among(self._outermost(stacks, paths)) or _misleadingly_placed(stacks, paths)
+        called = {stacks.frames[frame].file for frame in stacks.called().tolist()}
+        inlined = {file for file in called if layouts.is_included_source(paths[file])}
         self._entries += [paths[file] for file in sorted(inlined) if self._may_be_entry(file, paths[file])]
         # With no file of its own, the kernel was written in the header library that holds its entry.
-        self._edited_libraries = set() if self._entries else _libraries_at_the_top(chains, paths)
+        self._edited_libraries = set() if self._entries else _libraries_at_the_top(stacks, paths)
 
     @staticmethod
     def of_tables(code: Code, choices: CodeChoices) -> "Ownership":
         """For a profile with no stacks. Any line of its tables may be an outermost one."""
         lines = code.line_table.lines if code.line_table else []
         places = code.instruction_table.frames if code.instruction_table else []
-        return Ownership(((frame,) for frame in (*lines, *places) if frame), choices)
+        return Ownership(Stacks.of_single_frames(frame for frame in (*lines, *places) if frame), choices)
 
     def owner_of(self, file: str) -> Owner:
         if file not in self._owners:
@@ -67,14 +67,10 @@ class Ownership:
     def is_user(self, file: str) -> bool:
         return self.owner_of(file).is_user
 
-    def _outermost(self, chains: Counter[tuple[str, ...]], paths: dict[str, str]) -> Counter[str]:
+    def _outermost(self, stacks: Stacks, paths: dict[str, str]) -> Counter[str]:
         """How many stacks each file would be the entry of."""
         possible = {file for file, path in paths.items() if self._may_be_entry(file, path)}
-        counts = Counter[str]()
-        for chain, stacks in chains.items():
-            if file := next((file for file in reversed(chain) if file in possible), None):
-                counts[paths[file]] += stacks
-        return counts
+        return _outermost_paths(stacks, possible, paths)
 
     def _may_be_entry(self, file: str, path: str) -> bool:
         choice = self.choices.choice_for(file)
@@ -118,23 +114,26 @@ class Ownership:
         return any(not any(entry.startswith(root) for entry in self._entries) for root in roots)
 
 
-def _misleadingly_placed(stacks: list[Stack], paths: dict[str, str]) -> list[str]:
+def _misleadingly_placed(stacks: Stacks, paths: dict[str, str]) -> list[str]:
     """For want of any other entry: a kernel whose path looks generated, or like a toolchain's.
 
     A wrapper calls a header library from one line at most, and a kernel from several.
     """
     lines: dict[str, set[int]] = defaultdict(set)
-    for *inner, outermost in (stack for stack in stacks if len(stack) > 1):
-        path = paths[outermost.file]
-        if layouts.is_translation_unit(path) and layouts.known_header_library(paths[inner[-1].file]):
-            lines[path].add(outermost.line)
+    ends = stacks.bounds[1:][stacks.depths > 1]
+    for caller, callee in dict.fromkeys(zip(*(stacks.entries[ends - back].tolist() for back in (1, 2)), strict=True)):
+        outermost, called = stacks.frames[caller], stacks.frames[callee]
+        if layouts.is_translation_unit(paths[outermost.file]) and layouts.known_header_library(paths[called.file]):
+            lines[paths[outermost.file]].add(outermost.line)
     return [path for path, calling in lines.items() if len(calling) > 1]
 
 
-def _libraries_at_the_top(chains: Iterable[tuple[str, ...]], paths: dict[str, str]) -> set[str]:
-    found = set()
-    for chain in chains:
-        top = next((paths[file] for file in reversed(chain) if not layouts.is_generated(paths[file])), "")
-        if library := layouts.known_header_library(top):
-            found.add(library)
-    return found
+def _libraries_at_the_top(stacks: Stacks, paths: dict[str, str]) -> set[str]:
+    written = {file for file, path in paths.items() if not layouts.is_generated(path)}
+    return set(filter(None, map(layouts.known_header_library, _outermost_paths(stacks, written, paths))))
+
+
+def _outermost_paths(stacks: Stacks, files: Container[str], paths: dict[str, str]) -> Counter[str]:
+    """In how many stacks each is the outermost of these files."""
+    frames = stacks.outermost([frame.file in files for frame in stacks.frames]).tolist()
+    return Counter(paths[stacks.frames[frame].file] for frame in frames if frame != NO_FRAME)

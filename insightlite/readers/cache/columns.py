@@ -24,7 +24,7 @@ from insightlite.support.errors import file_error
 from insightlite.support.folders import cache_dir, cache_limit_bytes
 
 # Raise it when the files, the layout, or what a parser makes of a trace changes.
-FORMAT_VERSION = 8
+FORMAT_VERSION = 9
 
 _MANIFEST = "manifest"
 _LAYOUT = "layout"

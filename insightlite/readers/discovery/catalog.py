@@ -11,7 +11,7 @@ from insightlite.model.run import Run
 from insightlite.model.warnings import WarningCode
 from insightlite.readers.context import LoadContext
 from insightlite.readers.files.folder import Folder
-from insightlite.readers.formats import axera, pypto
+from insightlite.readers.formats import axera
 from insightlite.readers.formats.cannsim import reader as cannsim
 from insightlite.readers.formats.cannsim import runs as cannsim_runs
 from insightlite.readers.formats.chrome import reader as chrome
@@ -19,6 +19,7 @@ from insightlite.readers.formats.enflame import reader as enflame
 from insightlite.readers.formats.msprof.application import reader as application
 from insightlite.readers.formats.msprof.board import reader as board
 from insightlite.readers.formats.msprof.simulator import reader as simulator
+from insightlite.readers.formats.pypto import reader as pypto
 from insightlite.readers.formats.torch import reader as torch_trace
 from insightlite.readers.remote.fetch import fetch_whole, sketch
 from insightlite.support.errors import InputError, file_error

@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from insightlite.model.warnings import ProfileWarning, WarningCode
 from insightlite.readers.files.file_preview import preview_of
@@ -17,19 +16,15 @@ from insightlite.readers.files.text import clean_text
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _, listed
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _HEAD_BYTES = 32 * 1024
 _LINES_ABOVE_HEADER = 10
-_CHUNK_ROWS = 2000
+_PIECE_BYTES, _LINES_IN_A_CELL = 2**21, 100
 _GROUPED = r"\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*"
 _DECIMAL_COMMA = r"\s*-?\d+,\d+(?:[eE][-+]?\d+)?\s*"
 _GROUPED_BY_DOTS = r"\s*-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?\s*"
 _DECIMAL_POINT = r"\s*-?\d+\.\d+\s*"
 _GROUP_MARKS = " \u202f\u2009'\u2019"  # a no-break space has become a plain one by now
 _GROUPED_BY_MARKS = re.compile(rf"\s*-?\d{{1,3}}(?:[{_GROUP_MARKS}]\d{{3}})+(?:[.,]\d+)?\s*")
-_HAS_MARKS = re.compile(rf",|\d[{_GROUP_MARKS}]\d{{3}}")
 _UNIT_AT_END = re.compile(r" ?\( ?([^()]*?) ?\)$")
 _SHARE_COLUMN = re.compile(r"%|ratio(?!n)|rate|utili[sz]ation|percent", re.IGNORECASE)
 _SHOWN_CELLS, _SHOWN_LENGTH = 4, 30
@@ -114,44 +109,27 @@ class Sheet:
                 else csv.reader(lines, delimiter=self.delimiter)
             ):
                 if any(map(str.strip, row)) and (with_totals or row[0].strip().lower() not in TOTAL_WORDS):
-                    yield [self._plain(cell).strip() for cell in row]
+                    yield [self.plain(cell).strip() for cell in row]
         except csv.Error as error:
-            raise self._invalid(error) from error
+            raise self.invalid(error) from error
 
-    def frames(self) -> "Iterator[pd.DataFrame]":
-        """For large tables: text cells, some thousand whole rows at a time. The columns are `names`, and one more."""
-        import pandas as pd  # slow to import, and most loads never come here
+    def pieces(self) -> Iterator[str]:
+        """For large tables: the text below the header, some thousand whole rows at a time."""
+        file, rest = plain_bytes(self.path), b""
+        size = file.size if b"\0" in file.read(0, _HEAD_BYTES) else _PIECE_BYTES  # wide characters cannot be cut
+        lines_above = self.lines_above
+        for at in range(0, file.size, size):
+            data, is_last = rest + file.read(at, size), at + size >= file.size
+            cut = len(data) if is_last else _end_of_rows(data)
+            text, rest = "".join(clean_text(data[:cut]).split("\n", lines_above)[lines_above:]), data[cut:]
+            lines_above *= not cut
+            yield text.rpartition("\n")[0] if is_last and self.ends_inside_a_row else text
 
-        columns = range(len(self.names) + 1)
-        # An empty first row as wide as that, or pandas refuses to look for a column that no row has.
-        body = io.StringIO(self.delimiter * len(self.names) + "\n" + self._body(whole_rows_only=True).getvalue())
-        try:
-            with pd.read_csv(
-                body,
-                sep=self.delimiter,
-                names=columns,
-                index_col=False,
-                usecols=columns,
-                dtype=object,
-                na_filter=False,
-                chunksize=_CHUNK_ROWS,
-            ) as chunks:
-                yield from (chunk.drop(index=0, errors="ignore") for chunk in chunks)
-        except ValueError as error:
-            raise self._invalid(error) from error
-
-    def plain_numbers(self, cells: "pd.Series[str]") -> "pd.Series[str]":
-        """The cells without a spreadsheet's decimal commas and grouping marks."""
-        return (
-            cells.map(self._plain)
-            if self._has_decimal_commas or _HAS_MARKS.search("\n".join(cells.tolist()))
-            else cells
-        )
-
-    def _plain(self, cell: str) -> str:
+    def plain(self, cell: str) -> str:
+        """Without a spreadsheet's decimal commas and grouping marks."""
         if _GROUPED_BY_MARKS.fullmatch(cell):
             return re.sub(f"[{_GROUP_MARKS}]", "", cell).replace(",", ".")
-        if self._has_decimal_commas and "." in cell and re.fullmatch(_GROUPED_BY_DOTS, cell):
+        if self.has_decimal_commas and "." in cell and re.fullmatch(_GROUPED_BY_DOTS, cell):
             cell = cell.replace(".", "")
         if "," not in cell:
             return cell
@@ -159,7 +137,7 @@ class Sheet:
         return cell.replace(",", replacement) if re.fullmatch(pattern, cell) else cell
 
     @cached_property
-    def _has_decimal_commas(self) -> bool:
+    def has_decimal_commas(self) -> bool:
         """Only then is 1.800 not 1.8. A shape such as 8,16 looks like one, so they must outnumber decimal points."""
         lines = (
             preview_of(self.path).text[:_HEAD_BYTES].split("\n")[self.lines_above :] if self.delimiter != "," else []
@@ -174,7 +152,7 @@ class Sheet:
         body = "".join(clean_text(plain_bytes(self.path).read()).split("\n", self.lines_above)[self.lines_above :])
         return io.StringIO(body.rpartition("\n")[0] if whole_rows_only and self.ends_inside_a_row else body)
 
-    def _invalid(self, error: Exception) -> Exception:
+    def invalid(self, error: Exception) -> Exception:
         return file_error(self.path, _("not a valid CSV file ({cause})").format(cause=str(error).strip()))
 
 
@@ -183,3 +161,15 @@ def _cells(line: str, delimiter: str) -> list[str]:
         return next(csv.reader([line], delimiter=delimiter), [])
     except csv.Error:  # a cell past the module's limit
         return line.split(delimiter)
+
+
+def _end_of_rows(data: bytes) -> int:
+    """After the last line break that is outside quotes, or else, since a quote may be a stray one, after the last."""
+    cut = last = data.rfind(b"\n") + 1
+    quotes = data.count(b'"', 0, cut)
+    for _line in range(_LINES_IN_A_CELL):
+        if quotes % 2 == 0:
+            return cut or last
+        cut, after = data.rfind(b"\n", 0, cut - 1) + 1, cut
+        quotes -= data.count(b'"', cut, after)
+    return last

@@ -49,7 +49,7 @@ def batch_of(events: list[Any], dialect: Dialect, shapes: Shapes, groups: Intern
     )
 
 
-def offsets_in(operands: bytes) -> NDArray[np.intp]:
+def offsets_in(operands: bytes | bytearray) -> NDArray[np.intp]:
     return np.append(0, np.flatnonzero(np.frombuffer(operands, np.uint8) == 0)[:-1] + 1)
 
 

@@ -1,8 +1,11 @@
 """What the generic parser needs to know about one tool's traces."""
 
+import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from insightlite.model.timeline import EventClass, PipeKind
@@ -11,7 +14,37 @@ from insightlite.readers.files.folder import natural_key
 
 PASSED_OVER = "passed over"  # the phase of a sound event that a dialect has no use for
 
-Names = Mapping[Hashable, str]  # what a file's metadata calls its processes and threads
+
+class Names(dict[Hashable, str]):
+    """What a file calls its processes, by id, and its threads, by both ids. It is whole before it is asked."""
+
+    @cached_property
+    def keys_by_name(self) -> dict[str, list[Hashable]]:
+        keys: dict[str, list[Hashable]] = {}
+        for key, name in self.items():
+            keys.setdefault(name, []).append(key)
+        return keys
+
+    def is_shared(self, key: Hashable) -> bool:
+        """Whether another process has its name, or another thread of its process."""
+        return self._uses[_process_of(key), self[key]] > 1
+
+    def has_match(self, pattern: re.Pattern[str]) -> bool:
+        if pattern not in self._matches:
+            self._matches[pattern] = any(map(pattern.match, self.keys_by_name))
+        return self._matches[pattern]
+
+    @cached_property
+    def _uses(self) -> Counter[tuple[Hashable, str]]:
+        return Counter((_process_of(key), name) for key, name in self.items())
+
+    @cached_property
+    def _matches(self) -> dict[re.Pattern[str], bool]:
+        return {}
+
+
+def _process_of(key: Hashable) -> Hashable:
+    return key[0] if isinstance(key, tuple) else None
 
 
 class Scanning(IntFlag):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.timeline import EventClass
-from insightlite.readers.trace.dialect import LaneName, TraceInput
+from insightlite.readers.trace.dialect import LaneName, Names, TraceInput
 from insightlite.readers.trace.layout import Extent, ParseDamage
 from insightlite.readers.trace.pairing import pair_up
 from insightlite.readers.trace.parse import Parsed
@@ -52,7 +52,7 @@ class Gathered:
         self.pieces: dict[str, dict[str, LanePieces]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
         self.earliest_us = min((segment.earliest_us for segment in segments), default=math.inf)
         self._latest_us = max((segment.latest_us for segment in segments), default=-math.inf)
-        self._names: list[dict[Hashable, str]] = [{} for _input in inputs]
+        self._names = [Names() for _input in inputs]
         self.operand_bases, self._count = [0], 0
         for segment in segments:
             self._names[segment.job.input_index].update(segment.names)

@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.model.code import Frame
 from insightlite.model.intervals import Intervals, Times, union_length
+from insightlite.model.stacks import Stacks
 from insightlite.model.timeline import NO_ADDRESS, PS_PER_US, EventClass, Group, Lane
 from insightlite.readers.files.folder import natural_key
 from insightlite.readers.trace.dialect import Dialect, Shape, TraceInput
@@ -33,7 +35,7 @@ _Track = tuple[Intervals, dict[str, NDArray[Any]]]  # with its other columns
 @dataclass
 class _SiteTable:
     names: list[str]
-    stack_texts: list[str]
+    frames: list[Frame]
     name: NDArray[np.int32]
     site_of_shape: dict[str, NDArray[np.int32]]  # by parser
 
@@ -47,7 +49,7 @@ def build_index(inputs: Sequence[TraceInput], parsed: Parsed, store: Store, chec
         groups=[],
         lanes=[],
         names=sites.names,
-        stack_texts=sites.stack_texts,
+        frames=sites.frames,
         operand_parts=[segment.operands for segment in parsed.segments if segment.operands],
         damage=gathered.damage,
         line_texts={
@@ -136,7 +138,10 @@ def _store_sites(shapes: dict[str, list[Shape]], store: Store) -> _SiteTable:
     store.append("site-stack", np.array([stack_ids[stack] for _, stack, _ in sites], np.int32))
     store.append("site-address", np.array([_address(text) for _, _, text in sites], np.int64))
     by_parser = {parser: np.array([site_ids.get(key, 0) for key in known], np.int32) for parser, known in keys.items()}
-    return _SiteTable(names, stacks, name, by_parser)
+    columns = Stacks.parse(stacks)
+    store.append("stack-entries", columns.entries)
+    store.append("stack-bounds", columns.bounds)
+    return _SiteTable(names, columns.frames, name, by_parser)
 
 
 def _address(text: str) -> int:

@@ -7,6 +7,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.model.code import Frame
+from insightlite.model.stacks import Stacks
 from insightlite.model.timeline import Columns, Group, Lane, Operands, Series, Sites, Timeline
 from insightlite.readers.trace.links import LINK, resolved
 from insightlite.readers.trace.store import Store
@@ -36,7 +38,7 @@ class Layout(msgspec.Struct):
     groups: list[Group]
     lanes: list[Lane]
     names: list[str]
-    stack_texts: list[str]
+    frames: list[Frame]
     operand_parts: list[Extent]
     damage: ParseDamage
     series: list[tuple[str, str, int]] = []  # name, unit, samples
@@ -71,7 +73,9 @@ def map_timeline(layout: Layout, store: Store) -> Timeline:
         ),
         sites=Sites(
             names=layout.names,
-            stack_texts=layout.stack_texts,
+            stacks=Stacks(
+                layout.frames, store.map("stack-entries").view(np.int32), store.map("stack-bounds").view(np.int64)
+            ),
             name=store.map("site-name").view(np.int32),
             stack=store.map("site-stack").view(np.int32),
             address=store.map("site-address").view(np.int64),

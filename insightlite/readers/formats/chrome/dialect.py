@@ -134,15 +134,14 @@ class ChromeDialect(Dialect):
 
     def place(self, group_key: Any, lane_key: Any, names: Names) -> LaneName | None:
         thread, part = lane_key
-        group = _label(group_key, group_key, (key for key in names if isinstance(key, str)), names, "process")
+        group = _label(group_key, group_key, names, "process")
         if part == ASYNC:
             return LaneName(group, f"{thread} (async)".strip())
-        siblings = (key for key in names if isinstance(key, tuple) and key[0] == group_key)
-        return LaneName(group, _label(thread, (group_key, thread), siblings, names, "thread"), part == MARKS)
+        return LaneName(group, _label(thread, (group_key, thread), names, "thread"), part == MARKS)
 
 
-def _label(own_id: str, key: Hashable, siblings: Iterable[Hashable], names: Names, noun: str) -> str:
+def _label(own_id: str, key: Hashable, names: Names, noun: str) -> str:
     """Two that have one name stay two."""
     if not (name := names.get(key)):
         return f"{noun} {own_id}".strip() if own_id.lstrip("-").isdecimal() or not own_id else own_id
-    return f"{name} ({own_id})" if sum(names[other] == name for other in siblings) > 1 else name
+    return f"{name} ({own_id})" if names.is_shared(key) else name

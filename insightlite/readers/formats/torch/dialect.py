@@ -52,7 +52,7 @@ class TorchDialect(ChromeDialect):
     def place(self, group_key: Any, lane_key: Any, names: Names) -> LaneName | None:
         (thread, part), process = lane_key, names.get(group_key, "")
         if part == _COLLECTIVE:  # a stream's own row for it counts only if there is no other
-            has_own_row = any(name in _COMMUNICATION for name in names.values())
+            has_own_row = any(name in names.keys_by_name for name in _COMMUNICATION)
             if process in (_COMMUNICATION if has_own_row else (_HARDWARE,)):
                 return LaneName(_device(group_key, names), _COLLECTIVE)
         if part == DEVICE and process not in _COMMUNICATION:
@@ -67,5 +67,5 @@ def _device(group_key: Any, names: Names) -> str:
     """An Ascend's process number means nothing, so its devices are counted."""
     if (process := names.get(group_key, "")) not in (_HARDWARE, *_COMMUNICATION):
         return f"{DEVICE} {group_key}"
-    alike = sorted(str(key) for key, name in names.items() if name == process and isinstance(key, str))
+    alike = sorted(str(key) for key in names.keys_by_name[process] if isinstance(key, str))
     return f"{DEVICE} {alike.index(group_key)}" if len(alike) > 1 else DEVICE

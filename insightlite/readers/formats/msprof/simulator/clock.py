@@ -64,7 +64,7 @@ def _from_cycle_counts(timeline: Timeline, table: Iterable[AddressCycles]) -> Cl
             time_ps += np.bincount(work.site, work.end_ps - work.start_ps, minlength=len(sites))
     matched = [
         (row.cycles, time_ps[site])
-        for site in np.flatnonzero(time_ps)
+        for site in np.flatnonzero((time_ps > 0) & np.isin(sites.address, list(long_rows)))
         if (row := long_rows.get(int(sites.address[site]))) and row.executions == executions[site]
     ]
     if not matched:

@@ -1,0 +1,108 @@
+"""A CSV table that may have millions of rows: parsed a piece at a time, and only in the columns that are asked for."""
+
+import io
+import tempfile
+import threading
+import weakref
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from insightlite.readers.files.sheets import Sheet
+
+SURPLUS = "\0"  # the key of a cell beyond the header
+
+_BYTES_IN_MEMORY = 8 * 10**6
+
+
+class _Piece(NamedTuple):
+    sheet: Sheet
+    offset: int
+    size: int
+
+
+class LongSheet:
+    """Several files may be one table. It keeps a copy of their text, since they may be gone when a row is asked for."""
+
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self._sheets, self._pieces, self._first_rows = sheets, list[_Piece](), [0]
+        self._copy, self._lock = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY), threading.Lock()  # noqa: SIM115
+        weakref.finalize(self, self._copy.close)
+        self._recent = lru_cache(2)(self._whole_piece)
+        self.keys = list(dict.fromkeys(key for sheet in sheets for key in sheet.keys))
+
+    def read(
+        self, labels: Collection[str], numbers: Collection[str], texts: Collection[str]
+    ) -> Iterator[tuple[Sheet, pd.DataFrame]]:
+        """Once. Labels come as categories, and numbers as text wherever a piece spells one of them unusually."""
+        for sheet in self._sheets:
+            types: dict[str, Any] = dict.fromkeys(numbers, object if sheet.has_decimal_commas else None)
+            types |= dict.fromkeys(labels, "category") | dict.fromkeys(texts, object)
+            for text in sheet.pieces():
+                data = text.encode(errors="replace")
+                self._pieces.append(_Piece(sheet, self._copy.tell(), len(data)))
+                self._copy.write(data)
+                frame = _parsed(sheet, data, types)
+                self._first_rows.append(self._first_rows[-1] + len(frame))
+                yield sheet, frame
+
+    def row(self, row: int) -> dict[str, str]:
+        """Every cell, as it is written."""
+        piece = bisect_right(self._first_rows, row) - 1
+        return dict(zip([*self.keys, SURPLUS], self._recent(piece)[row - self._first_rows[piece]], strict=True))
+
+    @cached_property
+    def whole(self) -> NDArray[np.object_]:
+        """By row and key. It is for exports, and takes several times the file's size."""
+        return np.concatenate([self._whole_piece(piece) for piece in range(len(self._pieces))])
+
+    def _whole_piece(self, piece: int) -> NDArray[np.object_]:
+        sheet, offset, size = self._pieces[piece]
+        with self._lock:
+            self._copy.seek(offset)
+            data = self._copy.read(size)
+        return _parsed(sheet, data, dict.fromkeys([*self.keys, SURPLUS], object)).to_numpy(object)
+
+
+class WrittenColumn(Sequence[str]):
+    """Some rows' cells as they are written, fetched when asked for."""
+
+    def __init__(self, table: LongSheet, key: str, rows: NDArray[np.integer]) -> None:
+        self._table, self._key, self._rows = table, key, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._table.row(int(self._rows[index]))[self._key]
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._table.whole[self._rows, self._table.keys.index(self._key)]
+
+
+def _parsed(sheet: Sheet, data: bytes, types: dict[str, Any]) -> pd.DataFrame:
+    """`types` has the wanted columns; None lets pandas find numbers. One that the sheet lacks is empty."""
+    keys = [*sheet.keys, SURPLUS]
+    wanted = {keys.index(key): key for key in types if key in keys}
+    # An empty first row as wide as that, or pandas refuses to look for a column that no row has.
+    body = io.BytesIO(sheet.delimiter.encode() * len(sheet.keys) + b"\n" + data)
+    try:
+        frame = pd.read_csv(
+            body,
+            sep=sheet.delimiter,
+            names=range(len(keys)),
+            index_col=False,
+            usecols=list(wanted),
+            dtype={column: types[key] for column, key in wanted.items() if types[key]},
+            na_values={column: ["", "N/A"] for column, key in wanted.items() if not types[key]},  # type: ignore[misc]
+            keep_default_na=False,
+            low_memory=False,
+        )
+    except ValueError as error:
+        raise sheet.invalid(error) from error
+    return frame.iloc[1:].rename(columns=wanted).reindex(columns=list(types), fill_value="")
