@@ -1,6 +1,7 @@
 """Events as columns: no Python object per event."""
 
 import json
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ PS_PER_US = 1_000_000
 NO_ADDRESS = -1
 _LONG_CLOCK_US = 1e9
 _WINDOW_BYTES = 64
+_ESCAPED = re.compile(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)")  # a backslash, or letters beyond ASCII
 _HASH_FACTORS = np.arange(1, 2 * _WINDOW_BYTES // 8, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -123,11 +125,11 @@ class Operands:
         size = 256
         while b"\0" not in (raw := rest[:size].tobytes()) and size < len(rest):
             size *= 8
-        return _decoded(raw.partition(b"\0")[0])
+        return operand_text(raw.partition(b"\0")[0])
 
     def texts_at(self, offsets: NDArray[np.int64]) -> list[str]:
         """Many at once; equal texts are one object."""
-        texts, decoded = np.empty(len(offsets), object), lru_cache(maxsize=None)(_decoded)
+        texts, decoded = np.empty(len(offsets), object), lru_cache(maxsize=None)(operand_text)
         part_of = np.searchsorted(self.part_offsets, offsets, side="right") - 1
         for part in np.unique(part_of).tolist():
             chosen, raw = np.flatnonzero(part_of == part), self.parts[part].tobytes()
@@ -165,9 +167,15 @@ def _hashes_of_texts(data: NDArray[np.uint8], starts: NDArray[np.int64]) -> NDAr
     return hashes
 
 
-def _decoded(raw: bytes) -> str:
+def _unescaped(escape: re.Match[str]) -> str:
+    return str(json.loads(f'"{escape[1]}"')) if escape[1] else escape[0]
+
+
+def operand_text(raw: bytes) -> str:
     encoded = raw.decode(errors="replace")
-    text = str(json.loads(encoded, strict=False)) if encoded.startswith('"') else encoded
+    if "\\" not in encoded:
+        return encoded[1:-1] if encoded.startswith('"') else encoded
+    text = str(json.loads(encoded, strict=False)) if encoded.startswith('"') else _ESCAPED.sub(_unescaped, encoded)
     return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can spell half a character
 
 

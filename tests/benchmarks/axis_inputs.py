@@ -101,3 +101,11 @@ def named_threads(folder, threads):
 
     events = [event for number in range(threads) for event in thread(number)]
     return _written(folder / "threads.json", [json.dumps({"traceEvents": events})])
+
+
+def long_name(folder, letters):
+    name = ("kernel<float, 16>::" * letters)[:letters]
+    events = [
+        {"ph": "X", "name": name, "pid": 1, "tid": 1, "ts": 1 + 9 * k, "dur": 5, "args": {name: 1}} for k in (0, 1)
+    ]
+    return _written(folder / "name.json", [json.dumps({"traceEvents": events})])

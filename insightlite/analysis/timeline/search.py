@@ -1,23 +1,26 @@
 """Finding instructions by name, operand, address or source line."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from insightlite.analysis.timeline.highlight import Highlight, Mask, highlight_where
 from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.model.code import Code
-from insightlite.model.timeline import NO_ADDRESS, Operands, Track
+from insightlite.model.timeline import NO_ADDRESS, Operands, Track, operand_text
 from insightlite.support.errors import InputError, never_cancel
 from insightlite.support.i18n import _
 
-_PIECE_BYTES = 1 << 16  # a regular expression holds the GIL
-_NEWLINE, _QUOTE = b'\n"'
+_OPERANDS_AT_ONCE = 4096
+_LONGEST_MATCH_S = 1  # on one text; a search cannot be cancelled for so long
+
+Matcher = Callable[[str], bool]
 
 
 class Where(Enum):
@@ -34,15 +37,25 @@ class Query(NamedTuple):
     is_whole_word: bool = False
     is_regex: bool = False
 
-    def pattern(self) -> re.Pattern[str]:
-        source = self.text if self.is_regex else re.escape(self.text)
+    def matcher(self, checkpoint: Callable[[], None]) -> Matcher:
+        """Unlike `re`, this engine lets go of the GIL, and can time out."""
+        # Operands are shown with a blank after each comma.
+        source = self.text if self.is_regex else ", ?".join(map(regex.escape, self.text.split(", ")))
         try:
-            flags = re.MULTILINE | (0 if self.matches_case else re.IGNORECASE)
-            return re.compile(rf"(?<!\w)(?:{source})(?!\w)" if self.is_whole_word else source, flags)
-        except (re.error, RecursionError, OverflowError) as error:
-            raise InputError(
-                _("Not a regular expression: {cause}").format(cause=getattr(error, "msg", error))
-            ) from None
+            flags = regex.MULTILINE | (0 if self.matches_case else regex.IGNORECASE)
+            pattern = regex.compile(rf"(?<!\w)(?:{source})(?!\w)" if self.is_whole_word else source, flags)
+        except (regex.error, RecursionError, OverflowError, ValueError) as error:
+            cause = getattr(error, "msg", error)
+            raise InputError(_("Not a regular expression: {cause}").format(cause=cause)) from None
+
+        def matches(text: str) -> bool:
+            checkpoint()
+            try:
+                return any(match[0] for match in pattern.finditer(text, concurrent=True, timeout=_LONGEST_MATCH_S))
+            except (TimeoutError, MemoryError):
+                raise InputError(_("This expression takes too long. Avoid a repeat inside a repeat.")) from None
+
+        return matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +66,16 @@ class Hits:
 
 
 def search(attribution: Attribution, code: Code, query: Query, checkpoint: Callable[[], None] = never_cancel) -> Hits:
-    timeline, pattern = attribution.timeline, query.pattern()
+    timeline, matches = attribution.timeline, query.matcher(checkpoint)
     if query.where is Where.OPERAND:
-        offsets = _matching_operands(timeline.operands, pattern, checkpoint)
+        offsets = _matching_operands(timeline.operands, matches, checkpoint)
 
         def mask_of(track: Track) -> Mask:
             own = timeline.columns.operand[track.first_row : track.first_row + len(track)]
             return np.equal(offsets.take(offsets.searchsorted(own), mode="clip"), own)
 
     else:
-        is_hit = _matching_sites(attribution, code, query.where, pattern)
+        is_hit = _matching_sites(attribution, code, query.where, matches)
 
         def mask_of(track: Track) -> Mask:
             return is_hit.take(track.site)
@@ -80,35 +93,24 @@ def search_somewhere(attribution: Attribution, code: Code, query: Query, checkpo
     return asked if len(asked.rows) else next((hits for hits in found if len(hits.rows)), asked)
 
 
-def _matching_sites(attribution: Attribution, code: Code, where: Where, pattern: re.Pattern[str]) -> Mask:
+def _matching_sites(attribution: Attribution, code: Code, where: Where, matches: Matcher) -> Mask:
     sites = attribution.timeline.sites
     if where is Where.NAME:
-        return np.array([bool(pattern.search(name)) for name in sites.names], np.bool_).take(sites.name)
+        return np.array([matches(name) for name in sites.names], np.bool_).take(sites.name)
     if where is Where.ADDRESS:
-        return np.array([a != NO_ADDRESS and bool(pattern.search(hex(a))) for a in sites.address.tolist()], np.bool_)
-    is_hit = np.array(
-        [bool(pattern.search(f"{frame.short}\n{code.line(frame)}")) for frame in attribution.frames], np.bool_
-    )
+        return np.array([a != NO_ADDRESS and matches(hex(a)) for a in sites.address.tolist()], np.bool_)
+    is_hit = np.array([matches(f"{frame.short}\n{code.line(frame)}") for frame in attribution.frames], np.bool_)
     return np.isin(sites.stack, attribution.member_stack[is_hit[attribution.member_frame]])
 
 
-def _matching_operands(
-    operands: Operands, pattern: re.Pattern[str], checkpoint: Callable[[], None]
-) -> NDArray[np.int64]:
-    """Their offsets in order, after one that no event has. The texts are searched as the lines of one long text."""
-    found = [np.array([-1], np.int64)]
+def _matching_operands(operands: Operands, matches: Matcher, checkpoint: Callable[[], None]) -> NDArray[np.int64]:
+    """Their offsets in order, after one that no event has. Each is searched as it is shown."""
+    found, is_hit = [np.array([-1], np.int64)], lru_cache(2**16)(lambda raw: matches(operand_text(raw)))
     for part, base in zip(operands.parts, operands.part_offsets, strict=True):
-        ends = np.flatnonzero(part == 0)
-        starts, lines = np.append(0, ends[:-1] + 1), part.copy()
-        for at in (starts, ends - 1):
-            lines[at[lines[at] == _QUOTE]] = _NEWLINE
-        lines[ends] = _NEWLINE
-        cuts = np.unique(starts[starts.searchsorted(np.arange(0, len(part), _PIECE_BYTES), side="right") - 1]).tolist()
-        text = lines.tobytes().decode("latin-1")  # one character a byte, so offsets carry over
-        for first, last in zip(cuts, [*cuts[1:], len(text)], strict=False):
+        starts = np.append(0, np.flatnonzero(part == 0) + 1)
+        for first in range(0, len(starts) - 1, _OPERANDS_AT_ONCE):
             checkpoint()
-            places = [
-                match.start() for match in pattern.finditer(text, first, last) if match[0] and "\n" not in match[0]
-            ]
-            found.append(base + np.unique(starts[starts.searchsorted(places, side="right") - 1]))
+            own = starts[first : first + _OPERANDS_AT_ONCE + 1]
+            texts = part[own[0] : own[-1] - 1].tobytes().split(b"\0")
+            found.append(base + own[:-1][list(map(is_hit, texts))])
     return np.concatenate(found)

@@ -1,5 +1,6 @@
 """Opening a profile on a QThread. Only the newest request is heard from."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ class _Request(NamedTuple):
     target: Path | Run
     one_kernel: bool  # a path with runs of several is refused
     clock_mhz: float | None
+    prepare: Callable[[Profile], None]
 
 
 class _LoadThread(QThread):
@@ -41,7 +43,7 @@ class _LoadThread(QThread):
         from insightlite.history.reopening import load  # the window starts sooner without it
 
         try:
-            (run, one_kernel, clock_mhz), table, notes = self._request, None, []
+            (run, one_kernel, clock_mhz, prepare), table, notes = self._request, None, []
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint, context.on_progress)
                 self._report("found", found)
@@ -55,6 +57,7 @@ class _LoadThread(QThread):
             if notes:  # the user expects the newest run, and must hear that this is not it
                 profile = replace(profile, warnings=(*notes, *profile.warnings))
             profile.prepare()
+            prepare(profile)
             self._report("loaded", profile)
         except Cancelled:
             pass
@@ -63,6 +66,7 @@ class _LoadThread(QThread):
 
     def _preview(self, profile: Profile) -> None:
         profile.prepare()
+        self._request.prepare(profile)
         self._report("previewed", profile)
 
     def _checkpoint(self) -> None:
@@ -81,9 +85,10 @@ class Loader(QObject):
     loaded = Signal(object)  # Profile
     failed = Signal(object)  # Exception
 
-    def __init__(self, jobs: Jobs, context: LoadContext, parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, context: LoadContext, prepare: Callable[[Profile], None], parent: QObject) -> None:
+        """`prepare` runs on the loader's thread, before a profile is reported."""
         super().__init__(parent)
-        self._jobs, self.context = jobs, context
+        self._jobs, self.context, self._prepare = jobs, context, prepare
         self._current: _LoadThread | None = None
         self.threads: list[_LoadThread] = []  # with those that are cancelled but still winding down
 
@@ -93,7 +98,8 @@ class Loader(QObject):
 
     def start(self, target: Path | Run, one_kernel: bool = False, clock_mhz: float | None = None) -> None:
         self.cancel()
-        self._current = thread = _LoadThread(_Request(target, one_kernel, clock_mhz), self.context, self._jobs, self)
+        request = _Request(target, one_kernel, clock_mhz, self._prepare)
+        self._current = thread = _LoadThread(request, self.context, self._jobs, self)
         self.threads.append(thread)
         thread.reported.connect(self._relay)
         thread.finished.connect(self._reap)

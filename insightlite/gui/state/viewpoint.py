@@ -137,17 +137,17 @@ class Viewpoint(QObject):
             self._jobs.start((self, ("arrows", group)), work, done)
 
     def _expand(self) -> None:
-        for lane in range(len(self._timeline.lanes)) if self.options.expanded else ():
-            if self._timeline.lane_name(lane) in self.options.expanded and lane not in self._asked:
-                self._ask_for_sub_rows(lane)
+        """One job does all, since each answer lays the lanes out again."""
+        timeline, names = self._timeline, set(self.options.expanded)
+        named = (lane for lane in range(len(timeline.lanes) if names else 0) if timeline.lane_name(lane) in names)
 
-    def _ask_for_sub_rows(self, lane: int) -> None:
-        def done(rows: list[SubRow]) -> None:
-            self.sub_rows[lane] = rows
+        def done(rows: dict[int, list[SubRow]]) -> None:
+            self.sub_rows |= rows
             self.lanes_changed.emit()
 
-        self._asked.add(lane)
-        self._jobs.start((self, lane), lambda checkpoint: sub_rows(self._timeline, lane, checkpoint), done)
+        if lanes := [lane for lane in named if lane not in self.sub_rows]:
+            self._asked.add("sub-rows")
+            self._jobs.start((self, "sub-rows"), lambda check: {n: sub_rows(timeline, n, check) for n in lanes}, done)
 
     def _view(self) -> View:
         from_us, to_us = map(self._timeline.file_time_us, (self.from_ps, self.to_ps))
@@ -159,10 +159,9 @@ def _first_options(profile: Profile, timeline: Timeline) -> LaneOptions:
     if profile.events is Events.INSTRUCTIONS:
         return LaneOptions()
     if profile.events is Events.OTHER and len(timeline.columns.site) <= _SPREAD_UP_TO:
-        nested = (
-            lane
-            for lane, tracks in enumerate(timeline.tracks)
-            if any(np.any(t.start_ps[1:] < t.reach_ps[:-1]) for t in tracks.values())
-        )
+        is_inside = timeline.columns.start_ps[1:] < timeline.columns.reach_ps[:-1]
+        firsts = np.array([lane.bounds for lane in timeline.lanes]).ravel()
+        is_inside[firsts[(firsts > 0) & (firsts <= len(is_inside))] - 1] = False  # the row before is another track's
+        nested = np.unique(timeline.lane_of(np.flatnonzero(is_inside))).tolist()
         return LaneOptions(colour_by="name", expanded=tuple(map(timeline.lane_name, nested)))
     return LaneOptions(colour_by="name", by_pipe=profile.events is Events.TASKS)

@@ -1,6 +1,6 @@
 """A sortable tree of numbers, with bars behind the shares."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 from insightlite.gui.state.pane_memory import TreeMemory
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.cell_painter import PADDING_PX, CellPainter
+from insightlite.gui.widgets.row_opener import MOST_ROWS, RowOpener
 from insightlite.gui.widgets.table_export import copy_rows, export_rows
-from insightlite.gui.widgets.tree_model import ROOT, Index, Snapshot, TreeModel
+from insightlite.gui.widgets.tree_model import Index, Snapshot, TreeModel
 from insightlite.support.i18n import _
 from insightlite.tables.levels import Heading, NoRows, Sections, TreeLevel
 from insightlite.tables.table import Table
@@ -58,6 +59,8 @@ class FigureTree(QTreeView):
         self.doubleClicked.connect(self.row_opened)
         self._refit = QTimer(self, singleShot=True, interval=_REFIT_MS)
         self._refit.timeout.connect(self._fit_rows_in_view)
+        self._opener = RowOpener(self, self.tree_model)
+        self._opener.cut_short.connect(self._say_cut_short)
 
     def set_columns(self, columns: Sequence[Heading]) -> None:
         if columns != self.tree_model.columns:
@@ -76,9 +79,7 @@ class FigureTree(QTreeView):
         self._is_restoring = True
         self.tree_model.set_rows(rows)
         opened = {**dict.fromkeys(open_by_default, True), **self._memory.opened}
-        wanted = {path for path, is_open in opened.items() if is_open}
-        for index in self._find(wanted, ROOT, ()) if wanted else ():
-            self.expand(index)
+        self._opener.open_paths({path for path, is_open in opened.items() if is_open})
         self._fit_columns()
         self._owes_refit = True
         if len(rows):
@@ -127,8 +128,15 @@ class FigureTree(QTreeView):
             self.copy(whole=False)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.row_opened.emit(self.currentIndex())
+        elif event.key() == Qt.Key.Key_Asterisk:
+            self._opener.open_all_under(self.currentIndex().parent())
         else:
             super().keyPressEvent(event)
+
+    def _say_cut_short(self) -> None:
+        self._services.said.emit(
+            _("About {count:,} rows are opened at once. The rest stay closed.").format(count=MOST_ROWS)
+        )
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -146,8 +154,11 @@ class FigureTree(QTreeView):
 
     def copy(self, whole: bool) -> None:
         model = self.tree_model
-        chosen = sorted(self.selectionModel().selectedRows(), key=lambda index: self.visualRect(index).top())
-        parts = [Snapshot(rows, np.array([row]), {}) for rows, row in map(model.locate, [] if whole else chosen)]
+        selection = self.selectionModel().selection()
+        ranges = [] if whole else [each for each in map(selection.at, range(selection.count())) if each.left() == 0]
+        chosen = (model.index(at, 0, each.parent()) for each in ranges for at in range(each.top(), each.bottom() + 1))
+        located = map(model.locate, sorted(chosen, key=model.positions_of))
+        parts = [Snapshot(rows, np.array([row]), {}) for rows, row in located]
         copy_rows(self._services, model.columns, parts or [model.snapshot(self.isExpanded)])
 
     def _fit_rows_in_view(self) -> None:
@@ -212,18 +223,6 @@ class FigureTree(QTreeView):
             self.sortByColumn(column, Qt.SortOrder.DescendingOrder)
         self._fit_columns(grow_only=True)
 
-    def _find(
-        self, paths: set[tuple[Hashable, ...]], parent: Index, above: tuple[Hashable, ...]
-    ) -> Iterator[QModelIndex]:
-        if not any(len(path) > len(above) and path[: len(above)] == above for path in paths):
-            return
-        for position in range(self.tree_model.rowCount(parent)):
-            index = self.tree_model.index(position, 0, parent)
-            rows, row = self.tree_model.locate(index)
-            if (path := (*above, rows.key(row))) in paths:
-                yield index
-                yield from self._find(paths, index, path)
-
     @Slot(QModelIndex)
     def _note_opened(self, index: QModelIndex) -> None:
         if self._is_restoring:
@@ -234,4 +233,4 @@ class FigureTree(QTreeView):
             rows, row = self.tree_model.locate(step)
             path, step = (rows.key(row), *path), step.parent()
         self._memory.opened[path] = self.isExpanded(index)
-        self._fit_columns(grow_only=True)
+        self._refit.start()

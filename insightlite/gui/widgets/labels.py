@@ -6,14 +6,21 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
 
+_MOST_LETTERS = 2000
+
+
+def bounded(text: str) -> str:
+    """Laying a text out can take the square of its length, and a name in a profile can have megabytes."""
+    return text if len(text) <= _MOST_LETTERS else f"{text[: _MOST_LETTERS // 2]}…{text[-_MOST_LETTERS // 2 :]}"
+
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so it is told."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{html.escape(bounded(text)).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def menu_text(text: str) -> str:
-    return text.replace("&", "&&")
+    return bounded(text).replace("&", "&&")
 
 
 def resized(font: QFont, factor: float, bold: bool = False) -> QFont:
@@ -32,7 +39,7 @@ def fixed_font(beside: QFont) -> QFont:
 def plain_label(text: str = "", muted: bool = False, wrap: bool = False) -> QLabel:
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setText(text)
+    label.setText(bounded(text))
     label.setWordWrap(wrap)
     if muted:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -94,7 +101,7 @@ class ElidedLabel(QLabel):
         self.setForegroundRole(QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.Text)
 
     def setText(self, text: str) -> None:
-        super().setText(text)
+        super().setText(bounded(text))
         self.setToolTip(tooltip(text))
 
     def minimumSizeHint(self) -> QSize:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from insightlite.gui.widgets.labels import tooltip
+from insightlite.gui.widgets.labels import bounded, tooltip
 from insightlite.tables.levels import Cell, Heading, NoRows, TreeLevel
 
 Index = QModelIndex | QPersistentModelIndex
@@ -84,13 +84,21 @@ class TreeModel(QAbstractItemModel):
         level = self._levels[index.internalId()]
         return level.rows, int(level.order[index.row()])
 
+    def positions_of(self, index: Index) -> list[int]:
+        """From the top level down. They sort as the rows are shown."""
+        level, positions = self._levels[index.internalId()], [index.row()]
+        while level.parent:
+            level, positions = level.parent, [level.position, *positions]
+        return positions
+
     def cell(self, index: Index) -> Cell:
         key = (index.internalId(), index.row(), index.column())
         if key not in self._cells:
             if len(self._cells) > _MAX_CACHED_CELLS:
                 self._cells.clear()
             rows, row = self.locate(index)
-            self._cells[key] = rows.cell(row, key[2])
+            cell = rows.cell(row, key[2])
+            self._cells[key] = cell if (text := bounded(cell.text)) is cell.text else cell._replace(text=text)
         return self._cells[key]
 
     def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:

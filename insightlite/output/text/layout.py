@@ -5,9 +5,6 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 
-import wcwidth
-from tabulate import tabulate
-
 from insightlite.support.i18n import _
 from insightlite.tables.levels import Cell
 from insightlite.tables.table import Table
@@ -24,8 +21,16 @@ def _room() -> int:
     return max(_LEAST_WIDTH, shutil.get_terminal_size((sys.maxsize, 0)).columns)
 
 
+def _width(text: str) -> int:
+    import wcwidth
+
+    return wcwidth.wcswidth(text)
+
+
 def aligned(rows: Sequence[Sequence[str]], alignments: Sequence[str] = ()) -> list[str]:
     """Each alignment is "left", which is the default, or "right"."""
+    from tabulate import tabulate  # this and wcwidth are a tenth of a short command, and JSON needs neither
+
     text = tabulate(
         rows, tablefmt="plain", colalign=alignments or None, disable_numparse=True, preserve_whitespace=True
     )
@@ -35,9 +40,9 @@ def aligned(rows: Sequence[Sequence[str]], alignments: Sequence[str] = ()) -> li
 def table_text(table: Table, most_rows: int | None = None, width: int = _CELL_WIDTH) -> Iterator[str]:
     rows = [[shortened(cell.text, width) for cell in row] for row in table.cell_rows(last=most_rows)]
     lines = aligned([titles := [heading.title for heading in table.headings], *rows], _alignments(table))
-    if rows and (excess := max(map(wcwidth.wcswidth, lines)) - _room()) > 0:
+    if rows and (excess := max(map(_width, lines)) - _room()) > 0:
         # Figures are never cut. The widest text gives way, as far as it stays readable.
-        widths = [max(wcwidth.wcswidth(row[index]) for row in rows) for index in range(len(titles))]
+        widths = [max(_width(row[index]) for row in rows) for index in range(len(titles))]
         texts = [index for index, side in enumerate(_alignments(table)) if side == "left"]
         widest = max(texts, key=widths.__getitem__)
         for row in rows:
@@ -55,7 +60,7 @@ def sections_text(tables: Sequence[Table]) -> list[str]:
         rows.append([shortened(table.title), *([""] * len(table.headings))])
         rows += ([f"  {name.text}", *(cell.text for cell in cells), _bar(cells)] for name, *cells in table.cell_rows())
     lines = aligned(rows, [*_alignments(tables[0]), "left"])
-    fits = max(map(wcwidth.wcswidth, lines)) <= _room()
+    fits = max(map(_width, lines)) <= _room()
     return lines if fits else aligned([row[:-1] for row in rows], _alignments(tables[0]))
 
 
@@ -71,6 +76,8 @@ def _bar(cells: list[Cell]) -> str:
 def wrapped(text: str, indent: str = "") -> list[str]:
     """A time stays on one line with its unit."""
     glued = _BEFORE_A_UNIT.sub("\xa0", text)
+    import wcwidth
+
     lines = wcwidth.wrap(
         glued, min(_LINE_WIDTH, _room()), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
     )

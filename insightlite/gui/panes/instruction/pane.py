@@ -16,6 +16,7 @@ from insightlite.analysis.timeline.barriers import stall_cycles
 from insightlite.gui.panes.pane import Connections, Pane
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
+from insightlite.gui.widgets.labels import bounded
 from insightlite.model.code import Frame
 from insightlite.model.profile import Events
 from insightlite.model.timeline import Event, EventClass, Timeline
@@ -26,7 +27,6 @@ from insightlite.wording.pipeline_phrases import cause_text, idleness_text
 from insightlite.wording.task_phrases import waits_of
 
 _MAX_LISTED = 40
-_MAX_OPERAND_CHARACTERS = 4000
 
 
 class InstructionPane(Pane):
@@ -81,7 +81,7 @@ class InstructionPane(Pane):
             return
         timeline = state.profile.timeline
         event = timeline.event(*state.inspection.picked)
-        rows = [(name, escape(value)) for name, value in self._facts(state, timeline, event)]
+        rows = [(name, escape(bounded(value))) for name, value in self._facts(state, timeline, event)]
         if state.profile.events is Events.INSTRUCTIONS:
             rows.append((_("Call stack"), "<br>".join(self._stack(state, event))))
         rows += self._dependencies(timeline, event.row)
@@ -90,9 +90,9 @@ class InstructionPane(Pane):
             f'<tr><td style="color: {muted}; white-space: pre">{escape(name)}  </td><td>{value}</td></tr>'
             for name, value in rows
         )
-        place = escape(phrases.event_place(timeline, event))
+        place = escape(bounded(phrases.event_place(timeline, event)))
         self.text.setHtml(
-            f'{chain}<b>{escape(event.name)}</b> &nbsp;<span style="color: {muted}">{place}'
+            f'{chain}<b>{escape(bounded(event.name))}</b> &nbsp;<span style="color: {muted}">{place}'
             f'</span><table cellspacing="0" cellpadding="1" style="margin-top: 4px">{table}</table>'
         )
 
@@ -113,7 +113,7 @@ class InstructionPane(Pane):
                 where = frame.short if frame else phrases.site_address(timeline, int(timeline.columns.site[row]))
                 place = _link(f"row{row}", where, theme.accent, state.profile.code.line(frame) if frame else "")
             shade = f' bgcolor="{theme.selected}"' if row is not None and row == current else ""
-            words = f"← {escape(text)}" if index else f"<b>{escape(text)}</b>"
+            words = f"← {escape(bounded(text))}" if index else f"<b>{escape(bounded(text))}</b>"
             rows.append(f'<tr{shade}><td>{words}</td><td align="right" style="white-space: pre">{place}</td></tr>')
         foot = sentences(
             "" if idle.is_complete else _("The chain goes on."), _("[ and ] step along it.") if idle.causes else ""
@@ -158,10 +158,7 @@ class InstructionPane(Pane):
         if is_covered and event.event_class in (EventClass.WORK, EventClass.WAIT):
             yield _("Own time"), _("{time}; earlier instructions cover the rest").format(time=own)
         yield _("Address"), numbers.MISSING if event.address is None else f"{event.address:#x}"
-        operands = event.operands[:_MAX_OPERAND_CHARACTERS].rstrip(",").replace(",", ", ")
-        if len(event.operands) > _MAX_OPERAND_CHARACTERS:
-            operands += "…"
-        yield _("Operands"), operands or numbers.MISSING
+        yield _("Operands"), event.operands.rstrip(",").replace(",", ", ") or numbers.MISSING
 
     def _dependencies(self, timeline: Timeline, row: int) -> Iterator[tuple[str, str]]:
         links = timeline.links
@@ -226,9 +223,11 @@ class InstructionPane(Pane):
 def _arguments(text: str) -> Iterator[tuple[str, str]]:
     with contextlib.suppress(ValueError, AttributeError, RecursionError):
         for key, value in islice(json.loads(text).items(), _MAX_LISTED):
-            yield key[:40], str(value)[:_MAX_OPERAND_CHARACTERS]
+            yield key[:40], str(value)
 
 
 def _link(target: str, text: str, colour: str, title: str = "") -> str:
     tip = escape(f"<qt>{escape(title)}</qt>") if title else ""
-    return f'<a href="{target}" title="{tip}" style="color: {colour}; text-decoration: none">{escape(text)}</a>'
+    return (
+        f'<a href="{target}" title="{tip}" style="color: {colour}; text-decoration: none">{escape(bounded(text))}</a>'
+    )

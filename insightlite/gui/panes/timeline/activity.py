@@ -12,6 +12,7 @@ from insightlite.wording.palette import pipe_colour
 _BAND_PX = 2  # the least for a pipe to have a band of its own
 _SAMPLES = 40_000  # of all pipes in view together: with many cores, several pixels share a colour
 _LEAST_SAMPLES = 100  # of one pipe
+_MOST_LANES = 400  # of one core
 _SCALAR_WEIGHT = 0.6  # it is busy nearly always, and would hide the others
 
 
@@ -39,5 +40,8 @@ def paint_activity(
 
 
 def _working_tracks(timeline: Timeline, lanes: list[int]) -> list[Track]:
-    pipes = (lane for lane in lanes if timeline.lanes[lane].kind is not PipeKind.CONTROL)
+    """Of thousands of threads, an even sample."""
+    pipes = (
+        lane for lane in lanes[:: 1 + len(lanes) // _MOST_LANES] if timeline.lanes[lane].kind is not PipeKind.CONTROL
+    )
     return [track for lane in pipes if (track := timeline.tracks[lane].get(EventClass.WORK))]

@@ -1,5 +1,7 @@
 """Where everything lies in the timeline, and what the cursor is on."""
 
+import heapq
+
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontInfo, QFontMetrics
@@ -8,12 +10,13 @@ from insightlite.analysis.drawing.pixels import Scale
 from insightlite.gui.panes.timeline.rows import Row, RowLayout
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
-from insightlite.gui.widgets.labels import resized
+from insightlite.gui.widgets.labels import bounded, resized
 from insightlite.model.selection import Selection
 from insightlite.model.timeline import Track
 
 _RIGHT_MARGIN_PX = 2
-_MAX_NAMES_PX, _LEAST_LETTERS = 220, 7
+_MAX_NAMES_PX, _LEAST_LETTERS, _NAMES_MEASURED = 220, 7, 200
+_FILL_ANY_SCREEN = 2000  # rows, whose heights then do not depend on the room
 INDENT_PX = 18
 
 Placed = list[tuple[Row, QRectF]]
@@ -38,9 +41,8 @@ class Canvas(pg.GraphicsObject):
         self.axis_px = self.line_px + 3
         names = {part.name for part in self.timeline.groups} | {part.name for part in self.timeline.lanes}
         names |= {series.name for series in self.timeline.series}
-        self.names_px = min(
-            _MAX_NAMES_PX, max(map(self.metrics.horizontalAdvance, [*names, "M" * _LEAST_LETTERS])) + INDENT_PX + 20
-        )
+        longest = [*map(bounded, heapq.nlargest(_NAMES_MEASURED, names, key=len)), "M" * _LEAST_LETTERS]
+        self.names_px = min(_MAX_NAMES_PX, max(map(self.metrics.horizontalAdvance, longest)) + INDENT_PX + 20)
         self.hovered: tuple[Track, int] | None = None
         self.hovered_name: int | None = None  # the lane whose name the cursor is on
         self.dragged: Selection | None = None
@@ -49,13 +51,15 @@ class Canvas(pg.GraphicsObject):
         self.drawn_arrows = 0
         self.arrange(1, 1)
 
-    def arrange(self, width: int, height: int) -> None:
+    def arrange(self, width: int, height: int, is_resized: bool = False) -> None:
         self.prepareGeometryChange()
         self._bounds = QRectF(0, 0, width, height)
         self.plot = QRectF(
             self.names_px, self.axis_px, max(1, width - self.names_px - _RIGHT_MARGIN_PX), max(1, height - self.axis_px)
         )
-        self.rows = rows = RowLayout(self.timeline, self.viewpoint, self.line_px, int(self.plot.height()))
+        if not (is_resized and len(self.rows.rows) > _FILL_ANY_SCREEN):
+            self.rows: RowLayout = RowLayout(self.timeline, self.viewpoint, self.line_px, int(self.plot.height()))
+        rows = self.rows
         # Far enough for a heading, not half a core, to lie at the top.
         least, tops = max(0, rows.height - int(self.plot.height())), [row.top - rows.pinned_px for row in rows.headings]
         self.max_scroll_px = next((top for top in tops if top >= least), least)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.theme import Theme
+from insightlite.gui.widgets.labels import bounded
 from insightlite.model.timeline import Series, Timeline, Track
 from insightlite.support.i18n import _, listed
 from insightlite.wording import numbers, phrases
@@ -30,7 +31,7 @@ class HoverCard(QLabel):
         event = timeline.event(track, index)
         lines = [
             f"<b>{escape(event.name[:_MAX_NAME_CHARACTERS])}</b>",
-            f'<span style="color: {theme.muted}">{escape(phrases.event_place(timeline, event))}</span>',
+            f'<span style="color: {theme.muted}">{escape(bounded(phrases.event_place(timeline, event)))}</span>',
             escape(
                 _("{duration} from {start}").format(
                     duration=numbers.duration_and_cycles(event.end_ps - event.start_ps, state.profile.clock),

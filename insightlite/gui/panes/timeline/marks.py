@@ -10,6 +10,7 @@ from insightlite.analysis.dependencies.arrows import Arrows
 from insightlite.gui.panes.timeline.canvas import Canvas, Placed
 from insightlite.gui.panes.timeline.rows import Row
 from insightlite.gui.theme import faded
+from insightlite.gui.widgets.labels import bounded
 from insightlite.model.selection import EVERYTHING
 from insightlite.model.timeline import Timeline, Track
 from insightlite.support.i18n import _
@@ -220,5 +221,5 @@ def _paint_label(painter: QPainter, canvas: Canvas, area: QRectF, text: str, fil
     painter.drawText(
         area,
         Qt.AlignmentFlag.AlignCenter,
-        painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width())),
+        painter.fontMetrics().elidedText(bounded(text), Qt.TextElideMode.ElideRight, int(area.width())),
     )

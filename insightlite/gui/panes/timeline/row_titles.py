@@ -10,6 +10,7 @@ from insightlite.gui.panes.timeline.lane_painter import class_colour
 from insightlite.gui.panes.timeline.rows import Row
 from insightlite.gui.panes.timeline.sections import Section
 from insightlite.gui.theme import faded
+from insightlite.gui.widgets.labels import bounded
 from insightlite.model.timeline import EventClass
 from insightlite.support.i18n import _
 from insightlite.wording import phrases
@@ -128,7 +129,7 @@ class TitlePainter:
         metrics = self._canvas.metrics
         if name not in self._texts:
             room_px = self._canvas.names_px - INDENT_PX - 2
-            self._texts[name] = QStaticText(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room_px))
+            self._texts[name] = QStaticText(metrics.elidedText(bounded(name), Qt.TextElideMode.ElideMiddle, room_px))
             self._texts[name].setTextFormat(Qt.TextFormat.PlainText)
         painter.setPen(faded(colour, 1))
         painter.drawStaticText(INDENT_PX, round(area.center().y() - metrics.height() / 2), self._texts[name])

@@ -42,6 +42,7 @@ class RowLayout:
     def __init__(self, timeline: Timeline, viewpoint: Viewpoint, line_px: int, room_px: int) -> None:
         self._timeline, self._viewpoint, self._line_px = timeline, viewpoint, line_px
         groups, options = timeline.groups, viewpoint.options
+        self._expanded, self._has_thin_lanes = set(options.expanded), viewpoint.likeness is not None
         self.rows: list[Row] = []
         self.height = 0
         pinned = [
@@ -64,7 +65,7 @@ class RowLayout:
             self._add(line_px, section := Section(_("Counters"), []), section.name)
             for series in () if section.name in viewpoint.collapsed else timeline.series:
                 self._add(2 * line_px, section, series.name, series=series)
-        self.headings = [row for row in self.rows if row.is_heading]
+        self.headings = [row for row in self.rows if row.lane is None and row.is_heading]
         self._first_rows = {row.lane: row for row in self.rows if row.lane is not None and row.is_first}
         self._tops = [row.top for row in self.rows]
 
@@ -91,7 +92,7 @@ class RowLayout:
     def _height_of(self, lane: int) -> int:
         """A lane that only accompanies the pipes is thin, unless it holds much."""
         timeline = self._timeline
-        if self._viewpoint.likeness is None or timeline.lanes[lane].kind not in _MINOR_KINDS:
+        if not self._has_thin_lanes or timeline.lanes[lane].kind not in _MINOR_KINDS:
             return self._lane_px
         work, (first, last) = timeline.tracks[lane].get(EventClass.WORK), timeline.span_ps
         return self._lane_px if work and work.union_ps > _NEARLY_EMPTY * (last - first) else self._thin_px
@@ -99,19 +100,20 @@ class RowLayout:
     def is_collapsed(self, section: Section) -> bool:
         return bool(section.folded) or section.name in self._viewpoint.collapsed
 
-    def _add(self, height: int, section: Section | None, title: str, **more: object) -> None:
-        self.rows.append(Row(self.height, height, section, title, **more))  # type: ignore[arg-type]
+    def _add(self, height: int, section: Section | None, title: str, series: Series | None = None) -> None:
+        self.rows.append(Row(self.height, height, section, title, series=series))
         self.height += height
 
     def _add_lane(self, section: Section | None, lane: int, title: str) -> None:
         options, parts = self._viewpoint.options, [self._timeline.tracks[lane]]
-        if options.expanded and section and self._timeline.lane_name(lane) in options.expanded:
+        if self._expanded and section and self._timeline.lane_name(lane) in self._expanded:
             parts = self._viewpoint.sub_rows.get(lane, parts)
         if options.hides_flags:
             parts = [kept for part in parts if (kept := {c: t for c, t in part.items() if c not in _FLAGS})] or [{}]
         for index, tracks in enumerate(parts):
             height = self._height_of(lane) if len(parts) == 1 else self._line_px
-            self._add(height, section, title, lane=lane, tracks=tracks, is_first=not index)
+            self.rows.append(Row(self.height, height, section, title, lane, tracks, not index))
+            self.height += height
 
     def at(self, y: float) -> Row | None:
         return self.rows[bisect_right(self._tops, y) - 1] if 0 <= y < self.height else None

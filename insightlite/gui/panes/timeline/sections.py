@@ -26,14 +26,16 @@ def sections_of(timeline: Timeline, viewpoint: Viewpoint, pinned: set[int]) -> l
     options = viewpoint.options
     words = [_pattern(word) for word in options.filter.split()]
 
+    hidden, shows_all = set(options.hidden), not (options.hidden or pinned or words)
+
     def is_shown(lane: int) -> bool:
         name = timeline.lane_name(lane)
-        return lane not in pinned and name not in options.hidden and all(word.search(name) for word in words)
+        return lane not in pinned and name not in hidden and all(word.search(name) for word in words)
 
     sections = [
         Section(timeline.groups[group].name, lanes, group)
         for group in _cores_in_order(timeline, viewpoint)
-        if (lanes := list(filter(is_shown, timeline.lanes_of_group[group])))
+        if (lanes := [lane for lane in timeline.lanes_of_group[group] if shows_all or is_shown(lane)])
     ]
     if options.by_pipe:
         by_pipe: dict[str, list[int]] = {name: [] for name in _in_flow_order(timeline)}
@@ -91,11 +93,16 @@ def _folded(timeline: Timeline, viewpoint: Viewpoint, sections: list[Section]) -
 
 def _in_flow_order(timeline: Timeline) -> list[str]:
     """Each core has its pipes in that order, but no core need have them all."""
-    names: list[str] = []
+    ends = None  # before the first name, and after the last
+    before: dict[str | None, str | None] = {ends: ends}
     for lanes in sorted(timeline.lanes_of_group, key=len, reverse=True):
-        at = len(names)
+        later: str | None = ends
         for name in (timeline.lanes[lane].name for lane in reversed(lanes)):
-            if name not in names:
-                names.insert(at, name)
-            at = names.index(name)
-    return names
+            if name not in before:
+                before[name], before[later] = before[later], name
+            later = name
+    names, earlier = [], before[ends]
+    while earlier is not None:
+        names.append(earlier)
+        earlier = before[earlier]
+    return names[::-1]

@@ -22,7 +22,7 @@ _EDGE_LEVEL = 9
 _MIN_LABEL_PX = 30
 _LABEL_STEP_PX = 8
 _LABEL_PADDING_PX = 6
-_MAX_CACHED_LABELS = 20_000
+_MAX_CACHED_LABELS, _MAX_LABEL_LETTERS = 20_000, 200
 
 
 class Label(NamedTuple):
@@ -57,8 +57,9 @@ class Labeller:
         return labels
 
     def _lay_out(self, name: int, steps: int) -> tuple[QStaticText, float] | None:
-        shown = self._metrics.elidedText(self._sites.names[name], Qt.TextElideMode.ElideRight, steps * _LABEL_STEP_PX)
-        if len(shown) < 3 and shown != self._sites.names[name]:
+        whole = self._sites.names[name][:_MAX_LABEL_LETTERS]
+        shown = self._metrics.elidedText(whole, Qt.TextElideMode.ElideRight, steps * _LABEL_STEP_PX)
+        if len(shown) < 3 and shown != whole:
             return None
         text = QStaticText(shown)
         text.setTextFormat(Qt.TextFormat.PlainText)

@@ -80,8 +80,11 @@ class TimelineView(pg.GraphicsView):
         self.rearrange()
 
     def rearrange(self) -> None:
+        self._arrange(is_resized=False)
+
+    def _arrange(self, is_resized: bool) -> None:
         if canvas := self.canvas:
-            canvas.arrange(self.viewport().width(), self.viewport().height())
+            canvas.arrange(self.viewport().width(), self.viewport().height(), is_resized)
             self.axis.setHeight(canvas.axis_px)
             self.axis.setGeometry(QRectF(canvas.plot.left(), 0, canvas.plot.width(), canvas.axis_px))
             self.show_range(canvas.state.viewpoint.from_ps, canvas.state.viewpoint.to_ps)
@@ -196,7 +199,7 @@ class TimelineView(pg.GraphicsView):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self.rearrange()
+        self._arrange(is_resized=True)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with self._services.jobs.painting():

@@ -68,7 +68,7 @@ def ran_end(timeline: Timeline, group: int) -> bool:
     sites = timeline.sites
     lanes = (lane for lane in timeline.lanes_of_group[group] if timeline.lanes[lane].role is Role.SCALAR)
     last_sites = (track.site[-_LAST_ROWS:] for lane in lanes for track in timeline.tracks[lane].values())
-    return any(END.fullmatch(sites.names[name]) for last in last_sites for name in np.unique(sites.name[last]))
+    return any(END.fullmatch(sites.names[name]) for last in last_sites for name in set(sites.name[last].tolist()))
 
 
 def _has_control_flow(timeline: Timeline) -> bool:

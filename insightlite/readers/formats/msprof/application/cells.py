@@ -21,6 +21,7 @@ DURATION = ("task duration(us)", "duration(us)")
 TYPE, TASK_TYPE = ("op type", "type"), ("task type", "accelerator core")
 
 _ROUNDED = re.compile(r"\d(?:[.,](\d+))?[eE]\+?(\d{1,2})\b")
+_AS_WRITTEN = re.compile(r"(?:[0-9]{1,18}\.[0-9]+\t?;)+")
 _FIRST, _DECIMALS = "\1", "\2"  # keys: of the first column's texts, and of a start time's decimals
 
 Mask = NDArray[np.bool_]
@@ -80,12 +81,14 @@ class Cells:
     def _split(self, sheet: Sheet, cells: "pd.Series[str]", rounded: Values) -> tuple[Values, Values]:
         """Whole microseconds, and the rest. Those since 1970 leave a float no room for their decimals."""
         texts, (rest, whole) = cells.tolist(), np.modf(rounded)
-        if not re.fullmatch(r"[\d.\s]*", joined := " ".join(texts)) or sheet.has_decimal_commas or "  " in joined:
-            steps = (10.0 ** (int(exponent) - len(decimals)) for decimals, exponent in _ROUNDED.findall(joined))
-            self.start_step_us = min(self.start_step_us, min(steps, default=math.inf))
-            texts = list(map(sheet.plain, texts))
+        joined = ";".join(texts) + ";"
+        if _AS_WRITTEN.fullmatch(joined) and joined.count(";") == len(texts) and not sheet.has_decimal_commas:
+            whole, rest = np.fromstring(joined.replace(".", ";0."), sep=";").reshape(-1, 2).T
+            return whole, rest
+        steps = (10.0 ** (int(exponent) - len(decimals)) for decimals, exponent in _ROUNDED.findall(joined))
+        self.start_step_us = min(self.start_step_us, min(steps, default=math.inf))
         for row in np.flatnonzero(rounded >= 0).tolist():
-            before, _point, after = texts[row].strip().partition(".")
+            before, _point, after = sheet.plain(texts[row]).strip().partition(".")
             if before.isdecimal() and after.isdecimal():
                 whole[row], rest[row] = float(before), float("." + after)
         return whole, rest
