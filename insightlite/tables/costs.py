@@ -269,5 +269,5 @@ def calls_table(figures: SelectionFigures, calls: Sequence[Call]) -> Table:
         _("Calls"),
         row_keys=[call.frame for call in calls],
         below=lambda row: calls_table(figures, list(calls[row].callees.values())),
-        opens=lambda row: calls[row].callees,
+        opens=lambda row: calls[row].calls_any,
     )

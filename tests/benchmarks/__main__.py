@@ -10,11 +10,13 @@ from pathlib import Path
 
 from insightlite.readers.samples import DEMO, unpack_samples
 from insightlite.readers.trace.parse import processor_count
-from tests.benchmarks import measurements, tuning_loop
+from tests.benchmarks import measurements, other_axes, tuning_loop
 from tests.benchmarks.measurements import Bench
 from tests.benchmarks.peers import find_perfetto
 
-GROUPS = (*measurements.GROUPS, tuning_loop.history, tuning_loop.remote)
+OF_EACH_SHAPE = (*measurements.GROUPS, other_axes.exporting, tuning_loop.remote)
+OF_OTHER_INPUTS = (other_axes.axes, tuning_loop.history, other_axes.stops)
+GROUPS = (*OF_EACH_SHAPE, *OF_OTHER_INPUTS)
 
 
 def parse_arguments():
@@ -50,10 +52,14 @@ def main():
             f"{platform.system()} {platform.machine()}, {processor_count()} cores, Python {platform.python_version()}\n"
         )
         print("| | Target | With call stacks | Bare |\n|---|---|---|---|")
-        for group in GROUPS:
-            if not arguments.only or group.__name__ in arguments.only:
-                for stacks, bare in zip(*(list(group(shape)) for shape in shapes), strict=True):
-                    print(f"| {stacks.what} | {stacks.target} | {cell(stacks)} | {cell(bare)} |", flush=True)
+        chosen = [group for group in GROUPS if not arguments.only or group.__name__ in arguments.only]
+        for group in (group for group in OF_EACH_SHAPE if group in chosen):
+            for stacks, bare in zip(*(list(group(shape)) for shape in shapes), strict=True):
+                print(f"| {stacks.what} | {stacks.target} | {cell(stacks)} | {cell(bare)} |", flush=True)
+        print("\n| | Target | Measured |\n|---|---|---|")
+        for group in (group for group in OF_OTHER_INPUTS if group in chosen):
+            for row in group(shapes[0]):
+                print(f"| {row.what} | {row.target} | {cell(row)} |", flush=True)
 
 
 if __name__ == "__main__":

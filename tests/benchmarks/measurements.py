@@ -68,6 +68,9 @@ class Bench:
     def probe(self, name, *inputs):
         return json.loads(output_of(probe_command(name, *inputs), self.environment))
 
+    def run(self, module, path):
+        return json.loads(output_of([sys.executable, "-m", f"tests.benchmarks.{module}", path], self.environment))
+
 
 def summary_command(profile):
     return [sys.executable, "-m", "insightlite", "summary", profile.container, "--json"]
@@ -108,19 +111,24 @@ def opening(bench):
     ours, again = statistics.median(first), statistics.median(second)
     yield Row("input", "", f"{profile.size / 1e6:,.0f} MB, {profile.events / 1e6:.2f} M events")
     yield Row("first open (`summary`)", "", f"{ours:.2f} s")
-    for name, times, wanted in (("Perfetto", perfetto, 2), ("`json.load`", plain, 4)):
+    for name, times, wanted in (("Perfetto", perfetto, 6), ("`json.load`", plain, 4)):
         ratio = statistics.median(times) / ours if times else None
         figure = f"{ratio:.1f}× ({statistics.median(times):.1f} s)" if ratio else "not installed"
         yield Row(f"… against {name}", f"{wanted}×", figure, ratio >= wanted if ratio else None)
-    yield Row("second `summary`", "1/5 of the first", f"1/{ours / again:.0f} ({again:.2f} s)", again < ours / 5)
+    ratio = statistics.median(perfetto) / again if perfetto else None
+    figure = f"1/{ratio:.0f} ({again:.2f} s)" if ratio else f"{again:.2f} s"
+    yield Row("second `summary`", "1/20 of Perfetto's open", figure, ratio and ratio >= 20)
+    alone = seconds_of(summary_command(profile), {**bench.cold(), "INSIGHTLITE_NO_SCANNER": "1"})
+    yield Row("first open without the scanner", "", f"{alone:.2f} s")
 
 
 def memory(bench):
     profile = bench.scaled(1000)
-    for name, command in (("`summary`", summary_command(profile)), ("window", probe_command("first_open", profile))):
+    cases = (("`summary`", summary_command(profile), 0.25), ("window", probe_command("first_open", profile), 0.5))
+    for name, command, most in cases:
         peak = peak_bytes_of(command, bench.cold(), bench.cache)
         figure = f"{peak / profile.size:.2f}× ({peak / 1e6:.0f} MB)"
-        yield Row(f"peak memory, {name}", "0.5× the file", figure, peak <= profile.size / 2)
+        yield Row(f"peak memory, {name}", f"{most}× the file", figure, peak <= most * profile.size)
 
 
 def reopening(bench):
@@ -137,14 +145,14 @@ def frames(bench):
     for layout, name in layouts.items():
         median, p95, lanes = result[layout].values()
         figure = f"{ms(median)}, {ms(p95)} ({lanes} rows)"
-        yield Row(f"… median, 95th; {name}", "16 ms, 33 ms", figure, median <= 0.016 and p95 <= 0.033)
+        yield Row(f"… median, 95th; {name}", "12 ms, 33 ms", figure, median <= 0.012 and p95 <= 0.033)
 
 
 def loading(bench):
     result = bench.probe("during_load", bench.scaled(1000), bench.input(5))
     p95, longest, cancel = result.values()
-    holds = p95 <= 0.05 and longest <= 0.1
-    yield Row("frame to frame during a load: 95th, longest", "50 ms, 100 ms", f"{ms(p95)}, {ms(longest)}", holds)
+    holds = longest <= 0.05
+    yield Row("frame to frame during a load: 95th, longest", "50 ms", f"{ms(p95)}, {ms(longest)}", holds)
     yield Row("Cancel, worst of three", "300 ms", ms(cancel), cancel <= 0.3)
 
 
@@ -152,9 +160,9 @@ def selecting(bench):
     seconds, instructions = bench.probe("box_select", bench.scaled(1000)).values()
     yield Row(
         "box-select to a repainted window",
-        "150 ms at 1 M",
+        "75 ms at 1 M",
         f"{ms(seconds)} at {instructions / 1e6:.2f} M",
-        seconds <= 0.15,
+        seconds <= 0.075,
     )
 
 

@@ -19,6 +19,11 @@ def json_load(trace):
     return [sys.executable, "-c", "import json, os, sys; kept = json.load(open(sys.argv[1], 'rb')); os._exit(0)", trace]
 
 
+def csv_reader(table):
+    code = "import csv, sys\nfor row in csv.reader(open(sys.argv[1], newline='', encoding='utf-8')): pass"
+    return [sys.executable, "-c", code, table]
+
+
 def perfetto(program, trace, folder):
     query = folder / "count.sql"
     query.write_text("select count(*) from slice")

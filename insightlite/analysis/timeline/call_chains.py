@@ -21,8 +21,11 @@ class Caller(NamedTuple):
 
 def chain_of(stack: Stack, ownership: Ownership) -> Chain:
     """Without what is nobody's line."""
-    frames = (frame for frame in reversed(stack) if frame.line)
-    return tuple(frame for frame in frames if ownership.owner_of(frame.file).reason is not Reason.GENERATED)
+    return tuple(frame for frame in reversed(stack) if _is_a_line(frame, ownership))
+
+
+def _is_a_line(frame: Frame, ownership: Ownership) -> bool:
+    return bool(frame.line) and ownership.owner_of(frame.file).reason is not Reason.GENERATED
 
 
 def callers_of(figures: SelectionFigures, line: Frame) -> list[Caller]:
@@ -37,8 +40,11 @@ def callers_of(figures: SelectionFigures, line: Frame) -> list[Caller]:
     stacks = stacks[count[stacks] > 0] if count[stacks].any() else stacks
     stacks = stacks[np.lexsort((-count[stacks], -wait_ps[stacks], -time_ps[stacks]))][:_MAX_STACKS]
     callers: dict[Chain, Caller] = {}
+    is_a_line = np.array([_is_a_line(frame, attribution.ownership) for frame in attribution.frames], np.bool_)
+    entries, bounds = sites.stacks.entries, sites.stacks.bounds
     for stack in stacks.tolist():
-        chain = chain_of(sites.stacks[stack], attribution.ownership)
+        own = entries[bounds[stack] : bounds[stack + 1]][::-1]
+        chain = tuple(map(attribution.frames.__getitem__, own[is_a_line[own]].tolist()))
         if line in chain:
             above = chain[: chain.index(line)]
             known = callers.get(above, Caller(chain, 0, 0))

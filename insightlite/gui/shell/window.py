@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 from insightlite.gui.shell import sharing
 from insightlite.gui.shell.load_bar import LoadBar
 from insightlite.gui.shell.menus import build_actions, list_commands, update_actions
+from insightlite.gui.shell.pane_catalog import PANES
 from insightlite.gui.shell.profile_tabs import ProfileTabs
 from insightlite.gui.shell.window_parts import WindowParts, dropped_paths
 from insightlite.gui.shell.work_bar import WorkBar
@@ -104,7 +105,13 @@ class MainWindow(WindowParts):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if "timeline" not in self.workspace.panes:  # make it now, while the user reads the first screen
-            QTimer.singleShot(_FIRST_FRAME_MS, self, lambda: self.workspace.pane("timeline"))
+            QTimer.singleShot(_FIRST_FRAME_MS, self, self._make_timeline)
+
+    def _make_timeline(self) -> None:
+        def make(_kind: object) -> None:
+            self.workspace.pane("timeline")
+
+        self.services.jobs.start((self, "import"), lambda _check: PANES["timeline"].imported(), make)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event.mimeData()) or event.mimeData().hasText():

@@ -3,7 +3,17 @@
 from collections.abc import Hashable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPoint,
+    QSignalBlocker,
+    Qt,
+    QTimer,
+    Signal,
+    Slot,
+)
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTreeView
 
@@ -17,6 +27,7 @@ from insightlite.support.i18n import _
 from insightlite.tables.levels import Heading, NoRows, Sections, TreeLevel
 from insightlite.tables.table import Table
 
+_MOST_LEVELS_SELECTED = 50
 _REFIT_MS = 60
 _MAX_REVEALED = 20_000  # the view walks every row above the one it shows
 _MIN_NAME_PX, _MAX_SLACK_PX, _MAX_COLUMN_PX = 140, 120, 420
@@ -133,6 +144,18 @@ class FigureTree(QTreeView):
         else:
             super().keyPressEvent(event)
 
+    def selectAll(self) -> None:
+        """Qt takes the square of the number of opened rows for it. With many, the top rows stand for all."""
+        model = self.tree_model
+        if model.level_count <= _MOST_LEVELS_SELECTED:
+            super().selectAll()
+        else:
+            self.selectionModel().select(self._top_rows(), QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def _top_rows(self) -> QItemSelection:
+        model = self.tree_model
+        return QItemSelection(model.index(0, 0), model.index(model.rowCount() - 1, model.columnCount() - 1))
+
     def _say_cut_short(self) -> None:
         self._services.said.emit(
             _("About {count:,} rows are opened at once. The rest stay closed.").format(count=MOST_ROWS)
@@ -155,6 +178,7 @@ class FigureTree(QTreeView):
     def copy(self, whole: bool) -> None:
         model = self.tree_model
         selection = self.selectionModel().selection()
+        whole |= model.level_count > _MOST_LEVELS_SELECTED and selection == self._top_rows()
         ranges = [] if whole else [each for each in map(selection.at, range(selection.count())) if each.left() == 0]
         chosen = (model.index(at, 0, each.parent()) for each in ranges for at in range(each.top(), each.bottom() + 1))
         located = map(model.locate, sorted(chosen, key=model.positions_of))

@@ -62,6 +62,10 @@ class TreeModel(QAbstractItemModel):
         self._add_level(rows, None, 0)
         self.endResetModel()
 
+    @property
+    def level_count(self) -> int:
+        return len(self._levels)
+
     def snapshot(self, is_open: Callable[[QModelIndex], bool], level: _Level | None = None) -> Snapshot:
         level = level or self._levels[0]
         position_of = {row: at for at, row in enumerate(level.order[: level.shown].tolist())}

@@ -4,8 +4,9 @@ from collections.abc import Hashable
 
 from PySide6.QtWidgets import QCheckBox, QMenu
 
-from insightlite.analysis.timeline.call_tree import Call, call_tree
+from insightlite.analysis.timeline.call_tree import call_tree
 from insightlite.gui.panes.pane import Connections, OnDemandPane
+from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.gui.widgets.figure_tree import FigureTree
@@ -37,17 +38,17 @@ class CallsPane(OnDemandPane):
             self.tree.show_rows(NoRows())
             return
 
-        def done(root: Call) -> None:
+        def work(_checkpoint: Checkpoint) -> tuple[Table, list[tuple[Hashable, ...]]]:
             hottest: list[tuple[Hashable, ...]] = [()]
-            call = root
+            call = root = call_tree(figures, shows_library)
             while call.callees:
                 call = max(call.callees.values(), key=lambda callee: callee.inclusive_ps)
                 hottest.append((*hottest[-1], call.frame))
-            self.tree.show_table(calls_table(figures, list(root.callees.values())), hottest[1:])
+            return calls_table(figures, list(root.callees.values())), hottest[1:]
 
         shows_library = self.library.isChecked()
         self.tree.remember_in(self.state.memory.trees, "call tree")
-        self.services.jobs.start(self, lambda checkpoint: call_tree(figures, shows_library), done)
+        self.services.jobs.start(self, work, lambda done: self.tree.show_table(*done))
 
     def _extend_menu(self, menu: QMenu, table: Table, row: int) -> None:
         if isinstance(frame := table.key(row), Frame):

@@ -13,8 +13,10 @@ from insightlite.gui.widgets.labels import ElidedLabel, empty_notice
 from insightlite.gui.widgets.plots import Plot
 from insightlite.support.i18n import _
 from insightlite.wording import numbers
+from insightlite.wording.phrases import shortened
 
 _LEAST_ROOM_PS = 10_000
+_MOST_LETTERS = 200
 _FAINTEST = 0.02  # of the tallest bar: one slow execution among thousands must be seen
 
 
@@ -61,7 +63,7 @@ class ExecutionsPane(OnDemandPane):
     def _show(self, title: str, found: list[Executions]) -> None:
         self._found = found
         self.names.clear()
-        self.names.addItems([f"{title}: {each.count:,} × {each.name}" for each in found])
+        self.names.addItems([shortened(f"{title}: {each.count:,} × {each.name}", _MOST_LETTERS) for each in found])
         self._body.setVisible(bool(found))
         self._notice.setVisible(not found)
         self.restyle()

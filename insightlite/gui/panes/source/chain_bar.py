@@ -18,6 +18,7 @@ from insightlite.wording.owner_phrases import reason_text
 
 _MAX_LINK_CHARACTERS = 30
 _CALLERS_LISTED = 20
+_MOST_LINKS = 10  # around the line; stepping brings the others
 
 
 class ChainBar(QWidget):
@@ -95,7 +96,9 @@ class ChainBar(QWidget):
         """A library's inner frames appear one at a time, as the user steps into them."""
         is_user = [state.analysis.ownership.is_user(frame.file) for frame in self._chain]
         reached = self._chain.index(line) + 1
-        return [f for at, f in enumerate(self._chain) if at <= reached or is_user[at] or is_user[at - 1]]
+        frames = [f for at, f in enumerate(self._chain) if at <= reached or is_user[at] or is_user[at - 1]]
+        first = max(0, min(frames.index(line) - _MOST_LINKS // 2, len(frames) - _MOST_LINKS))
+        return frames[first : first + _MOST_LINKS]
 
     def _link(self, state: ProfileState, frame: Frame, is_current: bool) -> QToolButton:
         owner, metrics, theme = state.analysis.ownership.owner_of(frame.file), self.fontMetrics(), self._services.theme

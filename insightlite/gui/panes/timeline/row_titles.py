@@ -16,7 +16,6 @@ from insightlite.support.i18n import _
 from insightlite.wording import phrases
 
 HANDLE_PX = 16  # at the right of a lane's name: it spreads the lane over sub-rows
-_LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
@@ -24,6 +23,7 @@ class TitlePainter:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._texts: dict[str, QStaticText] = {}
+        self._thin_texts: dict[str, QStaticText] = {}
 
     def paint(self, painter: QPainter, placed: Placed) -> None:
         canvas = self._canvas
@@ -91,10 +91,23 @@ class TitlePainter:
                 is_cut = row.is_heading and area.top() + height_px > rows[-1][1].bottom() + 2
                 if not row.is_heading or (area.top() >= free_y and not is_cut):
                     label = QRectF(INDENT_PX, area.top(), canvas.names_px - INDENT_PX, max(height_px, row.height))
-                    painter.drawText(label, _LEFT, row.title)
+                    painter.drawStaticText(
+                        QPointF(INDENT_PX, label.center().y() - height_px / 2 - 1), self._thin(row.title)
+                    )
                     free_y = label.bottom()
                     if row.height < height_px:
                         painter.fillRect(QRectF(area.left() - 6, area.top() + 1, 5, 1), faded(theme.muted, 1))
+
+    def _thin(self, title: str) -> QStaticText:
+        if title not in self._thin_texts:
+            self._thin_texts[title] = self._laid_out(title, QFontMetrics(self._canvas.small_font))
+        return self._thin_texts[title]
+
+    def _laid_out(self, name: str, metrics: QFontMetrics) -> QStaticText:
+        room_px = self._canvas.names_px - INDENT_PX - 2
+        text = QStaticText(metrics.elidedText(bounded(name), Qt.TextElideMode.ElideMiddle, room_px))
+        text.setTextFormat(Qt.TextFormat.PlainText)
+        return text
 
     def _paint_name(self, painter: QPainter, row: Row, area: QRectF) -> None:
         canvas, theme = self._canvas, self._canvas.services.theme
@@ -128,8 +141,6 @@ class TitlePainter:
     def _paint_text(self, painter: QPainter, name: str, area: QRectF, colour: str) -> None:
         metrics = self._canvas.metrics
         if name not in self._texts:
-            room_px = self._canvas.names_px - INDENT_PX - 2
-            self._texts[name] = QStaticText(metrics.elidedText(bounded(name), Qt.TextElideMode.ElideMiddle, room_px))
-            self._texts[name].setTextFormat(Qt.TextFormat.PlainText)
+            self._texts[name] = self._laid_out(name, metrics)
         painter.setPen(faded(colour, 1))
         painter.drawStaticText(INDENT_PX, round(area.center().y() - metrics.height() / 2), self._texts[name])
