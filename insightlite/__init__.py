@@ -5,7 +5,7 @@ The public surface is the command line, and the names below. Every submodule is 
 
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Comparison", "InputError", "Profile", "compare", "load"]
 
 if TYPE_CHECKING:

@@ -55,6 +55,13 @@ def qapp():
     return application()
 
 
+@pytest.fixture
+def as_on_windows(monkeypatch):
+    """Takes the program's branches for Windows on any system. Under Wine, the system's side is real too."""
+    monkeypatch.setattr("insightlite.support.system.IS_WINDOWS", True)
+    monkeypatch.setattr("insightlite.support.system.IGNORES_CASE", True)
+
+
 class Outcome(NamedTuple):
     status: int
     out: str

@@ -1,39 +1,52 @@
 """Argument parsing and exit codes."""
 
-import codecs
 import contextlib
 import importlib
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 
 from insightlite.cli import streams
 from insightlite.cli.arguments import UsageError, parse_arguments
 from insightlite.cli.language import take_language
+from insightlite.cli.wildcards import expand_wildcards
 from insightlite.support.errors import EXIT_BAD_INPUT, InputError, cause_of
 from insightlite.support.i18n import _, sentences
 
 EXIT_INTERRUPTED = 130
-
-# Even GBK lacks the minus and the micro sign, and a figure must keep both.
-_LOOK_ALIKES = {"−": "-", "–": "-", "µ": "u", "≈": "~", "≥": ">=", "→": "->", "←": "<-", "×": "x", "·": "|", "…": "..."}
+_EXIT_BY_SIGNAL = 128  # plus its number, as a shell has it
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Nothing here multiplies matrices, and starting numpy's threads is a good part of a short command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    codecs.register_error("look-alike", _look_alikes)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="look-alike")
+    streams.choose_encodings()
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
+        with _unwinding_when_terminated():
+            return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except Exception as error:  # Python's own status for these is 1, which a gate takes for "slower"
         streams.tell(f"insightlite: {_explanation(error)}")
         return EXIT_BAD_INPUT
+
+
+@contextlib.contextmanager
+def _unwinding_when_terminated() -> Iterator[None]:
+    """So that drafts and temporary folders are removed, as they are after Ctrl+C."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    ours = [number for number in numbers if is_main and signal.getsignal(number) is signal.SIG_DFL]  # not under nohup
+    for number in ours:
+        signal.signal(number, lambda received, _frame: sys.exit(_EXIT_BY_SIGNAL + received))
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -51,6 +64,7 @@ def _run(argv: Sequence[str]) -> int:
     # Each command imports only what it needs.
     module, _dot, function = arguments.handler.partition(".")
     try:
+        expand_wildcards(arguments)
         status: int = getattr(importlib.import_module(f"insightlite.cli.{module}"), function)(arguments)
     except InputError as error:
         if getattr(arguments, "json", False):
@@ -82,11 +96,6 @@ def _explanation(error: Exception) -> str:
     message = _("unexpected error ({error}).").format(error=f"{type(error).__name__}: {last_line}")
     log = log_crash(with_versions("".join(traceback.format_exception(error))))
     return sentences(message, _("The details are in {file}").format(file=log) if log else "")
-
-
-def _look_alikes(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return "".join(_LOOK_ALIKES.get(each, "?") for each in error.object[error.start : error.end]), error.end
 
 
 def window_main() -> int:

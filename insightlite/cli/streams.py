@@ -1,16 +1,36 @@
 """Standard output and standard error, which may be full, closed, or a pipe whose reader has left."""
 
+import codecs
 import contextlib
+import io
 import os
 import re
 import sys
 from collections.abc import Iterator
 from typing import TextIO
 
-from insightlite.support.errors import file_error
+from insightlite.support import system
+from insightlite.support.errors import file_error, is_closed_pipe
 from insightlite.support.i18n import _
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+# Even GBK lacks the minus and the micro sign, and a figure must keep both.
+_LOOK_ALIKES = {"−": "-", "–": "-", "µ": "u", "≈": "~", "≥": ">=", "→": "->", "←": "<-", "×": "x", "·": "|", "…": "..."}
+
+
+def choose_encodings() -> None:
+    """A pipe on Windows has the system's code page. One without Chinese gives way to UTF-8, unless it was asked for."""
+    codecs.register_error("look-alike", _look_alikes)
+    may_change = system.IS_WINDOWS and not os.environ.get("PYTHONIOENCODING")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_too_small = may_change and not "中".encode(stream.encoding, "ignore")
+            stream.reconfigure(encoding="utf-8" if is_too_small else stream.encoding, errors="look-alike")
+
+
+def _look_alikes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_LOOK_ALIKES.get(each, "?") for each in error.object[error.start : error.end]), error.end
 
 
 def harmless(text: str) -> str:
@@ -28,7 +48,7 @@ def standard_output() -> Iterator[TextIO]:
         sys.stdout.flush()
     except OSError as error:
         _discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        if not is_closed_pipe(error):
             raise file_error(_("standard output"), error) from error
 
 

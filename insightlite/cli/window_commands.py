@@ -110,4 +110,6 @@ def _loading_qt() -> Iterator[None]:
             "Qt could not be loaded ({cause}); on Debian or Ubuntu, run `sudo apt install libegl1 libgl1 libglib2.0-0 "
             "libdbus-1-3 libfontconfig1 libxkbcommon0`"
         )
+        if sys.platform != "linux":
+            cause = _("Qt could not be loaded ({cause}); install insightlite again")
         raise no_window(cause.format(cause=error)) from error

@@ -14,9 +14,11 @@ from insightlite.support.i18n import _
 _CLASSES = r"Software\Classes"
 _ONLY_PROFILES = 'System.FileName:~<"visualize_data"'
 # Each verb, and what stands for the clicked item. None of them changes what another file opens with.
+# A drive's root ends in a backslash, which would escape the closing quote; hence the dot.
 _VERBS = {
-    r"Directory\shell\insightlite": "%1",
-    r"Directory\Background\shell\insightlite": "%V",
+    r"Directory\shell\insightlite": r"%1\.",
+    r"Drive\shell\insightlite": r"%1\.",
+    r"Directory\Background\shell\insightlite": r"%V\.",
     r"SystemFileAssociations\.bin\shell\insightlite": "%1",
 }
 # The paths go through the environment, so that none is read as script.
@@ -54,14 +56,11 @@ def install(command: list[str]) -> list[str]:
         "IL_ARGUMENTS": subprocess.list2cmdline(command[1:]),
         "IL_ICON": icon,
     }
-    has_shortcut = (
-        output_of("powershell", "-NoProfile", "-Command", _MAKE_SHORTCUT, environment={**os.environ, **paths})
-        is not None
-    )
+    output = output_of("powershell", "-NoProfile", "-Command", _MAKE_SHORTCUT, environment={**os.environ, **paths})
     return [
         _("Folders and visualize_data.bin have Open with insightlite in their context menu."),
         _("insightlite is in your applications menu.")
-        if has_shortcut
+        if output is not None and _shortcut().is_file()
         else _("The Start menu entry could not be made."),
     ]
 

@@ -17,7 +17,9 @@ from insightlite.gui.shell.window import MainWindow
 from insightlite.gui.start_up import create_application
 from insightlite.gui.widgets.prompts import show_problem
 from insightlite.readers.context import LoadContext
+from insightlite.support import disk_cache
 from insightlite.support.addresses import absolute
+from insightlite.support.folders import cache_limit_bytes
 from insightlite.support.i18n import use_language
 from insightlite.support.settings import SettingsFile
 
@@ -63,6 +65,9 @@ class Windows(QObject):
 
     def _change_language(self, choice: str) -> None:
         old, was_reporting = self.window, sys.excepthook == self.reporter.report
+        if old.services.work:  # closing the window would end it
+            old.services.after_work(lambda: old.services.language_chosen.emit(choice))
+            return
         old.services.settings.update(language=choice)
         old.remember_layout()
         use_language(choice)
@@ -91,8 +96,11 @@ def run(
     windows.reporter.install()
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         app.installEventFilter(windows)
-    signal.signal(signal.SIGINT, lambda *_: windows.window.close())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: windows.window.close_unasked())
     app.aboutToQuit.connect(lambda: windows.window.shut_down())
+    if use_cache:  # what could not be removed while it was in use
+        windows.window.services.jobs.start("trim", lambda _check: disk_cache.trim(cache_limit_bytes()), lambda _: None)
     if baseline and paths:
         windows.window.session.compare(absolute(baseline), absolute(paths[0]))
     else:

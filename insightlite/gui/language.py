@@ -1,5 +1,7 @@
 """Qt's side of the language: its own dialogs, and a font that can show it."""
 
+import sys
+
 from PySide6.QtCore import QLibraryInfo, QTranslator
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
@@ -7,9 +9,10 @@ from PySide6.QtWidgets import QApplication
 from insightlite.support.i18n import language
 
 # In English, because nothing else could be read.
-NO_FONT = (
-    "No Chinese font is installed, so Chinese shows as boxes. On Debian or Ubuntu: sudo apt install fonts-noto-cjk"
-)
+NO_FONT = "No Chinese font is installed, so Chinese shows as boxes." + {
+    "linux": " On Debian or Ubuntu: sudo apt install fonts-noto-cjk",
+    "win32": " Add Chinese (Simplified) under Language in the settings of Windows.",
+}.get(sys.platform, "")
 _CHINESE_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC")
 
 

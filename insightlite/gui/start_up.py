@@ -34,6 +34,8 @@ def _cause_in(remarks: str) -> str:
         return text.format(name=display[1])
     if (name := os.environ.get("QT_QPA_PLATFORM")) and f'Could not find the Qt platform plugin "{name}"' in remarks:
         return _("Qt has no platform called {name}; unset QT_QPA_PLATFORM").format(name=name)
+    if sys.platform != "linux":
+        return _("Qt cannot start its window system; install insightlite again")
     return _(
         "Qt cannot start its window system; on Debian or Ubuntu, run `sudo apt install libxcb-cursor0 libxcb-icccm4 "
         "libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxkbcommon-x11-0`"

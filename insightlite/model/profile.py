@@ -116,7 +116,7 @@ class Profile:
         """Computes what is otherwise left to its first use, which may be on the GUI thread."""
         _ = self.code.sources
         if timeline := self.timeline:
-            _ = timeline.span_ps, timeline.extent_ps, timeline.lanes_of_group, timeline.busiest_group
+            _ = timeline.span_ps, timeline.extent_ps, timeline.lanes_of_group, timeline.busiest_group, timeline.digest
 
     def source_files(self) -> set[str]:
         """The recorded paths in its stacks and its line table."""

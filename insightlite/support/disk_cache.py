@@ -10,9 +10,10 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from insightlite.support.folders import cache_dir, cache_limit_bytes
+from insightlite.support.system import without_length_limit
 
 Result = TypeVar("Result")
 
@@ -20,6 +21,7 @@ COLUMNS, UNPACKED, REMOTE = "columns", "unpacked", "remote"
 # An open profile goes on reading its unpacked or fetched files by name. Mapped columns outlive their names.
 _SPARED_FOR_S = {COLUMNS: 0, UNPACKED: 3600, REMOTE: 3600}
 _ABANDONED_AFTER_S = 3600
+_UNWANTED = 10**9  # the time of last use that marks an entry which could not be removed
 _DRAFT = "draft-"
 _OWN_NAME = re.compile(rf"({_DRAFT})?[0-9a-f-]{{12,}}")
 _SPARE_PREFIX = "insightlite-spare-"
@@ -71,25 +73,35 @@ def mark_used(entry: Path) -> None:
         os.utime(entry)
 
 
-def remove(entry: Path) -> None:
-    """Renames it first, so that a half-removed entry is never taken for a whole one."""
+def remove(entry: Path) -> int:
+    """Returns the bytes that stay: Windows deletes no mapped file. They go at a later trim, unless used again."""
     with contextlib.suppress(OSError):
-        shutil.rmtree(entry.rename(_draft_name(entry.parent)), ignore_errors=True)
+        entry = entry.rename(_draft_name(entry.parent))  # so that a half-removed one is never taken for whole
+        shutil.rmtree(without_length_limit(entry), ignore_errors=True)
+    with contextlib.suppress(OSError):
+        os.utime(entry, (_UNWANTED, _UNWANTED))
+        return size_of(entry)
+    return 0
 
 
 def size_of(entry: Path) -> int:
-    return sum(file.stat().st_size for file in entry.rglob("*") if file.is_file())
+    return sum(file.stat().st_size for file in without_length_limit(entry).rglob("*") if file.is_file())
 
 
-def trim(limit_bytes: int, spares_open: bool = True) -> int:
-    """Returns the bytes freed. Loads under way keep their drafts."""
-    kept_bytes = freed_bytes = 0
+class Trimmed(NamedTuple):
+    freed_bytes: int
+    in_use_bytes: int  # were to go, but could not
+
+
+def trim(limit_bytes: int, spares_open: bool = True) -> Trimmed:
+    """Loads under way keep their drafts."""
+    kept_bytes = freed_bytes = in_use_bytes = 0
     with contextlib.suppress(OSError):  # another process is trimming too
         entries = (entry for area in _SPARED_FOR_S for entry in (cache_dir() / area).glob("*"))
         used_at = {entry: entry.stat().st_mtime for entry in entries if _OWN_NAME.fullmatch(entry.name)}
         for entry in sorted(used_at, key=used_at.__getitem__, reverse=True):
             size, idle_s = size_of(entry), time.time() - used_at[entry]
-            if entry.name.startswith(_DRAFT):
+            if entry.name.startswith(_DRAFT) or used_at[entry] == _UNWANTED:
                 must_go = idle_s > _ABANDONED_AFTER_S
             else:
                 kept_bytes += size
@@ -97,12 +109,12 @@ def trim(limit_bytes: int, spares_open: bool = True) -> int:
                     spares_open and max(0, idle_s) < _SPARED_FOR_S[entry.parent.name]
                 )
             if must_go:
-                remove(entry)
-                freed_bytes += size
-    return freed_bytes
+                left = remove(entry)
+                freed_bytes, in_use_bytes = freed_bytes + size - left, in_use_bytes + left
+    return Trimmed(freed_bytes, in_use_bytes)
 
 
-def clear() -> int:
+def clear() -> Trimmed:
     return trim(0, spares_open=False)
 
 

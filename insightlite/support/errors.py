@@ -3,6 +3,7 @@
 import errno
 from pathlib import Path
 
+from insightlite.support import system
 from insightlite.support.i18n import N_, _
 
 # The system's own words for these are English in any locale.
@@ -49,6 +50,11 @@ def no_window(cause: str) -> InputError:
 
 def cause_of(error: OSError) -> str:
     return _(_CAUSES[error.errno]) if error.errno in _CAUSES else error.strerror or str(error)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Of a write. Windows calls it an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (system.IS_WINDOWS and error.errno == errno.EINVAL)
 
 
 class Cancelled(Exception):

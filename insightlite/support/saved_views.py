@@ -47,10 +47,11 @@ class View(msgspec.Struct, frozen=True):
 class SavedView(msgspec.Struct, frozen=True):
     markers: tuple[Marker, ...] = ()
     view: View | None = None
+    is_linked: bool = False  # a run has it; see `history/views.py`
 
 
-def saved_view_file(folder: Path | None, fingerprint: str) -> StoredFile[SavedView]:
-    return StoredFile(folder / f"{fingerprint}.json" if folder else None, SavedView, FORMAT_VERSION)
+def saved_view_file(folder: Path | None, name: str) -> StoredFile[SavedView]:
+    return StoredFile(folder / f"{name}.json" if folder else None, SavedView, FORMAT_VERSION)
 
 
 def views_dir() -> Path:

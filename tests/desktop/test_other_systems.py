@@ -2,11 +2,14 @@
 
 import contextlib
 import plistlib
+import subprocess
 import sys
 from pathlib import Path
 
 from insightlite.desktop import macos, windows
 from insightlite.desktop.launcher import launcher_command
+from tests.helpers.profiles import write
+from tests.helpers.systems import only_windows
 
 
 class Registry(dict):
@@ -27,12 +30,13 @@ class Registry(dict):
 def test_explorer_gets_verbs_and_no_new_default(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "winreg", registry := Registry())
     monkeypatch.setenv("APPDATA", str(tmp_path))
-    windows.install([r"C:\Program Files\il\insightlite-window.exe"])
+    monkeypatch.setattr(windows, "output_of", lambda *command, environment: "")  # it says nothing, and does nothing
+    assert "could not be made" in windows.install([r"C:\Program Files\il\insightlite-window.exe"])[-1]
     assert all(key.startswith("HKCU\\") and r"\shell\insightlite" in key for key in registry)
     folders, files = (
         rf"HKCU\Software\Classes\{name}\shell\insightlite" for name in ("Directory", r"SystemFileAssociations\.bin")
     )
-    assert registry[rf"{folders}\command"] == {"": r'"C:\Program Files\il\insightlite-window.exe" "%1"'}
+    assert registry[rf"{folders}\command"] == {"": r'"C:\Program Files\il\insightlite-window.exe" "%1\."'}
     assert "visualize_data" in registry[files]["AppliesTo"] and Path(registry[folders]["Icon"]).is_file()
     windows.uninstall()
     windows.uninstall()
@@ -53,3 +57,12 @@ def test_finder_gets_an_alternate_handler(monkeypatch, tmp_path):
 
 def test_the_launcher_is_the_program_without_a_console():
     assert [Path(word).stem for word in launcher_command()] == ["insightlite-window"]
+
+
+@only_windows
+def test_the_context_menu_hands_over_the_root_of_a_drive(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "winreg", registry := Registry())
+    monkeypatch.setenv("APPDATA", str(tmp_path))
+    windows.install([sys.executable, str(write(tmp_path / "echo.py", "import sys; print(sys.argv[1])"))])
+    line = registry[r"HKCU\Software\Classes\Directory\Background\shell\insightlite\command"][""]
+    assert Path(subprocess.check_output(line.replace("%V", "C:\\"), text=True).strip()) == Path("C:/")

@@ -184,7 +184,7 @@ def test_markers_and_the_view_come_back_also_for_a_moved_profile(user, start, ke
     assert (marker.name, marker.to_us - marker.from_us) == ("<b>copy", pytest.approx(0.2, abs=0.004))
     assert (range_ns(later), titles(later)[0]) == (pytest.approx(view), "SCALAR")
     choose_in_context_menu(later, QPoint(later.at("MTE2", 205).x(), later.viewport.height() - 5), "Delete")
-    assert [json.loads(file.read_text())["markers"] for file in views_dir().iterdir()] == [[]]
+    assert [json.loads(file.read_text())["markers"] for file in views_dir().glob("*.json")] == [[]]
 
 
 def test_two_windows_keep_each_others_markers(user, start, kernel):
@@ -197,7 +197,7 @@ def test_two_windows_keep_each_others_markers(user, start, kernel):
 
 
 def test_version_1_of_a_saved_view_opens_whole(user, tmp_path):
-    """As a release stored it, under the name that it gave this profile."""
+    """As a release stored it. The two names by which views are found must never change."""
     stored = """{"version": 1, "markers": [{"name": "a", "from_us": 1.0, "to_us": 2.0}],
     "view": {"from_us": 0.1, "to_us": 0.3,
     "scroll_px": 4, "collapsed": ["core0.veccore1"], "lanes": {"by_pipe": true, "pinned": ["core0.veccore0/MTE2"]}}}"""
@@ -206,9 +206,8 @@ def test_version_1_of_a_saved_view_opens_whole(user, tmp_path):
     assert saved_view_file(tmp_path, "name").read() == SavedView(
         (Marker("a", 1, 2),), View(0.1, 0.3, 4, ("core0.veccore1",), lanes)
     )
-    user.press(Key.Key_W)
-    user.window.close()
-    assert [file.stem for file in views_dir().iterdir()] == ["63bc2b9335d96518022311a1e1fe1802"]
+    timeline = user.state.profile.timeline
+    assert (timeline.fingerprint, timeline.digest) == ("63bc2b9335d96518022311a1e1fe1802", "d9a9a600bd39d125")
 
 
 def test_throughput_marks_misses_overhead_and_warps_have_their_lanes(start, tmp_path):

@@ -134,6 +134,6 @@ def test_the_least_recently_used_entry_goes_first(tmp_path, parses, monkeypatch)
 def test_clearing_spares_an_open_profile_and_foreign_files(file):
     profile, expected = read(file), opened(file)
     foreign = write(columns.columns_folder() / "mine" / "notes.txt", "keep")
-    assert disk_cache.clear() > 0
+    assert disk_cache.clear().freed_bytes > 0
     assert entries() == [foreign.parent]
     assert contents(profile.timeline) == expected

@@ -1,7 +1,12 @@
+import errno
 import json
+import sys
+from pathlib import Path
+from subprocess import PIPE, Popen
 
 from insightlite.support.settings import Settings, SettingsFile
 from tests.helpers.profiles import write
+from tests.helpers.systems import only_posix
 
 # As a release stored it. Later releases must read it whole.
 VERSION_1 = """{"version": 1, "theme": "dark", "axis_unit": "cycles", "shows_path": false,
@@ -44,3 +49,51 @@ def test_settings_that_cannot_be_saved_last_while_the_program_runs(tmp_path):
     settings = SettingsFile(write(tmp_path / "a file", "") / "settings.json")
     settings.update(theme="dark")
     assert settings.read().theme == "dark"
+
+
+@only_posix("a link takes a privilege")
+def test_a_linked_file_stays_linked_even_when_it_is_damaged(tmp_path):
+    real = write(tmp_path / "dotfiles" / "insightlite.json", "{")
+    (link := tmp_path / "settings.json").symlink_to(real)
+    SettingsFile(link).update(theme="dark")
+    assert link.is_symlink() and json.loads(real.read_text())["theme"] == "dark"
+
+
+def test_a_file_that_cannot_be_opened_is_not_damaged_and_is_saved_later(tmp_path, monkeypatch):
+    def refuse(path):
+        raise PermissionError(errno.EACCES, "locked by another process")
+
+    settings, problems = SettingsFile(path := write(tmp_path / "settings.json", '{"editor": "vi"}')), []
+    settings.on_problem = problems.append
+    settings.read()
+    with monkeypatch.context() as locked:
+        locked.setattr(Path, "read_bytes", refuse)
+        assert settings.set_aside_if_damaged() is None
+        settings.update(theme="dark")
+        assert (settings.read().editor, settings.read().theme) == ("vi", "dark")
+    assert problems == [f"{path} could not be saved: Permission denied"]
+    settings.update(follows=True)
+    assert json.loads(path.read_text()) == {"version": 1, "editor": "vi", "theme": "dark", "follows": True}
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+def test_two_programs_that_write_at_once_lose_nothing(tmp_path):
+    writer = """
+import sys
+from pathlib import Path
+from insightlite.support.settings import SettingsFile
+settings = SettingsFile(Path(sys.argv[1]))
+print(flush=True), input()
+for number in range(60):
+    settings.update(**{f"{sys.argv[2]}{number}": 1})
+    settings.change(lambda old: {"folders": [*old.folders, sys.argv[2]]})
+"""
+    command, pipes = [sys.executable, "-c", writer, tmp_path / "s.json"], {"stdin": PIPE, "stdout": PIPE}
+    with Popen([*command, "a"], **pipes) as one, Popen([*command, "b"], **pipes) as other:
+        for each in (one, other):
+            each.stdout.readline()
+        for each in (one, other):
+            each.stdin.write(b"\n")
+            each.stdin.flush()
+    stored = json.loads((tmp_path / "s.json").read_text())
+    assert (len(stored), sorted(stored["folders"])) == (2 + 120, ["a"] * 60 + ["b"] * 60)

@@ -1,6 +1,5 @@
 """What is known of an application's launches, and which kernels and shapes are worth tuning."""
 
-import shlex
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from insightlite.model.fields import known
 from insightlite.model.launches import LaunchKind, SidePipe
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import PS_PER_US
+from insightlite.support.system import quoted
 
 _CANDIDATES = 20
 MOST_LAUNCHES = 5000  # that `msprof op` takes
@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
         if not self.profiled_as or self.turn > MOST_LAUNCHES:
             return None
         count = f" --launch-count={self.turn}" if self.turn > 1 else ""
-        return f"msprof op --kernel-name={shlex.quote(self.profiled_as)}{count} ./app"
+        return f"msprof op --kernel-name={quoted(self.profiled_as)}{count} ./app"
 
 
 class Application:

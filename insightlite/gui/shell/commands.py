@@ -1,5 +1,6 @@
 """What the simpler actions do."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -86,11 +87,13 @@ def copy_window(window: WindowParts) -> None:
 
 
 def clear_cache(window: WindowParts) -> None:
-    window.services.jobs.start(
-        "clear cache",
-        lambda checkpoint: disk_cache.clear(),
-        lambda freed: window.say(_("Cleared the cache: {size} freed").format(size=numbers.size(freed))),
-    )
+    def done(trimmed: disk_cache.Trimmed) -> None:
+        freed = _("Cleared the cache: {size} freed").format(size=numbers.size(trimmed.freed_bytes))
+        both = _("{freed}. {size} is in use by open profiles, and goes at the next start")
+        window.say(both.format(freed=freed, size=numbers.size(trimmed.in_use_bytes)) if trimmed.in_use_bytes else freed)
+
+    gc.collect()  # closed profiles may still have their files mapped
+    window.services.jobs.start("clear cache", lambda checkpoint: disk_cache.clear(), done)
 
 
 def _is_in_source(window: WindowParts) -> bool:

@@ -302,10 +302,9 @@ class Session(QObject):
             self.shown_changed.emit()
 
     def _finish(self, profile: Profile) -> None:
-        settings = self._services.settings
-        recent = dict.fromkeys([str(profile.run.shown()), *settings.read().recent])
+        settings, path = self._services.settings, str(profile.run.shown())
         if profile.run.record is None:
-            settings.update(recent=tuple(recent)[:_MAX_RECENT])
+            settings.change(lambda old: {"recent": list(dict.fromkeys([path, *old.recent]))[:_MAX_RECENT]})
         self.show(profile)
         if self.opened and profile.run.record is None and not self._clock_mhz:
             self._services.watching.offer(self.opened.analysis)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
 from insightlite.gui.shell import sharing
 from insightlite.gui.shell.load_bar import LoadBar
@@ -17,9 +17,9 @@ from insightlite.gui.shell.work_bar import WorkBar
 from insightlite.gui.theme import icon
 from insightlite.gui.widgets.banner import Banner
 from insightlite.gui.widgets.labels import ElidedLabel, menu_text
-from insightlite.gui.widgets.prompts import show_problem
+from insightlite.gui.widgets.prompts import open_dialog, show_problem
 from insightlite.readers.context import LoadContext
-from insightlite.support.i18n import _
+from insightlite.support.i18n import _, listed
 from insightlite.support.settings import SettingsFile
 from insightlite.wording.phrases import run_title
 
@@ -124,12 +124,32 @@ class MainWindow(WindowParts):
         self.open_data(event.mimeData())
 
     def remember_layout(self) -> None:
-        self.services.settings.update(
-            window_geometry=bytes(self.saveGeometry().toBase64().data()).decode(),
-            dock_layouts=self.workspace.layouts_to_store(),
+        geometry, layouts = bytes(self.saveGeometry().toBase64().data()).decode(), self.workspace.layouts_to_store()
+        self.services.settings.change(
+            lambda old: {"window_geometry": geometry, "dock_layouts": old.dock_layouts | layouts}
         )
 
+    def close_unasked(self) -> None:
+        for path in list(self.services.work):
+            self.services.end_work(path)
+        self.close()
+
+    def _ask_before_closing(self) -> None:
+        text = _("{files} is still being written. If you quit now, it is not saved.")
+        text = text.format(files=listed(path.name for path in self.services.work))
+        box = QMessageBox(QMessageBox.Icon.Question, "insightlite", "", QMessageBox.StandardButton.Cancel, self)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(text)
+        box.addButton(_("Quit now"), QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self.close_unasked)
+        box.setDefaultButton(wait := box.addButton(_("Quit when it is saved"), QMessageBox.ButtonRole.AcceptRole))
+        wait.clicked.connect(lambda: self.services.after_work(self.close))
+        open_dialog(box)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.services.work:
+            event.ignore()
+            self._ask_before_closing()
+            return
         self.remember_layout()
         for state in self.session.states:
             state.close()

@@ -1,5 +1,6 @@
 """The docks: their default arrangement, and remembering the user's for each set of panes."""
 
+from collections import ChainMap
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -51,7 +52,7 @@ class Workspace(QMainWindow):
         self.active = panes_for(None)
         self._state: ProfileState | None = None
         self._unmaximised: QByteArray | None = None  # the layout, while one pane fills the window
-        self._layouts = dict(services.settings.read().dock_layouts)
+        self._layouts = ChainMap({}, services.settings.read().dock_layouts)  # this window's own, then the stored
         self._arrange()
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._mark_keyboard)
@@ -118,11 +119,12 @@ class Workspace(QMainWindow):
             self._arrange()
 
     def layouts_to_store(self) -> dict[str, str]:
+        """Only those that this window has used. Another may have changed the rest."""
         self._note_layout()
-        return self._layouts
+        return dict(self._layouts.maps[0])
 
     def reset_layout(self) -> None:
-        self._layouts.pop(self._layout_key, None)
+        self._layouts[self._layout_key] = ""
         self._arrange()
 
     def toggle_maximised(self) -> None:

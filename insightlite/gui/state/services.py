@@ -1,5 +1,6 @@
 """What every pane of a window shares, whichever profile is open."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +39,7 @@ class Services(QObject):
         self.load_context = LoadContext()
         self._export_folder: Path | None = None
         self.work: dict[Path, str] = {}  # the files being written, each by a job of that channel
+        self._after_work: Callable[[], object] | None = None
         self.open_runs: list[Run] = []  # nothing that is saved may replace their files
         settings.on_problem = self.said.emit
         stored = settings.read()
@@ -61,19 +63,32 @@ class Services(QObject):
         self.work[path] = text
         self.work_changed.emit()
 
-    def end_work(self, path: Path) -> None:
+    def end_work(self, path: Path, is_saved: bool = False) -> None:
+        if not is_saved:
+            self._after_work = None
         self.jobs.cancel(path)
         self.work.pop(path, None)
         self.work_changed.emit()
 
+    def after_work(self, then: Callable[[], object]) -> None:
+        """Once every file is saved. If one fails or is cancelled, it is not called, so that the user sees that."""
+        self._after_work = then
+        self._go_on_if_idle()
+
+    def _go_on_if_idle(self) -> None:
+        if not self.work and (then := self._after_work):
+            self._after_work = None
+            then()
+
     def saved(self, path: Path) -> None:
+        self.end_work(path, is_saved=True)
         self._export_folder = path.parent
         self.said.emit(_("Saved {file}").format(file=path))
+        self._go_on_if_idle()
 
     def choose_owner(self, place: str, owner: str | None) -> None:
         """Of a file or a folder. With no owner, the choice is forgotten."""
-        stored = CodeChoices.of(self.settings.read())  # another window may have added some
-        self.settings.update(code_owners=stored.with_owner(place, owner).owners)
+        self.settings.change(lambda old: {"code_owners": CodeChoices.of(old).with_owner(place, owner).owners})
         self.code_choices = self.code_choices.with_owner(place, owner)
         self.code_choices_changed.emit()
 

@@ -13,9 +13,10 @@ from insightlite.analysis.dependencies.walk import Causes
 from insightlite.analysis.drawing.sub_rows import SubRow, sub_rows
 from insightlite.analysis.timeline.alike import likeness_of
 from insightlite.gui.state.jobs import Checkpoint, Jobs
+from insightlite.history.views import RunView
 from insightlite.model.profile import Events, Profile
 from insightlite.model.timeline import Timeline
-from insightlite.support.saved_views import LaneOptions, Marker, View, saved_view_file
+from insightlite.support.saved_views import LaneOptions, Marker, SavedView, View
 
 _REMEMBERED_RANGES = 100
 _SPREAD_UP_TO = 500_000  # events
@@ -32,8 +33,9 @@ class Viewpoint(QObject):
         timeline = profile.timeline
         assert timeline
         self._timeline, self._jobs = timeline, jobs
-        self._file = saved_view_file(folder, timeline.fingerprint)
-        self._file.on_problem = self.not_saved.emit
+        self._stored = RunView(profile, folder)
+        self._stored.file.on_problem = self.not_saved.emit
+        self._stored.claim()
         # Host calls are no part of the span, but they are part of the picture.
         self.whole_ps = timeline.extent_ps if profile.host else timeline.span_ps
         self.from_ps, self.to_ps = self.whole_ps
@@ -50,7 +52,7 @@ class Viewpoint(QObject):
         self.arrows: dict[int, Arrows] = {}  # by core, as far as they have been asked for
         self._asked: set[Any] = set()
         self._first_view = self._view()
-        saved = self._file.read()
+        saved = self._stored.read()
         self.markers = saved.markers
         if view := saved.view:
             self.from_ps, self.to_ps = timeline.time_ps(view.from_us), timeline.time_ps(view.to_us)
@@ -106,14 +108,18 @@ class Viewpoint(QObject):
 
     def replace_marker(self, old: Marker | None, new: Marker | None) -> None:
         """Saved at once, on top of whatever another window has saved."""
-        markers = [marker for marker in self._file.read().markers if marker != old] + ([new] if new else [])
-        self.markers = tuple(sorted(markers, key=lambda marker: marker.from_us))
-        self._file.update(markers=self.markers)
+
+        def replaced(saved: SavedView) -> dict[str, list[Marker]]:
+            markers = [marker for marker in saved.markers if marker != old] + ([new] if new else [])
+            return {"markers": sorted(markers, key=lambda marker: marker.from_us)}
+
+        self._stored.change(replaced)
+        self.markers = self._stored.read().markers
         self.marks_changed.emit()
 
     def save(self) -> None:
         if (view := self._view()) != self._saved_view:
-            self._file.update(view=view)
+            self._stored.change(lambda _saved: {"view": view})
             self._saved_view = view
 
     def close(self) -> None:

@@ -32,8 +32,8 @@ def ask_and_save(
             return ""
 
         def done(problem: str) -> None:
-            services.end_work(path)
             if problem:
+                services.end_work(path)
                 show_problem(parent, _("Cannot save the file"), problem)
             else:
                 services.saved(path)

@@ -12,6 +12,7 @@ from insightlite.analysis.compare.balance import changed_balance, times_to_draw
 from insightlite.analysis.compare.comparison import Comparison
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import Scope
+from insightlite.history.views import RunView
 from insightlite.model.selection import EVERYTHING
 from insightlite.model.warnings import ProfileWarning, sentences_of
 from insightlite.output.diff_gutters import Gutters
@@ -19,7 +20,7 @@ from insightlite.output.report import board_charts, run_charts, run_tables, sour
 from insightlite.output.report.timeline_picture import TimelinePicture, timeline_picture
 from insightlite.support.folders import resources_dir
 from insightlite.support.i18n import _, language, ngettext
-from insightlite.support.saved_views import saved_view_file, views_dir
+from insightlite.support.saved_views import views_dir
 from insightlite.tables.board import counter_means_table, limits_table
 from insightlite.tables.changes import change_tables
 from insightlite.tables.figure_changes import figure_changes, figure_tables
@@ -164,7 +165,7 @@ def _picture(analysis: Analysis, shared_ps: int | None, is_brief: bool) -> Timel
     """With the markers that the user has set in the window."""
     if not (timeline := analysis.profile.timeline):
         return None
-    markers = saved_view_file(views_dir(), timeline.fingerprint).read().markers
+    markers = RunView(analysis.profile, views_dir()).read().markers
     return timeline_picture(timeline, analysis.diagnosis().path, shared_ps, is_brief, markers)
 
 

@@ -1,8 +1,8 @@
 """The column cache.
 
-An entry is a folder `<place>-<content>-<random>`. It counts only once it has a manifest, which is written
-last, atomically, and holds a checksum of every file. No two loads share a folder and no file is ever
-rewritten, so there is nothing to lock.
+An entry is a folder `<place>-<content>`. It appears under that name only when it is complete, with a manifest
+that holds a checksum of every file. No two loads share a draft and no file is ever rewritten, so there is
+nothing to lock.
 """
 
 import contextlib
@@ -20,7 +20,6 @@ from insightlite.readers.files.byte_range import ByteRange
 from insightlite.readers.trace.layout import Layout
 from insightlite.readers.trace.store import FolderStore
 from insightlite.support import disk_cache
-from insightlite.support.errors import file_error
 from insightlite.support.folders import cache_dir, cache_limit_bytes
 
 # Raise it when the files, the layout, or what a parser makes of a trace changes.
@@ -28,7 +27,7 @@ FORMAT_VERSION = 9
 
 _MANIFEST = "manifest"
 _LAYOUT = "layout"
-_SAMPLES, _SAMPLE_BYTES = 256, 4096
+_SAMPLES = 256
 
 
 class CacheKey(NamedTuple):
@@ -36,21 +35,12 @@ class CacheKey(NamedTuple):
     content: str  # in which state
 
 
-def key_of(sources: Sequence[ByteRange], reading: str) -> CacheKey:
+def key_of(sources: Sequence[ByteRange], reading: str, checkpoint: Callable[[], None]) -> CacheKey:
     """`reading` names whatever else decides the result."""
     place, content = (xxhash.xxh3_64(), xxhash.xxh3_128(os.fsencode(f"{FORMAT_VERSION} {__version__} {reading}")))
     for source in sources:
-        try:
-            status = source.path.stat()
-        except OSError as error:
-            raise file_error(source.path, error) from error
+        content.update(source.state(max(4, _SAMPLES // len(sources)), checkpoint))
         place.update(os.fsencode(source.path.resolve()) + b"\0")
-        # Copying tools restore mtime but cannot restore ctime. Windows has no such ctime, hence the samples.
-        stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-        content.update(repr((source.offset, source.size, stamp)).encode())
-        samples = max(4, _SAMPLES // len(sources))
-        for index in range(samples + 1):
-            content.update(source.read(max(0, source.size - _SAMPLE_BYTES) * index // samples, _SAMPLE_BYTES))
     return CacheKey(place.hexdigest(), content.hexdigest())
 
 

@@ -22,7 +22,7 @@ def load_timeline(
     inputs: Sequence[TraceInput], context: LoadContext, before_long_parse: Callable[[], None] = lambda: None
 ) -> tuple[Timeline, ParseDamage]:
     if sum(trace.source.size for trace in inputs) >= MIN_BYTES_ON_DISK or context.workers:
-        key = _key(inputs) if context.use_cache else None
+        key = _key(inputs, context) if context.use_cache else None
         if key and (found := columns.find(key, context.checkpoint)):
             with contextlib.suppress(OSError):
                 return map_timeline(*found), found[0].damage
@@ -36,9 +36,9 @@ def load_timeline(
     return map_timeline(layout, store), layout.damage
 
 
-def _key(inputs: Sequence[TraceInput]) -> columns.CacheKey:
+def _key(inputs: Sequence[TraceInput], context: LoadContext) -> columns.CacheKey:
     reading = " ".join(f"{trace.dialect!r}:{trace.group}" for trace in inputs)
-    return columns.key_of([trace.source for trace in inputs], reading)
+    return columns.key_of([trace.source for trace in inputs], reading, context.checkpoint)
 
 
 def _build(store: Store, inputs: Sequence[TraceInput], context: LoadContext) -> Layout:
@@ -53,6 +53,7 @@ def _build_on_disk(
         store = FolderStore(draft)
         layout = _build(store, inputs, context)
         # A file that changed during the parse gave columns of neither state.
-        if key and draft.parent == columns.columns_folder() and _key(inputs) == key:
+        if key and draft.parent == columns.columns_folder() and _key(inputs, context) == key:
             store = columns.keep(key, store, layout, context.checkpoint)
-        return map_timeline(layout, store), layout.damage  # the mappings outlive the draft's names
+        store.is_temporary = store.folder == draft
+        return map_timeline(layout, store), layout.damage

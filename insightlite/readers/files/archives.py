@@ -16,6 +16,7 @@ from typing import IO, NamedTuple
 from insightlite.readers.files.byte_range import ByteRange
 from insightlite.readers.files.file_preview import GZIP_MARK, preview_of
 from insightlite.readers.files.folder import NEEDED_RAW_DATA, RAW_DATA
+from insightlite.readers.files.local_names import LocalNames, fit_name
 from insightlite.readers.files.plain import PIECE_BYTES
 from insightlite.readers.files.text import decode_text
 from insightlite.readers.files.unpacked import check_expansion, unpacked_folder
@@ -29,7 +30,6 @@ _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _OTHER_PACKING = (b"BZh", b"\xfd7zXZ\0")  # of a tar file
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 _LEFT_EMPTY = "instr.bin"  # large, and all that matters is that it is there
-_UNFIT = re.compile(r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00]")
 _DAMAGED = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError)
 _LOSS_NOTE = ".incomplete"
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
@@ -54,14 +54,14 @@ def is_archive(path: Path) -> bool:
 
 def unpack_archive(path: Path, checkpoint: Callable[[], None]) -> Unpacked:
     """The folder has the archive's name, so that a run with none of its own goes by that."""
-    name = _SUFFIX.sub("", path.name).lstrip(".") or "archive"
+    name = fit_name(_SUFFIX.sub("", path.name).lstrip(".") or "archive")
     entry = unpacked_folder(path, lambda folder: _fill(path, folder / name, checkpoint))
     return Unpacked(entry / name, not (entry / _LOSS_NOTE).exists())
 
 
 def _fill(path: Path, folder: Path, checkpoint: Callable[[], None]) -> None:
     folder.mkdir()
-    packed_bytes, total_bytes, written = path.stat().st_size, 0, 0
+    packed_bytes, total_bytes, written, names = path.stat().st_size, 0, 0, LocalNames()
     is_zip = preview_of(path).data.startswith(_ZIP_MARKS)
     if is_zip and not zipfile.is_zipfile(path):
         is_gzipped = ByteRange.of_file(path).read(0, 2) == GZIP_MARK
@@ -73,7 +73,7 @@ def _fill(path: Path, folder: Path, checkpoint: Callable[[], None]) -> None:
                 raise file_error(
                     path, _("it holds over {count:,} files. Unpack the run that you need").format(count=MAX_MEMBERS)
                 )
-            if target := _place_of(member.name, folder):
+            if target := _place_of(member.name, folder, names):
                 check_expansion(path, packed_bytes, total_bytes := total_bytes + member.size)
                 written += 1
                 try:
@@ -91,9 +91,9 @@ def _fill(path: Path, folder: Path, checkpoint: Callable[[], None]) -> None:
         (folder.parent / _LOSS_NOTE).touch()
 
 
-def _place_of(name: str, folder: Path) -> Path | None:
+def _place_of(name: str, folder: Path, names: LocalNames) -> Path | None:
     """None for what is skipped. No part of the result can lead out of the folder."""
-    parts = [_UNFIT.sub("_", part) for part in re.split(r"[/\\]", name) if part.strip(". ")]
+    parts = names.of([part for part in re.split(r"[/\\]", name) if part.strip(". ")])
     if not parts or "__MACOSX" in parts or parts[-1].startswith("._"):
         return None
     raw = next((index for index, part in enumerate(parts[:-1]) if part in RAW_DATA), None)

@@ -1,11 +1,17 @@
 """A seekable stretch of a file: the whole of it, or one block of a container."""
 
 import stat
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from insightlite.support.errors import InputError, file_error
+import xxhash
+
+from insightlite.support import system
+from insightlite.support.errors import InputError, file_error, never_cancel
 from insightlite.support.i18n import _
+
+_SAMPLE_BYTES, _PIECE_BYTES = 4096, 2**22
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,28 @@ class ByteRange:
         if count < part.size:
             raise self._shrunk()
         return count
+
+    def state(self, samples: int, checkpoint: Callable[[], None] = never_cancel) -> bytes:
+        """It differs once the bytes do.
+
+        Copying tools restore the time of modification, but cannot restore that of the last change. Windows has no
+        such time, so there every byte is read.
+        """
+        try:
+            status = self.path.stat()
+        except OSError as error:
+            raise file_error(self.shown, error) from error
+        stamp = (self.offset, self.size, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+        digest = xxhash.xxh3_128(repr(stamp).encode())
+        if system.IS_WINDOWS:
+            buffer = bytearray(_PIECE_BYTES)
+            for at in range(0, self.size, _PIECE_BYTES):
+                checkpoint()
+                digest.update(memoryview(buffer)[: self.read_into(buffer, at, _PIECE_BYTES)])
+        else:
+            for index in range(samples + 1):
+                digest.update(self.read(max(0, self.size - _SAMPLE_BYTES) * index // samples, _SAMPLE_BYTES))
+        return digest.digest()
 
     def _shrunk(self) -> InputError:
         return file_error(self.shown, _("the file shrank while it was being read"))

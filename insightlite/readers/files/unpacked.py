@@ -6,28 +6,25 @@ from pathlib import Path
 
 import xxhash
 
+from insightlite.readers.files.byte_range import ByteRange
 from insightlite.support import disk_cache
 from insightlite.support.errors import cause_of, file_error
 from insightlite.support.i18n import _
+from insightlite.support.system import without_length_limit
 
 MAX_BYTES = 64 * 10**9
 # Traces pack to a thirtieth or so; deflate can reach a thousandth, but only on one byte repeated.
 MAX_EXPANSION, FREE_BYTES = 500, 200 * 10**6
 
-_SAMPLE_BYTES = 64 * 1024
+_SAMPLES = 16
 
 
 def unpacked_folder(packed: Path, fill: Callable[[Path], None]) -> Path:
     """`fill` writes into an empty folder, which appears under its final name only when it is complete."""
-    status, digest = packed.stat(), xxhash.xxh3_128(os.fsencode(packed.resolve()))
-    digest.update(repr((status.st_size, status.st_mtime_ns, status.st_ctime_ns)).encode())
-    with packed.open("rb") as file:  # Windows has no ctime that a copy cannot restore
-        digest.update(file.read(_SAMPLE_BYTES))
-        file.seek(max(0, status.st_size - _SAMPLE_BYTES))
-        digest.update(file.read())
+    digest = xxhash.xxh3_64(os.fsencode(packed.resolve()) + ByteRange.of_file(packed).state(_SAMPLES))
 
     def entry_in(root: Path) -> Path:
-        entry = root / disk_cache.UNPACKED / digest.hexdigest()[:20]
+        entry = without_length_limit(root) / disk_cache.UNPACKED / digest.hexdigest()
         if not entry.is_dir():
             with disk_cache.draft_in(entry.parent) as draft:
                 fill(draft)

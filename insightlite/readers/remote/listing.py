@@ -1,6 +1,5 @@
 """What a folder on a server holds."""
 
-import os
 import posixpath
 import re
 import shlex
@@ -12,6 +11,7 @@ import xxhash
 
 from insightlite.model.run import FileState, Mirror
 from insightlite.readers.files.folder import NEEDED_RAW_DATA, NOT_SEARCHED, RAW_DATA
+from insightlite.readers.files.local_names import is_fit
 from insightlite.readers.remote.shell import shell_on
 from insightlite.support import disk_cache
 from insightlite.support.addresses import Address, absolute, address_of
@@ -21,7 +21,6 @@ from insightlite.support.i18n import _
 
 _MAX_ENTRIES, _MAX_BYTES = 200_000, 100 * 10**6
 _DEPTH_IN_A_FOLDER, _DEPTH_BESIDE_A_FILE = 12, 2
-_UNFIT = re.compile(r"\A\.{0,2}\Z|\0" + (r'|[\x00-\x1f<>:"|?*\\]|[. ]\Z' if os.name == "nt" else ""))
 _ENTRY = re.compile(r"([df])/(\d{1,15})/(\d{1,10})/[^/.]*(?:\.(\d{1,6}))?[^/]*/\.(?:/(.+))?")
 
 # A core's folder and a raw dump are parts of the run around them. GNU and BusyBox have one `stat`, and BSD another.
@@ -93,12 +92,12 @@ def _mirror_of(host: str, answer: str) -> Mirror:
     if not (fields := re.fullmatch(r"/([^\0]*)\0/([^\0]*)\0(\d\d?)\0([^\0]*)", answer)):
         raise InputError(_("the server's answer is garbled"), UNREACHABLE)
     target, top = ([part for part in path.split("/") if part] for path in fields.group(1, 2))
-    if any(map(_UNFIT.search, (*target, *top))):
+    if not all(map(is_fit, (*target, *top))):
         raise InputError(_("its path cannot be a path on this machine. Rename it, or link to it"))
     lines, entries = fields[4].split("\n")[:-1], {}
     for entry in filter(None, map(_ENTRY.fullmatch, lines)):
         kind, size, seconds, fraction, name = entry.groups()
-        if not (name and any(map(_UNFIT.search, name.split("/")))):  # so nothing can land outside the cache
+        if not name or all(map(is_fit, name.split("/"))):  # so nothing can land outside the cache
             modified_ns = int(seconds) * 10**9 + int((fraction or "").ljust(9, "0"))
             entries[name or ""] = FileState(int(size), modified_ns, kind == "d")
     if "" not in entries:

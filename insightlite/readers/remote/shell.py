@@ -18,6 +18,7 @@ from typing import IO
 
 from insightlite.support.errors import LOGIN_REFUSED, UNREACHABLE, InputError
 from insightlite.support.i18n import _
+from insightlite.support.system import find_program
 
 # BatchMode makes ssh fail where it would ask. Whatever decides which host keys are trusted is left to the user.
 _OPTIONS = (
@@ -39,8 +40,10 @@ class Shell:
         self._host = host
         destination = host.replace("[", "").replace("]", "")
         try:
+            if not (program := find_program("ssh")):
+                raise FileNotFoundError
             self._process = subprocess.Popen(
-                ["ssh", "-T", *(f"-o{option}" for option in _OPTIONS), "--", destination, "sh"],
+                [program, "-T", *(f"-o{option}" for option in _OPTIONS), "--", destination, "sh"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

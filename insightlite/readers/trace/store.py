@@ -9,6 +9,8 @@ from typing import Any, BinaryIO, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from insightlite.support import system
+
 Bytes = NDArray[np.uint8]
 
 
@@ -53,6 +55,7 @@ class FolderStore:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.is_temporary = False  # the folder goes while its columns are still in use
         self._writing: dict[str, BinaryIO] = {}
         self._reading: dict[tuple[str, int], BinaryIO] = {}  # by name and thread
 
@@ -75,6 +78,8 @@ class FolderStore:
         return data
 
     def map(self, name: str) -> Bytes:
+        if self.is_temporary and system.IS_WINDOWS:  # a mapped file could not be deleted
+            return np.frombuffer((self.folder / name).read_bytes(), np.uint8)
         with (self.folder / name).open("rb") as file:
             if not file.seek(0, 2):
                 return np.empty(0, np.uint8)

@@ -26,7 +26,7 @@ _START = (
     "import sys; sys.path[:] = sys.argv[3:]; from insightlite.readers.trace.workers import serve; serve(*sys.argv[1:3])"
 )
 _NICENESS = 10  # the window must get a processor when it wants one
-_POLL_S = 0.02
+_POLL_S, _FEEDER_ENDS_IN_S = 0.02, 1
 
 
 def serve(name: str, folder: str) -> None:
@@ -96,9 +96,10 @@ def parse_in_workers(
         for process, _ in workers:
             process.kill()
         for process, feeder in workers:
-            feeder.join()
-            with contextlib.suppress(OSError), process:  # closes its pipes
-                pass
+            feeder.join(_FEEDER_ENDS_IN_S)
+            if not feeder.is_alive():  # else something else holds the pipe, such as a console's host on Windows
+                with contextlib.suppress(OSError), process:  # closes its pipes
+                    pass
             process.wait()
 
 

@@ -106,8 +106,7 @@ class ProfilesPane(Pane):
 
     def add_folder(self, folder: Path, opens: bool = False) -> None:
         """Lists it now and at every start."""
-        settings = self.services.settings
-        settings.update(folders=tuple(dict.fromkeys([*settings.read().folders, str(folder)])))
+        self.services.settings.change(lambda old: {"folders": list(dict.fromkeys([*old.folders, str(folder)]))})
         self.search(folder, opens)
 
     def watches(self, folder: Path) -> bool:
@@ -177,8 +176,7 @@ class ProfilesPane(Pane):
         self._rebuild()
 
     def _remove(self, root: Path) -> None:
-        settings = self.services.settings
-        settings.update(folders=tuple(folder for folder in settings.read().folders if Path(folder) != root))
+        self.services.settings.change(lambda old: {"folders": [each for each in old.folders if Path(each) != root]})
         self.services.jobs.cancel((self, root))
         self.services.watching.unwatch(root)
         self._roots.pop(root, None)

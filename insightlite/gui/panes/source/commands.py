@@ -30,7 +30,8 @@ def locate(pane: Pane, file: str | None, then: Callable[[str, LocalSource], None
         except InputError as error:
             show_problem(pane, _("Cannot read the source"), str(error))
             return
-        settings.update(path_maps={**settings.read().path_maps, **located_maps(file, path, state.profile.run.path)})
+        maps = located_maps(file, path, state.profile.run.path)
+        settings.change(lambda old: {"path_maps": old.path_maps | maps})
         state.local_sources = {name: found for name, found in state.local_sources.items() if found}
         if pane.state is state:
             then(file, source)

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shlex
 from pathlib import Path
 
 from insightlite.model.run import Run
@@ -10,6 +9,7 @@ from insightlite.readers.files.file_preview import preview_of
 from insightlite.readers.files.folder import Folder, files_matching, recorded_at
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
+from insightlite.support.system import quoted
 
 KIND = "simulator"
 OLD_SIGN = rb'"name"\s*:\s*"\d\d_(SCALAR|MTE\d|VEC|CUBE|PUSHQ|RVEC|FIXP)|"extra_info"'
@@ -82,7 +82,7 @@ def run_folder_of(path: Path) -> Path | None:
 
 def report_command(path: Path) -> str:
     folder = run_folder_of(path)
-    tool, place = (folder.name.partition("_")[0], shlex.quote(str(folder))) if folder else ("cannsim", "<run folder>")
+    tool, place = (folder.name.partition("_")[0], quoted(str(folder))) if folder else ("cannsim", "<run folder>")
     return f"{tool} report -e {place} -n all"
 
 
@@ -92,7 +92,7 @@ def advice(folder: Folder) -> str | None:
         if "instr.bin" in records or (
             _RUN_FOLDER.fullmatch(folder.path.name) and any(name.endswith(".db") for name in records)
         ):
-            command = report_command(folder.path).replace("<run folder>", shlex.quote(str(folder.path)))
+            command = report_command(folder.path).replace("<run folder>", quoted(str(folder.path)))
             return _("it was recorded, but has no report yet. Make one with `{command}`").format(command=command)
     return None
 

@@ -1,7 +1,6 @@
 """topsprof and tcu output as a table of kernels, and as a timeline where the start times can carry one."""
 
 import re
-import shlex
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +22,7 @@ from insightlite.readers.trace.dialect import LaneName
 from insightlite.readers.trace.from_spans import Spans
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _, ngettext
+from insightlite.support.system import quoted
 
 _BINARY_SUFFIXES = (".vpd", ".tcd")
 _PRECISE = 0.1  # a start's last digit, over a usual duration
@@ -45,7 +45,7 @@ def _how_to_convert(name: str) -> str:
         "its format is not published. Convert it with `{command}` (older versions say "
         "--import-profile), and open what that prints"
     )
-    return text.format(command=f"topsprof --import {shlex.quote(name)} --print-gcu-trace --timeunit usec")
+    return text.format(command=f"topsprof --import {quoted(name)} --print-gcu-trace --timeunit usec")
 
 
 def load(run: Run, context: LoadContext) -> Profile:

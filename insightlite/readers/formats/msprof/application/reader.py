@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shlex
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
@@ -17,6 +16,7 @@ from insightlite.readers.files.unreadable import last_row_lost
 from insightlite.readers.formats.torch import reader as torch_trace
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _
+from insightlite.support.system import quoted
 
 KIND = "launches"
 _SLICE = re.compile(r"op_summary_slice_\d+(_\d+\.csv)")
@@ -92,7 +92,7 @@ def advice(folder: Folder) -> str | None:
         re.fullmatch(r"device_\d+", name) and (folder.path / name / "data").is_dir() for name in folder.folders
     )
     if is_raw and _MSPROF_OUTPUT not in folder.folders and not any(folder.path.glob("device_*/summary")):
-        command = f"msprof --export=on --output={shlex.quote(str(folder.path))}"
+        command = f"msprof --export=on --output={quoted(str(folder.path))}"
         return _("it is not exported yet. Run `{command}`").format(command=command)
     return None
 

@@ -5,7 +5,6 @@ A run's folder holds the same trace up to three times: in the container, merged,
 
 import contextlib
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -20,6 +19,7 @@ from insightlite.readers.formats.msprof.simulator import csv_tables
 from insightlite.readers.trace.chunks import is_open_array
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _
+from insightlite.support.system import quoted
 
 KIND = "simulator"
 CONTAINER_NAME = "visualize_data.bin"
@@ -107,7 +107,7 @@ def advice(folder: Folder) -> str | None:
         logs, text = folder.path / "dump", _("it holds only raw logs. Export them, naming your chip: `{command}`")
     else:
         return None
-    command = f"msprof op simulator --soc-version=Ascend910B1 {shlex.quote(f'--export={logs}')}"
+    command = f"msprof op simulator --soc-version=Ascend910B1 {quoted(f'--export={logs}')}"
     return text.format(command=command)
 
 

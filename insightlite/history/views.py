@@ -1,0 +1,98 @@
+"""Which saved view is a run's own. It stays that when the run is moved, copied or written further.
+
+A *link* says that a trace was seen at a place, and names its view. Its file is `<place>-<digest>.json`, so that it is
+found by either. A view of release 0.1 has no link, and goes to the first run with its fingerprint that is opened.
+"""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from insightlite.model.profile import Profile
+from insightlite.model.witnesses import Witness, has_all, witnesses_of
+from insightlite.support.saved_views import SavedView, saved_view_file
+from insightlite.support.stored import Keys, StoredFile
+
+LINK_VERSION = 1
+
+_RUN_ID = re.compile(r"OPPROF_\d{14}_[A-Z]+")
+_VIEW_NAME = re.compile(r"[0-9a-f-]+")
+
+
+class Link(msgspec.Struct, frozen=True):
+    view: str = ""
+    run_id: str = ""  # the profiler's own name for the run, if the path has it
+    events: int = 0
+    witnesses: tuple[Witness, ...] = ()
+
+
+class RunView:
+    """With no folder, it lasts while the program runs."""
+
+    def __init__(self, profile: Profile, folder: Path | None) -> None:
+        assert profile.timeline
+        self._timeline, self._folder, path = profile.timeline, folder, profile.run.shown()
+        self._run_id = next(reversed(_RUN_ID.findall(str(path))), "")
+        self._place = xxhash.xxh3_64_hexdigest(os.fsencode(path if path.anchor == "" else os.path.realpath(path)))
+        self._own_name = f"{self._place}-{self._timeline.digest}"
+        self._name = self._linked_name() or self._unclaimed_name() or self._own_name
+        self.file = saved_view_file(folder, self._name)
+        self._is_linked = False
+
+    def read(self) -> SavedView:
+        return self.file.read()
+
+    def change(self, edit: Callable[[SavedView], Keys]) -> None:
+        self._link()
+        self.file.change(lambda old: {**edit(old), "is_linked": old.is_linked or self._is_linked})
+
+    def claim(self) -> None:
+        """Makes a view that was found under another name this run's for good."""
+        if self._name != self._own_name:
+            self._link()
+            if not self.read().is_linked:
+                self.change(lambda _old: {})
+
+    def _link(self) -> None:
+        if self._folder and not self._is_linked:
+            file = _link_file(self._links / f"{self._own_name}.json")
+            link = Link(self._name, self._run_id, len(self._timeline.columns.site), witnesses_of(self._timeline))
+            file.on_problem = self.file.on_problem
+            if file.read() != link:
+                file.update(**msgspec.structs.asdict(link))
+            self._is_linked = file.is_saved
+
+    @property
+    def _links(self) -> Path:
+        assert self._folder
+        return self._folder.with_name("view-links")
+
+    def _linked_name(self) -> str | None:
+        def links(pattern: str) -> list[Link]:
+            found = (_link_file(path).read() for path in sorted(self._links.glob(f"{pattern}.json")))
+            # The simulator repeats itself exactly, so the same trace can be another run.
+            return [
+                link
+                for link in found
+                if _VIEW_NAME.fullmatch(link.view) and len({link.run_id, self._run_id} - {""}) <= 1
+            ]
+
+        if not self._folder:
+            return None
+        if same := links(self._own_name) or links(f"*-{self._timeline.digest}"):
+            return same[0].view
+        shorter = [link for link in links(f"{self._place}-*") if link.events < len(self._timeline.columns.site)]
+        shorter.sort(key=lambda link: -link.events)
+        return next((link.view for link in shorter if has_all(self._timeline, link.witnesses)), None)
+
+    def _unclaimed_name(self) -> str | None:
+        saved = saved_view_file(self._folder, name := self._timeline.fingerprint).read()
+        return name if saved != SavedView() and not saved.is_linked else None
+
+
+def _link_file(path: Path) -> StoredFile[Link]:
+    return StoredFile(path, Link, LINK_VERSION)
