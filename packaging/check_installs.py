@@ -19,7 +19,8 @@ def run(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def check(program: Path) -> None:
+def check(program: Path, parser: str = "compiled scanner") -> None:
+    assert parser in run(program, "--version", "--language", "en")
     sample = Path(run(program, "samples").strip(), "add-printf")
     shown = json.loads(run(program, "screenshot", sample, "--pipe", "SCALAR", "-o", "shot.png", "--json"))
     assert shown["line"] == 28 and Path("shot.png").read_bytes().startswith(b"\x89PNG"), shown
@@ -33,7 +34,11 @@ def check_workers(program: Path) -> None:
     events = (f'{{"ph":"X","name":"a","pid":1,"tid":1,"ts":{time},"dur":1}}' for time in range(EVENTS_FOR_TWO_WORKERS))
     Path("large.json").write_text(f"[{','.join(events)}]")
     worked = False
-    with psutil.Popen([program, "summary", "large.json", "--json"], stdout=subprocess.PIPE) as process:
+    command, environment = (
+        [str(program), "summary", "large.json", "--json"],
+        {**os.environ, "INSIGHTLITE_NO_SCANNER": "1"},
+    )
+    with psutil.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
         while process.poll() is None:
             worked |= any(Path(os.environ["INSIGHTLITE_CACHE_DIR"]).glob("columns/*/operands-worker*"))
         assert json.loads(process.stdout.read())["instructions"] == EVENTS_FOR_TWO_WORKERS
@@ -53,10 +58,11 @@ def main() -> None:
         run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT)
         run(sys.executable, "-m", "venv", "clean")
         pip = (folder / "clean" / SCRIPTS / "python", "-m", "pip", "--quiet", "--disable-pip-version-check")
-        for source in (next(folder.glob("*.whl")), f"git+{ROOT.as_uri()}"):
-            run(*pip, "install", "--no-compile", source)
-            check(folder / "clean" / SCRIPTS / "insightlite")
-            run(*pip, "uninstall", "--yes", "insightlite")
+        run(*pip, "install", "--no-compile", next(folder.glob("*-abi3-*.whl")))
+        check(folder / "clean" / SCRIPTS / "insightlite")
+        run(*pip, "uninstall", "--yes", "insightlite")
+        run("env", "CC=no-compiler", *pip, "install", "--no-compile", "--no-cache-dir", f"git+{ROOT.as_uri()}")
+        check(folder / "clean" / SCRIPTS / "insightlite", "Python parser")
         run(sys.executable, ROOT / "packaging" / "freeze.py", "--dist", folder)
         check(folder / "insightlite" / "insightlite")
         check_workers(folder / "insightlite" / "insightlite")

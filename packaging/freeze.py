@@ -5,6 +5,9 @@ python3 packaging/bootstrap.py freeze [--dist FOLDER] [--gnu-licences FOLDER]
 """
 
 import argparse
+import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,11 +17,8 @@ from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BUNDLED = (
-    *("PySide6-Essentials", "shiboken6", "pyqtgraph", "colorama", "numpy", "pandas", "python-dateutil", "six", "pytz"),
-    *("tzdata", "jinja2", "markupsafe", "msgspec", "platformdirs", "pygments", "xxhash", "packaging", "pyinstaller"),
-)
 GNU_LICENCES = ("LGPL-3", "GPL-3")  # the first builds on the second
+_SAMPLES_LINE = 28  # the printf
 QT_NOTICE = """\
 This program uses Qt {version} and Qt for Python (PySide6, Shiboken6), copyright The Qt Company Ltd. and others,
 under the GNU Lesser General Public License, version 3. See LGPL-3 and GPL-3 in this folder.
@@ -31,7 +31,8 @@ The other files here are the licences of the bundled packages and system librari
 """
 
 
-def copy_licences(folder: Path, gnu_licences: Path) -> None:
+def copy_licences(folder: Path, gnu_licences: Path, modules: set[str]) -> None:
+    """`modules` are the top-level ones that were bundled."""
     notices = folder / "licences"
     notices.mkdir()
     for file in (ROOT / "LICENSE", *(gnu_licences / name for name in GNU_LICENCES)):
@@ -39,9 +40,13 @@ def copy_licences(folder: Path, gnu_licences: Path) -> None:
     (notices / "NOTICE.txt").write_text(QT_NOTICE.format(version=metadata.version("PySide6-Essentials")), "utf-8")
     python = (Path(base, "LICENSE.txt") for base in (sysconfig.get_path("stdlib"), sys.base_prefix))
     files = {"python": [file for file in python if file.exists()][:1], **system_licences(folder)}
-    for package in (package for name in BUNDLED for package in metadata.distributions(name=name)):
-        own = (file for file in package.files or () if file.name.upper().startswith(("LICEN", "COPYING", "NOTICE")))
-        files[package.name] = [Path(str(file.locate())) for file in own if "dist-info" in str(file)]
+    for package in metadata.distributions():
+        if modules.isdisjoint(file.parts[0].partition(".")[0] for file in package.files or ()):
+            continue
+        own = (
+            file for file in package.files or () if re.search(r"dist-info/.*(LICEN|COPYING|NOTICE)", str(file), re.I)
+        )
+        files[package.name] = [Path(str(file.locate())) for file in own]
     for name, found in files.items():
         if found:
             (notices / f"{name}.txt").write_bytes(b"\n\n".join(file.read_bytes() for file in found))
@@ -57,6 +62,29 @@ def system_licences(folder: Path) -> dict[str, list[Path]]:
         name: Path("/usr/share/doc", name, "copyright") for name in {line.partition(":")[0] for line in owners}
     }
     return {name: [file] for name, file in copyrights.items() if file.exists()}
+
+
+def fault_of(program: Path) -> str | None:
+    """Starts it as on a user's machine, with nothing of this one's Python in reach, and has it draw the sample."""
+    with tempfile.TemporaryDirectory() as scratch:
+        own = ("PATH", "WINEPATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
+        environment = {name: value for name, value in os.environ.items() if name not in own}
+        environment |= {"INSIGHTLITE_CACHE_DIR": scratch, "INSIGHTLITE_CONFIG_DIR": scratch, "PATH": scratch}
+
+        def output(*arguments: str | Path) -> bytes:
+            command = [program, *arguments]
+            return subprocess.check_output(command, env=environment, cwd=scratch, stdin=subprocess.DEVNULL, timeout=300)
+
+        try:
+            if any(ROOT.glob("insightlite/_scanner.*")) and b"compiled" not in output("--version", "--language", "en"):
+                return "it lacks the compiled scanner"
+            output("samples")
+            sample, picture = next(Path(scratch).rglob("add-printf")), Path(scratch, "window.png")
+            shown = json.loads(output("screenshot", sample, "--pipe", "SCALAR", "-o", picture, "--json"))
+            is_drawn = shown["line"] == _SAMPLES_LINE and picture.read_bytes().startswith(b"\x89PNG")
+        except (OSError, subprocess.SubprocessError, ValueError, StopIteration) as error:
+            return f"it does not start: {error}"
+    return None if is_drawn else "it does not draw the sample"
 
 
 def main() -> int:
@@ -75,8 +103,12 @@ def main() -> int:
             [sys.executable, "-m", "PyInstaller", *options, str(ROOT / "packaging" / "insightlite.spec")]
         ).returncode:
             return status
-    copy_licences(arguments.dist / "insightlite", arguments.gnu_licences)
-    print(f"Built {arguments.dist / 'insightlite'}")
+        modules = {"PyInstaller", *Path(work, "insightlite", "modules.txt").read_text("utf-8").split()}
+    folder = arguments.dist.absolute() / "insightlite"
+    copy_licences(folder, arguments.gnu_licences, modules)
+    if fault := fault_of(folder / "insightlite"):
+        sys.exit(f"{folder} is of no use: {fault}")
+    print(f"Built {folder}, and it draws the sample")
     return 0
 
 
