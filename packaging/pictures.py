@@ -22,8 +22,8 @@ PICTURES = {
     "window": "add-printf --pipe SCALAR",
     "what-if": "add-printf --fix debug-print",
     "compare": "add-clean --baseline add-printf",
-    "window-zh": "add-printf --language zh_CN",
 }
+PICTURES |= {f"{name}-zh": f"{options} --language zh_CN" for name, options in PICTURES.items() if name != "what-if"}
 
 
 def icon_png(size: int) -> bytes:

@@ -14,12 +14,13 @@ import xxhash
 
 from insightlite.model.profile import Profile
 from insightlite.model.witnesses import Witness, has_all, witnesses_of
-from insightlite.support.saved_views import SavedView, saved_view_file
+from insightlite.support.saved_views import Marker, SavedView, View, saved_view_file
 from insightlite.support.stored import Keys, StoredFile
 
 LINK_VERSION = 1
 
 _RUN_ID = re.compile(r"OPPROF_\d{14}_[A-Z]+")
+_SINCE_1970_US = 10**15
 _VIEW_NAME = re.compile(r"[0-9a-f-]+")
 
 
@@ -91,7 +92,19 @@ class RunView:
 
     def _unclaimed_name(self) -> str | None:
         saved = saved_view_file(self._folder, name := self._timeline.fingerprint).read()
-        return name if saved != SavedView() and not saved.is_linked else None
+        if saved != SavedView() and not saved.is_linked:
+            return name
+        # Release 0.1 took host calls for work, so it had another fingerprint for the trace of a model.
+        has_time_of_day = self._timeline.origin_us > _SINCE_1970_US
+        files = self._folder.glob("?" * len(name) + ".json") if self._folder and has_time_of_day else ()
+        return next(
+            (file.stem for file in files if self._lies_in(saved_view_file(self._folder, file.stem).read())), None
+        )
+
+    def _lies_in(self, saved: SavedView) -> bool:
+        first_us, last_us = map(self._timeline.file_time_us, self._timeline.extent_ps)
+        ranges: list[Marker | View] = [*saved.markers, *([saved.view] if saved.view else [])]
+        return not saved.is_linked and any(each.from_us <= last_us and each.to_us >= first_us for each in ranges)
 
 
 def _link_file(path: Path) -> StoredFile[Link]:

@@ -141,7 +141,7 @@ def test_a_torch_npu_folder_is_one_run_with_the_tables_figures_and_the_traces_ho
     output = top / "ASCEND_PROFILER_OUTPUT"
     rows = (launch("aclnnMm_MatMul", 0, 100), launch("aclnnMm_MatMul", 200, 10), collective(0, 210, 40))
     table, trace = write_table(output, *rows), write(output / "trace_view.json", npu_trace())
-    write(top / "PROF_1" / "mindstudio_profiler_output" / "op_summary_1.csv", table.read_text())
+    write(top / "PROF_1" / "mindstudio_profiler_output" / "op_summary_1.csv", table.read_text("utf-8"))
     assert [each["path"] for each in run("runs", tmp_path, "--json").json["runs"]] == [str(table)]
     for path in (top, trace):
         summary = run("summary", path, "--json").json
@@ -289,5 +289,5 @@ def test_a_range_in_the_windows_times_clips_totals_but_no_launch(run, tmp_path):
 
 def test_start_times_that_a_spreadsheet_cut_to_15_digits_are_in_doubt(run, tmp_path):
     table = write_table(tmp_path, *(launch("k", 10 * at, 2.34) for at in range(30)))
-    table.write_text(table.read_text().replace(".000\t", ""))
+    table.write_text(table.read_text("utf-8").replace(".000\t", ""))
     assert run("summary", table, "--json").json["warning_codes"] == ["doubtful-times"]

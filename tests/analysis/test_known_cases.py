@@ -23,7 +23,7 @@ IN_THE_LOOP = {"add-serial": 37, "tail-core": 36}
 
 @pytest.mark.parametrize("case", EXPECTED)
 def test_the_planted_fault_comes_first_with_about_its_gain(run, shared, case):
-    truth = json.loads((shared / "synthetic" / case / "truth.json").read_text())
+    truth = json.loads((shared / "synthetic" / case / "truth.json").read_text("utf-8"))
     first, *others = run("diagnose", shared / "synthetic" / case, "--json").json["findings"]
     assert first["rule"] in EXPECTED[case]
     assert (first["file"], first["line"]) == (truth["culprit"]["file"], IN_THE_LOOP.get(case, truth["culprit"]["line"]))

@@ -147,10 +147,10 @@ def test_the_real_graphs(run, shared):
 
 def test_the_halves_of_a_mixed_task_gain_together(run, tmp_path):
     file = write_tasks(tmp_path, [(1, "fa_aic", 0, 0, 40), (2, "fa_aiv", 10, 0, 40), (3, "sum", 0, 40, 50)], [(1, 3)])
-    graph = json.loads((tmp_path / "deps.json").read_text())
+    graph = json.loads((tmp_path / "deps.json").read_text("utf-8"))
     graph["tasks"][0]["kernel_ids"] = [0, 1, 1]
     write(tmp_path / "deps.json", json.dumps(graph))
-    write(file, file.read_text().replace("[10, 2,", "[10, 1,"))
+    write(file, file.read_text("utf-8").replace("[10, 2,", "[10, 1,"))
     first = run("whatif", file, "--json").json["tasks"][0]
     assert (first["name"], first["gain_at_2x_us"]) == ("fa_aic + fa_aiv", 20)
     assert run("whatif", file, "--faster", f"{first['name']}=2", "--json").json["gain_us"] == 20

@@ -15,6 +15,7 @@ from insightlite.gui.shell.window import MainWindow
 from insightlite.gui.widgets.figure_tree import FigureTree
 from insightlite.support.settings import SettingsFile
 from tests.benchmarks.window_probe import is_settled, run_until
+from tests.helpers.window import submenu_of
 
 # They end the session, change this machine, or start another program.
 _LEFT_OUT = ("Quit", "Close profile", "Open the sample", "Clear the cache", "Language", "desktop", "editor", "Reload")
@@ -40,8 +41,8 @@ def menu_steps(menu):
     for action in menu.actions():
         title = action.text().replace("&", "")
         if title and action.isEnabled() and action.isVisible() and not any(word in title for word in _LEFT_OUT):
-            if action.menu():
-                yield from menu_steps(action.menu()) if "recent" not in title else ()
+            if submenu_of(action):
+                yield from menu_steps(submenu_of(action)) if "recent" not in title else ()
             else:
                 yield from [(title, action.trigger)] * (1 + action.isCheckable())
 
@@ -84,7 +85,7 @@ def steps(window, path):
             if button.isVisible() and button.isCheckable():
                 yield from [(f"{name}: {button.text()}", button.click)] * 2
     for title in window.menuBar().actions():
-        yield from menu_steps(title.menu())
+        yield from menu_steps(submenu_of(title))
 
 
 def main(path, timed=longest_stop_s):

@@ -42,7 +42,7 @@ class Bench:
             note.write_text(json.dumps(enlarge(self.small, folder, megabytes, self.with_stacks, one_core)[1:]))
             if hasattr(os, "sync"):
                 os.sync()  # or writing it out would slow whatever is measured next
-        return Input(folder / "visualize_data.bin", *json.loads(note.read_text()))
+        return Input(folder / "visualize_data.bin", *json.loads(note.read_text("utf-8")))
 
     def scaled(self, megabytes):
         return self.input(megabytes * self.scale)

@@ -35,7 +35,7 @@ def made(bench, make, count):
     if not (folder / "made").exists():
         name = make(folder, count).name
         (folder / "made").write_text(name)
-    return folder / (folder / "made").read_text()
+    return folder / (folder / "made").read_text("utf-8")
 
 
 def command_of(*arguments):

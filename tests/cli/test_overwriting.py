@@ -9,6 +9,7 @@ from tests.helpers.boards import SUMMARY, write_board, write_csvs
 from tests.helpers.kernels import tile_loop
 from tests.helpers.other_tools import chrome_trace, new_cannsim, write_json
 from tests.helpers.profiles import write, write_run
+from tests.helpers.systems import only_posix
 
 REFUSAL = "belongs to the profile itself"
 
@@ -45,7 +46,7 @@ def runs(tmp_path):
         ("sim/simulator/visualize_data.bin", "sim/simulator/core0.veccore0/trace.json"),
         ("sim/simulator/core0.veccore0", "sim/simulator/trace.json"),
         ("sim", "sim/dump/core0.dump"),
-        ("board", "link.csv"),
+        pytest.param("board", "link.csv", marks=only_posix("a link takes a privilege")),
         ("npusim", "npusim/summary.json"),
         ("npusim", "npusim/core_0/trace_core0.json"),
         ("two", "two/a.json"),

@@ -64,7 +64,7 @@ def test_summary_and_lines_agree_with_the_reference(run, shared, case):
 
 @pytest.mark.parametrize("name", SYNTHETIC)
 def test_the_clock_is_recovered(run, shared, name):
-    truth = json.loads((shared / "synthetic" / name / "truth.json").read_text())
+    truth = json.loads((shared / "synthetic" / name / "truth.json").read_text("utf-8"))
     assert run("summary", shared / "synthetic" / name, "--json").json["clock_mhz"] == truth["clock_mhz"]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from insightlite.cli import inputs
 
-needs_a_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has /dev/full")
+needs_a_full_disk = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 
 
 def outcome(*arguments, **streams):

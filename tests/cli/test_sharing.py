@@ -14,6 +14,7 @@ from insightlite.support.files import save
 from tests.helpers.boards import counter_blocks, roofline, write_board, write_csvs
 from tests.helpers.kernels import tile_loop
 from tests.helpers.profiles import write, write_container
+from tests.helpers.systems import markup_name
 
 SCRIPT = "<script>document.title='run'</script>"
 HOSTILE = 'MTE2 0 900 =cmd()<script>x</script> <script>k.cpp:1 | @SUM(1),"a"\nSCALAR 0 10 ADD <script>k.cpp:2'
@@ -22,13 +23,13 @@ HOSTILE = 'MTE2 0 900 =cmd()<script>x</script> <script>k.cpp:1 | @SUM(1),"a"\nSC
 @pytest.fixture
 def hostile(tmp_path):
     return write_container(
-        tmp_path / "<script>", HOSTILE, {"<script>k.cpp": f"=1+1 {SCRIPT}\n<img src=http://a.invalid/>"}
+        tmp_path / markup_name("script"), HOSTILE, {"<script>k.cpp": f"=1+1 {SCRIPT}\n<img src=http://a.invalid/>"}
     )
 
 
 def exported(run, path, folder, *options):
     assert run("export", path, "-o", folder / "t.json", *options).status == 0
-    return json.loads((folder / "t.json").read_text())
+    return json.loads((folder / "t.json").read_text("utf-8"))
 
 
 def test_events_as_csv_and_json_hold_the_same_and_text_stays_text(run, hostile, tmp_path):
@@ -99,7 +100,7 @@ def test_a_failed_write_harms_nothing(tmp_path):
     target = write(tmp_path / "out" / "t.csv", "old")
     with pytest.raises(InputError, match=r"t\.csv: No space left"):
         save(target, pieces())
-    assert (list(target.parent.iterdir()), target.read_text()) == ([target], "old")
+    assert (list(target.parent.iterdir()), target.read_text("utf-8")) == ([target], "old")
 
 
 def test_a_trace_has_every_slice_and_arrow_and_no_overlap_on_a_thread(run, samples, tmp_path):
@@ -131,7 +132,7 @@ def test_perfetto_loses_nothing_and_turns_no_arrow(run, samples, tmp_path, sampl
 
 def test_a_report_has_its_parts_and_no_address(run, samples, tmp_path):
     assert run("report", samples / "add-printf", "-o", tmp_path / "r.html").status == 0
-    page = (tmp_path / "r.html").read_text()
+    page = (tmp_path / "r.html").read_text("utf-8")
     for part in ("SCALAR bounds this kernel", "Debug printing is left on", "data:image/png", "98.6%", "printf"):
         assert part in page
     assert {address[:5] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
@@ -152,7 +153,7 @@ def test_a_board_report_has_its_charts(run, tmp_path):
         (("--baseline", board), ("No change", "<circle")),
     ):
         assert run("report", board, "-o", tmp_path / "r.html", *options).status == 0
-        page = (tmp_path / "r.html").read_text()
+        page = (tmp_path / "r.html").read_text("utf-8")
         assert all(part in page for part in parts) and "<script" not in page
 
 

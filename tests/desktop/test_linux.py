@@ -62,7 +62,7 @@ def test_uninstall_leaves_the_users_own_choices(run, own_folders, tmp_path, sect
     choices = write(own_folders / "XDG_CONFIG_HOME/mimeapps.list", before)
     run("desktop", "install")
     assert run("desktop", "uninstall").status == run("desktop", "uninstall").status == 0
-    assert choices.read_text() == before and not list(own_folders.glob("XDG_*/**/insightlite.*"))
+    assert choices.read_text("utf-8") == before and not list(own_folders.glob("XDG_*/**/insightlite.*"))
     assert type_of(write(tmp_path / "visualize_data.bin", b"\0\1")) != linux.MIME_TYPE
 
 
@@ -81,10 +81,10 @@ def test_a_launch_passes_odd_paths_whole(entry, tmp_path):
     deadline = time.monotonic() + 30
     while not ((tmp_path / "got").exists() and (tmp_path / "got").stat().st_size) and time.monotonic() < deadline:
         time.sleep(0.02)
-    assert (tmp_path / "got").read_text() == str(profile)
+    assert (tmp_path / "got").read_text("utf-8") == str(profile)
 
 
 def test_a_damaged_list_of_defaults_is_not_overwritten(run, own_folders, entry):
     choices = write(own_folders / "XDG_CONFIG_HOME/mimeapps.list", "no heading")
     assert "mimeapps.list" in run("desktop", "install").err
-    assert choices.read_text() == "no heading" and not entry.exists()
+    assert choices.read_text("utf-8") == "no heading" and not entry.exists()

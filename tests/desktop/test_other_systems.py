@@ -4,6 +4,7 @@ import contextlib
 import plistlib
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from insightlite.desktop import macos, windows
@@ -49,14 +50,16 @@ def test_finder_gets_an_alternate_handler(monkeypatch, tmp_path):
     contents = tmp_path / "Applications/insightlite.app/Contents"
     info = plistlib.loads((contents / "Info.plist").read_bytes())
     assert [kind["LSHandlerRank"] for kind in info["CFBundleDocumentTypes"]] == ["Alternate"]
-    assert "exec '/my apps/insightlite-window'" in (contents / "MacOS" / info["CFBundleExecutable"]).read_text()
+    assert "exec '/my apps/insightlite-window'" in (contents / "MacOS" / info["CFBundleExecutable"]).read_text("utf-8")
     assert (contents / "Resources" / info["CFBundleIconFile"]).read_bytes().startswith(b"icns")
     macos.uninstall()
     assert not contents.parent.exists()
 
 
 def test_the_launcher_is_the_program_without_a_console():
-    assert [Path(word).stem for word in launcher_command()] == ["insightlite-window"]
+    is_installed = any(metadata.distributions(name="insightlite"))  # under Wine it runs from its folder
+    expected = ["insightlite-window"] if is_installed else ["pythonw", "-m", "insightlite", "open"]
+    assert [Path(word).stem for word in launcher_command()] == expected
 
 
 @only_windows

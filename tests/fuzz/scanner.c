@@ -1,4 +1,11 @@
-/* Fuzzes the compiled scanner under AddressSanitizer, outside CI. docs/performance.md has the command.
+/* Fuzzes the compiled scanner under AddressSanitizer, outside CI.
+ *
+ *   native=insightlite/readers/trace/native
+ *   clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I $native \
+ *       tests/fuzz/scanner.c $native/scanner.c -o fuzz
+ *   ./fuzz CORPUS -max_total_time=1200 -max_len=4096
+ *
+ * Good seeds are one byte and then a trace of tests/helpers/random_traces.py from after its `[`.
  * The first byte of an input chooses the options. Each input is scanned twice, so that expected forms are met too.
  */
 #include <assert.h>

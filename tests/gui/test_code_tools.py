@@ -186,7 +186,7 @@ def test_a_changed_local_file_is_warned_of_and_opens_in_the_editor(start, tmp_pa
     user.choose("editor")
     QTest.keyClicks(user.dialog().focusWidget(), f'"{sys.executable}" "{script}" +{{line}} {{file}}\r')
     user.press(Key.Key_Return, CONTROL)
-    qtbot.waitUntil(lambda: log.exists() and log.read_text() == repr(["+2", str(local)]))
+    qtbot.waitUntil(lambda: log.exists() and log.read_text("utf-8") == repr(["+2", str(local)]))
 
 
 def test_a_table_is_exported_with_full_figures_and_inert_text(start, tmp_path):

@@ -130,5 +130,5 @@ def test_the_file_menu_writes_a_report_and_a_trace_of_the_selection(user, tmp_pa
     user.choose("trace")
     user.name_file(tmp_path / "t.json")
     assert {
-        e["name"] for e in json.loads((tmp_path / "t.json").read_text())["traceEvents"] if e.get("cat") == "work"
+        e["name"] for e in json.loads((tmp_path / "t.json").read_text("utf-8"))["traceEvents"] if e.get("cat") == "work"
     } == {"MOV_UB_TO_OUT"}

@@ -9,6 +9,7 @@ from tests.helpers.boards import EVERYTHING, SUMMARY, write_board, write_csvs
 from tests.helpers.kernels import tile_loop
 from tests.helpers.other_tools import write_json
 from tests.helpers.profiles import write, write_container, write_core_folders
+from tests.helpers.window import submenu_of
 
 KINDS = {
     "nothing": None,
@@ -63,7 +64,7 @@ def usable(menu):
 def paths_in(menu):
     """The titles that lead to each item."""
     for action in usable(menu):
-        if submenu := action.menu():
+        if submenu := submenu_of(action):
             submenu.aboutToShow.emit()
             yield from ((action.text(), *path) for path in paths_in(submenu))
         else:
@@ -84,7 +85,7 @@ def follow(user, menu, path):
 
 def test_the_menu_bar(user):
     bar = user.window.menuBar()
-    paths = [(title.text(), *path) for title in bar.actions() for path in paths_in(title.menu())]
+    paths = [(title.text(), *path) for title in bar.actions() for path in paths_in(submenu_of(title))]
     paths.sort(key=lambda path: LAST.index(title) if (title := path[-1].replace("&", "")) in LAST else -1)
     panes = {dock.toggleViewAction().text() for name, dock in user.panes.docks.items() if name in user.panes.active}
     assert panes <= {path[-1] for path in paths}

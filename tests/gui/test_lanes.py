@@ -184,7 +184,7 @@ def test_markers_and_the_view_come_back_also_for_a_moved_profile(user, start, ke
     assert (marker.name, marker.to_us - marker.from_us) == ("<b>copy", pytest.approx(0.2, abs=0.004))
     assert (range_ns(later), titles(later)[0]) == (pytest.approx(view), "SCALAR")
     choose_in_context_menu(later, QPoint(later.at("MTE2", 205).x(), later.viewport.height() - 5), "Delete")
-    assert [json.loads(file.read_text())["markers"] for file in views_dir().glob("*.json")] == [[]]
+    assert [json.loads(file.read_text("utf-8"))["markers"] for file in views_dir().glob("*.json")] == [[]]
 
 
 def test_two_windows_keep_each_others_markers(user, start, kernel):

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 import time
 
@@ -11,6 +12,7 @@ from insightlite.readers.cache import load
 from insightlite.readers.cache.columns import columns_folder
 from insightlite.support.disk_cache import size_of
 from tests.helpers.profiles import write, write_container, write_core_folders
+from tests.helpers.systems import markup_name
 from tests.helpers.window import CONTROL, LEFT, NO_KEY, names_in
 
 
@@ -84,13 +86,17 @@ def test_the_menu_clears_the_cache(start, samples, gate):
     user = start().open(samples / "add-printf")
     assert size_of(columns_folder())
     user.choose("clear-cache")
-    assert size_of(columns_folder()) == 0
+    is_in_use = sys.platform == "win32"
+    assert (size_of(columns_folder()) > 0, "is in use" in user.window.statusBar().currentMessage()) == (is_in_use,) * 2
     user.drag_over("MTE3")
     assert user.source_line[0] == 57
+    user.choose("close")
+    user.choose("clear-cache")
+    assert size_of(columns_folder()) == 0
 
 
 def test_bad_input_gets_one_message_and_changes_nothing(user, tmp_path):
-    before, file = user.state, write(tmp_path / "<b>.json", "{oops")
+    before, file = user.state, write(tmp_path / f"{markup_name('b')}.json", "{oops")
     user.open(file)
     assert user.dismiss_message() == f"{file}: not valid JSON at line 1, column 2"
     assert user.state is before

@@ -71,7 +71,7 @@ def test_a_released_view_goes_to_its_run_alone(start, samples, tmp_path):
     assert twin.read_bytes() != file.read_bytes() and markers(start().open(twin)) == []
     assert sorted(markers(start().open(shutil.copy(file, tmp_path / file.name)))) == ["new", "steady part"]
     (view,) = (config_dir() / "views").glob("*.json")
-    assert len(json.loads(view.read_text())["markers"]) == 2  # where that release finds them still
+    assert len(json.loads(view.read_text("utf-8"))["markers"]) == 2  # where that release finds them still
 
 
 def test_a_window_keeps_the_layouts_that_another_has_stored(user):
@@ -105,3 +105,15 @@ def test_quitting_during_an_export_asks_first(user, qtbot, tmp_path, button, is_
         may_end.set()
     qtbot.waitUntil(lambda: not window.services.work)
     assert (window.isVisible(), [file.name for file in folder.iterdir()]) == (is_open, ["events.csv"] * is_saved)
+
+
+def test_a_released_view_is_known_by_its_time_of_day_if_the_trace_is_now_read_otherwise(start, tmp_path):
+    def at(name, start_us):
+        events = [{"ph": "X", "name": "a", "pid": 1, "tid": 1, "ts": start_us + 100 * n, "dur": 50} for n in range(9)]
+        return write(tmp_path / name, json.dumps(events))
+
+    for name, start_us in (("0" * 32, 1_760_000_000_000_000), ("1" * 32, 0)):
+        marker = {"name": name[0], "from_us": start_us + 120, "to_us": start_us + 140}
+        write(config_dir() / "views" / f"{name}.json", json.dumps({"version": 1, "markers": [marker]}))
+    traces = (at("later.json", 1_760_000_060_000_000), at("from-zero.json", 0), at("own.json", 1_760_000_000_000_000))
+    assert [markers(start().open(each)) for each in traces] == [[], [], ["0"]]

@@ -53,7 +53,8 @@ def test_the_command_draws_the_real_window_with_no_display(samples, tmp_path):
         env={name: value for name, value in os.environ.items() if name not in hidden},
         capture_output=True,
     )
-    assert (result.returncode, result.stderr, json.loads(result.stdout)["line"]) == (0, b"", 57)
+    remarks = [line for line in result.stderr.splitlines() if b"Call not implemented" not in line]  # that is Wine
+    assert (result.returncode, remarks, json.loads(result.stdout)["line"]) == (0, [], 57)
     assert QImage(tmp_path / "out.png").size() == QSize(1366, 768)
 
 

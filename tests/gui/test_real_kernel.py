@@ -47,7 +47,7 @@ def test_its_figures_are_the_references_and_the_vendors(run, shared):
     assert {line["file"] for line in lines} == {KERNEL}
     assert {line["line"]: line["time_us"] for line in lines} == pytest.approx(expected, abs=1e-4)
 
-    rows = [row.split(",") for row in next(folder.rglob("*_code_exe.csv")).read_text().splitlines()]
+    rows = [row.split(",") for row in next(folder.rglob("*_code_exe.csv")).read_text("utf-8").splitlines()]
     vendor = {int(row[0].split(":")[1]): int(row[2]) for row in rows if row[0].startswith(KERNEL)}
     assert all(line["cycles"] == vendor[line["line"]] for line in lines)
     assert {x["line"]: x["barrier_cycles"] for x in lines if x["barrier_cycles"]} == {35: 472, 38: 1760}

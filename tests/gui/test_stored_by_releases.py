@@ -15,7 +15,7 @@ RELEASES = sorted((Path(__file__).parents[1] / "interface" / "stored").iterdir()
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
 def stored(request):
     shutil.copytree(request.param, config_dir())
-    return json.loads((request.param / "settings.json").read_text())
+    return json.loads((request.param / "settings.json").read_text("utf-8"))
 
 
 def test_the_window_comes_back_as_it_was_left(stored, start, samples):
@@ -41,4 +41,4 @@ def test_its_dock_layout_is_restored(stored, start, samples, monkeypatch):
 
 def test_saving_a_setting_keeps_all_the_others(stored):
     SettingsFile.of_user().update(shows_path=False)
-    assert json.loads((config_dir() / "settings.json").read_text()).items() >= stored.items()
+    assert json.loads((config_dir() / "settings.json").read_text("utf-8")).items() >= stored.items()

@@ -18,7 +18,7 @@ from insightlite.wording.palette import BARRIER_COLOUR, pipe_colour
 from tests.helpers.boards import MIX, counter_blocks, write_board
 from tests.helpers.kernels import many_cores, nested_loops, tile_loop
 from tests.helpers.profiles import NS, write_container
-from tests.helpers.window import table_of
+from tests.helpers.window import submenu_of, table_of
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 
@@ -180,7 +180,9 @@ def test_f11_maximises_a_pane_and_that_is_not_stored(user, start, kernel):
 
 def test_no_two_items_of_a_menu_share_a_mnemonic(user):
     for title in user.window.menuBar().actions():
-        texts = [action.text() for action in title.menu().actions() if action.isVisible() and not action.isSeparator()]
+        texts = [
+            action.text() for action in submenu_of(title).actions() if action.isVisible() and not action.isSeparator()
+        ]
         letters = [letter.lower() for text in texts for letter in re.findall("&(.)", text)]
         assert len(set(letters)) == len(letters) >= 0.7 * len(texts)
 

@@ -40,7 +40,7 @@ def test_an_unexpected_exception_becomes_a_message_with_a_log(user, monkeypatch)
         QTimer.singleShot(0, lambda: 1 / 0)
         user.qtbot.waitUntil(log.exists)
     assert str(log) in user.dismiss_message()
-    assert "ZeroDivisionError" in log.read_text()
+    assert "ZeroDivisionError" in log.read_text("utf-8")
 
 
 def test_the_list_of_commands_is_searched_and_runs_one(user):

@@ -31,7 +31,7 @@ class SshServer:
             "PidFile none\nStrictModes no\nUsePAM no\nPasswordAuthentication yes\nPermitRootLogin yes\n"
             f"SetEnv HOME={folder}\n"  # logins are killed at any moment, so they must not run the user's start-up files
         )
-        (folder / "known_hosts").write_text(f"lab {(folder / 'host.pub').read_text()}")
+        (folder / "known_hosts").write_text(f"lab {(folder / 'host.pub').read_text('utf-8')}")
         (folder / "config").write_text(
             f"Host guest\n IdentityFile {folder}/guest\nHost stranger\n HostKeyAlias stranger\n"
             f"Host lab stranger\n IdentityFile {folder}/user\n"
@@ -57,7 +57,7 @@ class SshServer:
                 if probe.connect_ex(("127.0.0.1", self.port)) == 0:
                     return
             time.sleep(0.025)
-        raise RuntimeError((self.folder / "sshd.log").read_text())
+        raise RuntimeError((self.folder / "sshd.log").read_text("utf-8"))
 
     def count_bytes(self):
         """From now on each client that ends says what it moved."""
@@ -65,7 +65,7 @@ class SshServer:
         self._write_client(f"-o LogLevel=VERBOSE -E {shlex.quote(str(self.folder / 'ssh.log'))}")
 
     def bytes_moved(self):
-        totals = re.findall(r"Transferred: sent (\d+), received (\d+)", (self.folder / "ssh.log").read_text())
+        totals = re.findall(r"Transferred: sent (\d+), received (\d+)", (self.folder / "ssh.log").read_text("utf-8"))
         return sum(int(sent) + int(received) for sent, received in totals)
 
     def drop_connections(self):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QSignalSpy, QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QMenuBar, QMessageBox
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEY = Qt.KeyboardModifier.NoModifier
@@ -83,11 +83,11 @@ class User:
 
     def click_item(self, menu, action):
         """Returns its submenu, which a key opens with no delay."""
-        if action.menu() and not isinstance(menu, QMenuBar):
+        if submenu_of(action) and not isinstance(menu, QMenuBar):
             menu.setActiveAction(action)
             QTest.keyClick(menu, Qt.Key.Key_Right)
         else:
-            triggered = QSignalSpy(action.triggered) if not action.menu() else None
+            triggered = QSignalSpy(action.triggered) if not submenu_of(action) else None
             QTest.mouseClick(menu, LEFT, NO_KEY, menu.actionGeometry(action).center())
             assert triggered is None or triggered.count() == 1
         return QApplication.activePopupWidget()
@@ -141,9 +141,9 @@ class User:
     def choose(self, action_name):
         """Clicks an item of the menu bar's menus."""
         action, bar = self.window.action[action_name], self.window.menuBar()
-        title = next(entry for entry in bar.actions() if action in entry.menu().actions())
+        title = next(entry for entry in bar.actions() if action in submenu_of(entry).actions())
         QTest.mouseClick(bar, LEFT, NO_KEY, bar.actionGeometry(title).center())
-        self.click(title.menu(), title.menu().actionGeometry(action).center())
+        self.click(submenu_of(title), submenu_of(title).actionGeometry(action).center())
 
     def click_row(self, tree, *texts, double=False):
         """Clicks the row at the end of a path of first-column texts."""
@@ -171,6 +171,12 @@ class User:
         text = box.text()
         QTest.keyClick(box, Qt.Key.Key_Escape)
         return text
+
+
+def submenu_of(action):
+    """In PySide6 6.9, `action.menu()` hands the menu to the action's wrapper, and both die with it."""
+    owner = action.parent()
+    return owner if isinstance(owner, QMenu) and owner.menuAction() == action else None
 
 
 def row_index(tree, *texts):

@@ -81,7 +81,7 @@ def test_the_folder_may_be_deleted_and_made_again(tmp_path, request, host):
         shutil.rmtree(tmp_path / "prof")
         assert watcher.after(3) == []
     if server:
-        assert (server.folder / "sshd.log").read_text().count("Accepted publickey") == 1
+        assert (server.folder / "sshd.log").read_text("utf-8").count("Accepted publickey") == 1
 
 
 def test_the_command_prints_a_line_for_each_run(tmp_path, run):

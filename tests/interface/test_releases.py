@@ -13,7 +13,7 @@ from tests.interface.shapes import shapes_of_profile, shapes_of_program
 
 RELEASED = defaultdict(list)
 for snapshot in Path(__file__).parent.glob("*.json"):
-    for places, shape in json.loads(snapshot.read_text()):
+    for places, shape in json.loads(snapshot.read_text("utf-8")):
         for kind, name in (place.split("/") for place in places):
             RELEASED[kind].append((name, shape))
 

@@ -6,6 +6,7 @@ import json
 import os
 import random
 import shutil
+import sys
 import tarfile
 import zipfile
 
@@ -104,8 +105,9 @@ def test_a_cut_archive_gives_what_it_has(tmp_path):
 )
 def test_a_container_under_any_name(clean, tmp_path, name):
     content = (clean / "simulator" / "visualize_data.bin").read_bytes()
+    length = 50 if sys.platform == "win32" else 150  # Wine cannot resolve a path of over 260 characters
     path = write(
-        tmp_path / "中文 &$[a]" / ("x" * 150) / ("y" * 150) / name,
+        tmp_path / "中文 &$[a]" / ("x" * length) / ("y" * length) / name,
         gzip.compress(content) if name.endswith(".gz") else content,
     )
     assert same(path, clean) and same(path.parent, clean)
@@ -177,7 +179,7 @@ def test_csvs_alone_open_and_those_of_untraced_cores_are_shown(run, tmp_path):
         read(write_container(tmp_path / "c", TEXT)).timeline.instructions,
     )
     assert "no trace" in alone["warnings"][0] and alone["cores"][1]["pipes"] == partial["untraced_cores"][0]["pipes"]
-    resaved = "Title\n\n" + next(folder.glob("core1*/*.csv")).read_text().upper().replace(",", ";")
+    resaved = "Title\n\n" + next(folder.glob("core1*/*.csv")).read_text("utf-8").upper().replace(",", ";")
     assert (
         run("summary", write(tmp_path / "core1.csv", resaved.encode("utf-16")), "--json").json["cores"][0]["pipes"]
         == alone["cores"][1]["pipes"]

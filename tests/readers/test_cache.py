@@ -9,6 +9,7 @@ import pytest
 from insightlite.readers.cache import columns, load
 from insightlite.support import disk_cache
 from tests.helpers.profiles import contents, read, write, write_container
+from tests.helpers.systems import only_posix
 
 KERNEL = "SCALAR 0 10 ADD k.cpp:3 | X1 \n VECTOR 10 30 VADD k.cpp:4 | X2"
 
@@ -131,6 +132,7 @@ def test_the_least_recently_used_entry_goes_first(tmp_path, parses, monkeypatch)
     assert (len(parses), len(entries())) == (3, 2)
 
 
+@only_posix("mapped files stay until they are closed")
 def test_clearing_spares_an_open_profile_and_foreign_files(file):
     profile, expected = read(file), opened(file)
     foreign = write(columns.columns_folder() / "mine" / "notes.txt", "keep")

@@ -273,7 +273,7 @@ def test_every_command_works_on_every_format(run, tmp_path, name, qapp):
         ("screenshot", path, "--baseline", path, "-o", tmp_path / "s.png"),
     ):
         assert run(*command).status == 0, command
-    assert len((tmp_path / "t.csv").read_text().splitlines()) > 1
+    assert len((tmp_path / "t.csv").read_text("utf-8").splitlines()) > 1
 
 
 def test_anything_else_gets_the_list_of_formats(run, tmp_path):

@@ -129,7 +129,7 @@ def test_tcus_metric_trace_has_a_figure_for_each_sip(run, tmp_path):
 
 
 def edited(folder, name, *replacements):
-    text = (folder / name).read_text()
+    text = (folder / name).read_text("utf-8")
     for old, new in replacements:
         assert old in text
         text = text.replace(old, new)

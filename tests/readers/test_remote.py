@@ -120,12 +120,12 @@ def test_an_archive_and_tensors_on_the_server(server, tmp_path, run):
     ("host", "cause"), [("guest", "refused the login"), ("stranger", "host key"), ("lab", "no such file or folder")]
 )
 def test_a_refusal_names_its_cause(server, tmp_path, run, host, cause):
-    known = (server.folder / "known_hosts").read_text()
+    known = (server.folder / "known_hosts").read_text("utf-8")
     outcome = run("summary", f"{host}:{tmp_path}/none")
     assert outcome.status == 2
     assert f"{host}:{tmp_path}/none: " in outcome.err
     assert cause in outcome.err
-    assert (server.folder / "known_hosts").read_text() == known
+    assert (server.folder / "known_hosts").read_text("utf-8") == known
 
 
 def test_messages_name_the_server_and_not_the_cache(server, tmp_path, run):

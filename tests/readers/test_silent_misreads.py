@@ -105,14 +105,14 @@ def test_grouping_dots_and_percent_signs(tmp_path, rows, durations):
 
 
 def test_a_table_of_counters_that_lacks_blocks(tmp_path):
-    whole = (boards.write_csvs(tmp_path, boards.VECTOR) / "PipeUtilization.csv").read_text()
+    whole = (boards.write_csvs(tmp_path, boards.VECTOR) / "PipeUtilization.csv").read_text("utf-8")
     write(tmp_path / "Memory.csv", "".join(whole.splitlines(keepends=True)[:2]))
     assert warnings_of(read(tmp_path)) == ("Some of the 2 blocks are missing from Memory.csv.",)
 
 
 def test_a_cut_table_of_instructions(tmp_path):
     file = next(write_core_folders(tmp_path, TEXT, traced=lambda core: False).rglob("*.csv"))
-    file.write_text(file.read_text() + "ADD,0x10,SCA")
+    file.write_text(file.read_text("utf-8") + "ADD,0x10,SCA")
     assert f"Rows are missing from {file.name}: cut short." in warnings_of(read(tmp_path))
 
 

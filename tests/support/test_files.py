@@ -32,20 +32,20 @@ insightlite.cli.main(["samples"])
 def test_a_file_keeps_its_permissions(tmp_path, mode):
     (path := write(tmp_path / "out.csv", "old")).chmod(mode)
     save(path, b"new")
-    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", mode)
+    assert (path.read_text("utf-8"), stat.S_IMODE(path.stat().st_mode)) == ("new", mode)
 
 
 def test_a_read_only_file_is_left_alone(tmp_path):
     (path := write(tmp_path / "out.csv", "old")).chmod(0o444)
     with pytest.raises(InputError, match=r"out\.csv: Permission denied"):
         save(path, b"new")
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.csv", "old")]
+    assert [(file.name, file.read_text("utf-8")) for file in tmp_path.iterdir()] == [("out.csv", "old")]
 
 
 def test_a_file_that_another_program_has_open_is_saved(tmp_path):
     with (path := write(tmp_path / "out.csv", "old and long")).open():
         save(path, b"new")
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.csv", "new")]
+    assert [(file.name, file.read_text("utf-8")) for file in tmp_path.iterdir()] == [("out.csv", "new")]
 
 
 @pytest.mark.parametrize("how", ["terminate", "kill"])
@@ -54,7 +54,7 @@ def test_an_export_that_is_ended_leaves_the_old_file_and_nothing_else(tmp_path, 
     with subprocess.Popen([sys.executable, "-c", ENDLESS_EXPORT, path], stdout=subprocess.PIPE, text=True) as export:
         spare = Path(export.stdout.readline().strip())
         getattr(export, how)()
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.csv", "old")]
+    assert [(file.name, file.read_text("utf-8")) for file in tmp_path.iterdir()] == [("out.csv", "old")]
     if how == "terminate" and sys.platform != "win32":  # there it is the same as a kill
         assert export.returncode == 128 + signal.SIGTERM and not spare.exists()
     else:

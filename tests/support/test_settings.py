@@ -35,14 +35,14 @@ def test_two_windows_and_unknown_keys_keep_each_others_values(tmp_path):
     one, other = SettingsFile(path), SettingsFile(path)
     one.update(theme="dark")
     other.update(folders=("/b",))
-    assert json.loads(path.read_text()) == {"version": 1, "later": 1, "theme": "dark", "folders": ["/b"]}
+    assert json.loads(path.read_text("utf-8")) == {"version": 1, "later": 1, "theme": "dark", "folders": ["/b"]}
 
 
 def test_a_damaged_file_is_set_aside(tmp_path):
     settings = SettingsFile(write(tmp_path / "settings.json", '{"theme": '))
     assert settings.read() == Settings()
     settings.update(theme="dark")
-    assert [path.read_text() for path in tmp_path.glob("settings.damaged-*")] == ['{"theme": ']
+    assert [path.read_text("utf-8") for path in tmp_path.glob("settings.damaged-*")] == ['{"theme": ']
 
 
 def test_settings_that_cannot_be_saved_last_while_the_program_runs(tmp_path):
@@ -56,7 +56,7 @@ def test_a_linked_file_stays_linked_even_when_it_is_damaged(tmp_path):
     real = write(tmp_path / "dotfiles" / "insightlite.json", "{")
     (link := tmp_path / "settings.json").symlink_to(real)
     SettingsFile(link).update(theme="dark")
-    assert link.is_symlink() and json.loads(real.read_text())["theme"] == "dark"
+    assert link.is_symlink() and json.loads(real.read_text("utf-8"))["theme"] == "dark"
 
 
 def test_a_file_that_cannot_be_opened_is_not_damaged_and_is_saved_later(tmp_path, monkeypatch):
@@ -73,7 +73,7 @@ def test_a_file_that_cannot_be_opened_is_not_damaged_and_is_saved_later(tmp_path
         assert (settings.read().editor, settings.read().theme) == ("vi", "dark")
     assert problems == [f"{path} could not be saved: Permission denied"]
     settings.update(follows=True)
-    assert json.loads(path.read_text()) == {"version": 1, "editor": "vi", "theme": "dark", "follows": True}
+    assert json.loads(path.read_text("utf-8")) == {"version": 1, "editor": "vi", "theme": "dark", "follows": True}
     assert not list(tmp_path.glob("*damaged*"))
 
 
@@ -95,5 +95,5 @@ for number in range(60):
         for each in (one, other):
             each.stdin.write(b"\n")
             each.stdin.flush()
-    stored = json.loads((tmp_path / "s.json").read_text())
+    stored = json.loads((tmp_path / "s.json").read_text("utf-8"))
     assert (len(stored), sorted(stored["folders"])) == (2 + 120, ["a"] * 60 + ["b"] * 60)
