@@ -201,7 +201,7 @@ def task_load_table(summary: Summary) -> Table:
 
 def pipes_of_cores_table(cores: Sequence[CoreUse], shown: Sequence[str] = OF_A_TRACE) -> Table:
     """A row for each pipe of each core."""
-    of_core = cores_table([core for core in cores for _pipe in core.pipes])
+    of_core = cores_table([core._replace(pipes=[pipe]) for core in cores for pipe in core.pipes])
     name, *figures = pipes_table([pipe for core in cores for pipe in core.pipes], shown).columns
     columns = [replace(of_core["name"], key="core"), replace(name, key="pipe"), *figures]
     columns += [of_core[key] for key in ("span_us", "stub", "doubtful")]

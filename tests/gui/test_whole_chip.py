@@ -131,7 +131,7 @@ def test_another_kernel_beside_it_is_not_paired(start, samples, tmp_path):
 
 def test_a_view_stored_before_there_were_folds_opens_folded_unless_it_was_arranged(chip, tmp_path):
     for scroll_px, is_folded in ((0, True), (300, False)):
-        chip.state.viewpoint._file.update(view=View(0.1, 0.9, scroll_px))
+        chip.state.viewpoint._stored.change(lambda _saved, px=scroll_px: {"view": View(0.1, 0.9, px)})
         chip.window.session.close_profile()
         chip.open(tmp_path)
         assert (chip.state.viewpoint.from_ps, len(headings(chip)) < 72) == (100 * NS, is_folded)
