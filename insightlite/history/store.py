@@ -81,9 +81,6 @@ class HistoryStore:
             if each.place not in outside or Path(each.path).is_relative_to(folder) or folder.parent == Path(each.path)
         ]
 
-    def everything(self) -> list[Record]:
-        return self._select("")
-
     def numbered(self, number: int) -> Record | None:
         return next(iter(self._select("WHERE id = ?", number)), None)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 import xxhash
 
+from insightlite.model.identity import Witness, fingerprint_of, has_all, witnesses_of
 from insightlite.model.profile import Profile
-from insightlite.model.witnesses import Witness, has_all, witnesses_of
 from insightlite.support.saved_views import Marker, SavedView, View, saved_view_file
 from insightlite.support.stored import Keys, StoredFile
 
@@ -39,7 +39,8 @@ class RunView:
         self._timeline, self._folder, path = profile.timeline, folder, profile.run.shown()
         self._run_id = next(reversed(_RUN_ID.findall(str(path))), "")
         self._place = xxhash.xxh3_64_hexdigest(os.fsencode(path if path.anchor == "" else os.path.realpath(path)))
-        self._own_name = f"{self._place}-{self._timeline.digest}"
+        self._digest = profile.digest
+        self._own_name = f"{self._place}-{self._digest}"
         self._name = self._linked_name() or self._unclaimed_name() or self._own_name
         self.file = saved_view_file(folder, self._name)
         self._is_linked = False
@@ -84,14 +85,14 @@ class RunView:
 
         if not self._folder:
             return None
-        if same := links(self._own_name) or links(f"*-{self._timeline.digest}"):
+        if same := links(self._own_name) or links(f"*-{self._digest}"):
             return same[0].view
         shorter = [link for link in links(f"{self._place}-*") if link.events < len(self._timeline.columns.site)]
         shorter.sort(key=lambda link: -link.events)
         return next((link.view for link in shorter if has_all(self._timeline, link.witnesses)), None)
 
     def _unclaimed_name(self) -> str | None:
-        saved = saved_view_file(self._folder, name := self._timeline.fingerprint).read()
+        saved = saved_view_file(self._folder, name := fingerprint_of(self._timeline)).read()
         if saved != SavedView() and not saved.is_linked:
             return name
         # Release 0.1 took host calls for work, so it had another fingerprint for the trace of a model.

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from insightlite.model.benchmark import Benchmark
 from insightlite.model.board import Board
 from insightlite.model.code import Code
+from insightlite.model.identity import digest_of
 from insightlite.model.instruction_set import InstructionSet
 from insightlite.model.kept import KeptFigures
 from insightlite.model.launches import Launches
@@ -112,11 +114,16 @@ class Profile:
         """Its trace is still being read."""
         return not (self.timeline or self.board or self.launches or self.host or self.untraced or self.kept)
 
+    @cached_property
+    def digest(self) -> str:
+        """Of its trace."""
+        return digest_of(self.timeline) if self.timeline else ""
+
     def prepare(self) -> None:
         """Computes what is otherwise left to its first use, which may be on the GUI thread."""
         _ = self.code.sources
         if timeline := self.timeline:
-            _ = timeline.span_ps, timeline.extent_ps, timeline.lanes_of_group, timeline.busiest_group, timeline.digest
+            _ = timeline.span_ps, timeline.extent_ps, timeline.lanes_of_group, timeline.busiest_group, self.digest
 
     def source_files(self) -> set[str]:
         """The recorded paths in its stacks and its line table."""

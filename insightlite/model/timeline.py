@@ -3,14 +3,13 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import xxhash
 from numpy.typing import NDArray
 
 from insightlite.model.code import Stack
@@ -324,30 +323,6 @@ class Timeline:
     def time_ps(self, file_time_us: float) -> int:
         return round((file_time_us - self.origin_us) * PS_PER_US)
 
-    @property
-    def fingerprint(self) -> str:
-        """Of the cores, the count and the span, which two runs can share. Release 0.1 named saved views by it."""
-        cores = sorted(self.groups[group].name for group in self.group_spans_ps)
-        first, last = (f"{self.file_time_us(time_ps):.4f}" for time_ps in self.span_ps)
-        return xxhash.xxh3_128_hexdigest(f"{cores} {self.instructions} {first} {last}".encode(errors="replace"))
-
-    @cached_property
-    def digest(self) -> str:
-        """Of every event's name, code and times, in any order. Saved views are found by it, so it must never change."""
-        columns, sites, stacks = self.columns, self.sites, self.sites.stacks
-        total = int(_hashes(f"{self.lane_name(at)} {lane.instructions}" for at, lane in enumerate(self.lanes)).sum())
-        of_frames = np.append(np.uint64(0), _hashes(map(str, stacks.frames))[stacks.entries].cumsum())
-        of_site = _hashes(sites.names)[sites.name] + np.diff(of_frames[stacks.bounds])[sites.stack]
-        of_site += sites.address.astype(np.uint64)
-        for rows in (slice(first, first + 2**16) for first in range(0, len(columns.site), 2**16)):
-            mixed = of_site.take(columns.site[rows])
-            for times in (columns.start_ps, columns.end_ps):
-                mixed += (times[rows] - self.span_ps[0]).view(np.uint64)
-                mixed *= np.uint64(0x9E3779B97F4A7C15)
-                mixed ^= mixed >> np.uint64(32)
-            total += int(mixed.sum())
-        return xxhash.xxh3_64_hexdigest(f"{self.fingerprint} {total % 2**64}".encode())
-
     def lane_name(self, lane: int) -> str:
         return f"{self.groups[self.lanes[lane].group].name}/{self.lanes[lane].name}"
 
@@ -398,7 +373,3 @@ class Timeline:
             first_row=rows.start,
             longest_ps=self.lanes[lane].longest_ps[event_class],
         )
-
-
-def _hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
-    return np.array([xxhash.xxh3_64_intdigest(text.encode(errors="replace")) for text in texts], np.uint64)

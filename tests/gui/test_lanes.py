@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from insightlite.gui.panes.timeline.marks import ruler_text
+from insightlite.model.identity import fingerprint_of
 from insightlite.support.saved_views import LaneOptions, Marker, SavedView, View, saved_view_file, views_dir
 from insightlite.wording.palette import category_colour, pipe_colour
 from tests.helpers.kernels import tile_loop
@@ -206,8 +207,11 @@ def test_version_1_of_a_saved_view_opens_whole(user, tmp_path):
     assert saved_view_file(tmp_path, "name").read() == SavedView(
         (Marker("a", 1, 2),), View(0.1, 0.3, 4, ("core0.veccore1",), lanes)
     )
-    timeline = user.state.profile.timeline
-    assert (timeline.fingerprint, timeline.digest) == ("63bc2b9335d96518022311a1e1fe1802", "d9a9a600bd39d125")
+    profile = user.state.profile
+    assert (fingerprint_of(profile.timeline), profile.digest) == (
+        "63bc2b9335d96518022311a1e1fe1802",
+        "d9a9a600bd39d125",
+    )
 
 
 def test_throughput_marks_misses_overhead_and_warps_have_their_lanes(start, tmp_path):

@@ -257,7 +257,7 @@ def test_the_chart_picks_a_run_three_make_a_series_and_forgetting_asks(start, pr
     dialog.close()
     pick(user, pane, 0)
     user.choose_in_context_menu(pane.tree, [column(pane, "Run")[0]], "Forget…")
-    assert len(HistoryStore.of_user().everything()) == 3
+    assert len(HistoryStore.of_user().under(prof)) == 3
     confirm(user)
     assert column(history_of(user, 2), "Duration") == ["900 ns", "800 ns"]
 
