@@ -63,3 +63,8 @@ def test_a_table_without_rows_says_so(tmp_path):
 def test_a_cut_row_is_left_out_with_a_warning(tmp_path):
     profile = read(write(tmp_path / "op_summary.csv", SUMMARY[: SUMMARY.index("0.25")]))
     assert (len(profile.launches), "cut short" in warnings_of(profile)[0]) == (3, True)
+
+
+def test_ratios_are_found_under_titles_written_as_words(run, tmp_path):
+    worded = SUMMARY.replace(SUMMARY_HEADER, SUMMARY_HEADER.replace("_", " ").title())
+    assert worded != SUMMARY and kernels(run, write(tmp_path / "op_summary.csv", worded)) == EXPECTED

@@ -24,7 +24,7 @@ from insightlite.readers.trace.parse_damage import strays_warning
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _, ngettext
 
-_RATIO = re.compile(r"(?:(aic|aiv)_)?(scalar|mte[123]|mac|vec|fixpipe)(?:_exe)?_ratio")
+_RATIO = re.compile(r"(?:(aic|aiv)[_ ])?(scalar|mte[123]|mac|vec|fixpipe)(?:[_ ]exe)?[_ ]ratio")
 _SIDES = {"aic": "cube", "aiv": "vector", None: "core"}
 _PIPES = {"mac": "CUBE", "vec": "VECTOR", "fixpipe": "FIXP"}
 _DEVICE, _BLOCKS = ("device_id", "device id"), ("block dim", "block num")
@@ -32,7 +32,7 @@ _LABELS = (*_DEVICE, "stream id", "step id", "input shapes", "input data types")
 _SIDE_OF_TASK = {"AI_CORE": "cube", "MIX_AIC": "cube", "AI_VECTOR_CORE": "vector", "MIX_AIV": "vector"}
 _STRAY_FROM, _STRAY_FROM_US = 10, 1e6  # a gap of this many times the run's length, and at least so long
 _MANY_ROWS = 0.1
-_CORE_TIMES = ("aicore_time(us)", "aiv_time(us)")
+_CORE_TIMES = ("aicore_time(us)", "aiv_time(us)", "aicore time(us)", "aiv time(us)")
 
 
 def read_table(run: Run, sheets: Sequence[Sheet], checkpoint: Callable[[], None]) -> Profile:
