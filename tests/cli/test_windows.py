@@ -84,11 +84,11 @@ def test_no_program_is_taken_from_the_current_folder(tmp_path, monkeypatch):
 
 def test_an_archive_keeps_names_that_windows_cannot(run, tmp_path):
     with zipfile.ZipFile(tmp_path / "runs.zip", "w") as archive:
-        for length, folder in enumerate(("Add", "add", "add~2", "aux", "a:b.", "a?b."), 1):
+        for length, folder in enumerate(("Add", "add", "add~2", "aux", "ab:c.", "ab?c."), 1):
             archive.write(kernel(tmp_path / str(length), length * 100), f"{folder}/visualize_data.bin")
     paths = [entry["path"] for entry in run("runs", tmp_path / "runs.zip", "--json").json["runs"]]
     folders = {Path(path).relative_to(tmp_path / "runs.zip").parts[0] for path in paths}
-    assert folders == {"Add", "add~2", "add~2~2", "_aux", "a_b_", "a_b_~2"}
+    assert folders == {"Add", "add~2", "add~2~2", "_aux", "ab_c_", "ab_c_~2"}
 
 
 @only_windows
