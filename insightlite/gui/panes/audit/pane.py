@@ -81,6 +81,8 @@ class AuditPane(Pane):
             tree.show_table(table)
         if audit and facts and audit.loop:
             self.turn.show_turn(facts.program, audit.loop)
+        else:
+            self.turn.rows = []  # they would keep a closed profile's files mapped
         self._show_page()
 
     def _zoom_to_turn(self) -> None:
