@@ -59,6 +59,8 @@ class Windows(QObject):
         window.show()
         if remark := window.services.settings.set_aside_if_damaged():
             show_problem(window, "insightlite", remark)
+        if remark := window.services.settings.why_not_saved():
+            window.statusBar().showMessage(remark)
         if lacks_font():
             window.statusBar().showMessage(NO_FONT)
         return window

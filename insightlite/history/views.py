@@ -7,6 +7,7 @@ found by either. A view of release 0.1 has no link, and goes to the first run wi
 import os
 import re
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -19,14 +20,14 @@ from insightlite.support.stored import Keys, StoredFile
 
 LINK_VERSION = 1
 
-_RUN_ID = re.compile(r"OPPROF_\d{14}_[A-Z]+")
+_STAMPED = re.compile(r"OPPROF_\d{14}_[A-Z]+")
 _SINCE_1970_US = 10**15
 _VIEW_NAME = re.compile(r"[0-9a-f-]+")
 
 
 class Link(msgspec.Struct, frozen=True):
     view: str = ""
-    run_id: str = ""  # the profiler's own name for the run, if the path has it
+    run_folder: str = ""  # the `OPPROF_*` folder, if the path has one
     events: int = 0
     witnesses: tuple[Witness, ...] = ()
 
@@ -37,7 +38,7 @@ class RunView:
     def __init__(self, profile: Profile, folder: Path | None) -> None:
         assert profile.timeline
         self._timeline, self._folder, path = profile.timeline, folder, profile.run.shown()
-        self._run_id = next(reversed(_RUN_ID.findall(str(path))), "")
+        self._run_folder = next((str(each) for each in (path, *path.parents) if each.name.startswith("OPPROF_")), "")
         self._place = xxhash.xxh3_64_hexdigest(os.fsencode(path if path.anchor == "" else os.path.realpath(path)))
         self._digest = profile.digest
         self._own_name = f"{self._place}-{self._digest}"
@@ -62,7 +63,7 @@ class RunView:
     def _link(self) -> None:
         if self._folder and not self._is_linked:
             file = _link_file(self._links / f"{self._own_name}.json")
-            link = Link(self._name, self._run_id, len(self._timeline.columns.site), witnesses_of(self._timeline))
+            link = Link(self._name, self._run_folder, len(self._timeline.columns.site), witnesses_of(self._timeline))
             file.on_problem = self.file.on_problem
             if file.read() != link:
                 file.update(**msgspec.structs.asdict(link))
@@ -76,20 +77,19 @@ class RunView:
     def _linked_name(self) -> str | None:
         def links(pattern: str) -> list[Link]:
             found = (_link_file(path).read() for path in sorted(self._links.glob(f"{pattern}.json")))
-            # The simulator repeats itself exactly, so the same trace can be another run.
-            return [
-                link
-                for link in found
-                if _VIEW_NAME.fullmatch(link.view) and len({link.run_id, self._run_id} - {""}) <= 1
-            ]
+            return [link for link in found if _VIEW_NAME.fullmatch(link.view) and not self._is_of_another(link)]
 
         if not self._folder:
             return None
-        if same := links(self._own_name) or links(f"*-{self._digest}"):
-            return same[0].view
         shorter = [link for link in links(f"{self._place}-*") if link.events < len(self._timeline.columns.site)]
         shorter.sort(key=lambda link: -link.events)
-        return next((link.view for link in shorter if has_all(self._timeline, link.witnesses)), None)
+        grown = (link for link in shorter if has_all(self._timeline, link.witnesses))
+        return next((link.view for link in chain(links(self._own_name), grown, links(f"*-{self._digest}"))), None)
+
+    def _is_of_another(self, link: Link) -> bool:
+        """The simulator repeats itself exactly, so only its folder tells a run from the same one under a new name."""
+        names = {Path(folder).name for folder in (link.run_folder, self._run_folder)} - {""}
+        return len(names) == 2 and (all(map(_STAMPED.fullmatch, names)) or os.path.lexists(link.run_folder))
 
     def _unclaimed_name(self) -> str | None:
         saved = saved_view_file(self._folder, name := fingerprint_of(self._timeline)).read()

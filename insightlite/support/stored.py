@@ -67,9 +67,21 @@ class StoredFile(Generic[Content]):
         except (OSError, _Damaged) as error:
             _log.warning("%s was not saved: %s", self._path, error)
             cause = cause_of(error) if isinstance(error, OSError) else _("another program is writing it")
-            self.on_problem(_("{file} could not be saved: {cause}").format(file=self._path, cause=cause))
+            self.on_problem(self._not_saved(cause))
         else:
             self._unsaved.clear()
+
+    def why_not_saved(self) -> str | None:
+        """If that is known before any change."""
+        try:
+            if self._path:
+                check_writable(self._path)
+        except OSError as error:
+            return self._not_saved(cause_of(error))
+        return None
+
+    def _not_saved(self, cause: str) -> str:
+        return _("{file} could not be saved: {cause}").format(file=self._path, cause=cause)
 
     def set_aside_if_damaged(self) -> str | None:
         """Returns what to tell the user. A file that cannot be opened is not damaged."""

@@ -1,7 +1,8 @@
 """The tables of one profile, by name: for `export --table`, the Python API and reports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import TypeVar
 
 from insightlite.analysis import pipe_use
@@ -29,6 +30,7 @@ from insightlite.tables.tasks import floors_table, task_gains_table, task_path_t
 from insightlite.tables.what_if import gains_table, plan_table
 
 Part = TypeVar("Part")
+_LAUNCHES_AT_ONCE = 10_000
 
 
 def main_table(profile: Profile) -> str:
@@ -50,8 +52,10 @@ class Catalog:
         return table
 
     def for_programs(self, name: str) -> Iterator[Table]:
-        """In chunks, of which there is at least one. Only the events, which can be many millions, have more."""
-        chunks = self.events() if name == "events" else [self.table(name)]
+        """In chunks, of which there is at least one. Events and launches, which can be millions, have more."""
+        chunks: Iterable[Table] = self.events() if name == "events" else [self.table(name)]
+        if name == "single-launches":
+            chunks = (part for table in chunks for part in table.in_parts(_LAUNCHES_AT_ONCE))
         return (chunk.without_times() if self._profile.lacks_clock else chunk for chunk in chunks)
 
     def events(self) -> Iterator[Table]:
@@ -95,10 +99,12 @@ class Catalog:
         table = self._need(self._analysis.instruction_table(), _("it has no table of instructions"))
         return stated_instructions_table(table)
 
-    def calls(self) -> Table:
+    def calls(self, most: int | None = None) -> Table:
         figures = self._figures
-        table = costs.calls_table(figures, list(call_tree(figures, shows_library=True).descendants()))
-        return replace(table, shown=("file", "depth", *table.shown[1:]))
+        calls = call_tree(figures, shows_library=True).descendants()
+        table = costs.calls_table(figures, list(islice(calls, most)))
+        note = _("Only the first {count} calls are listed.").format(count=most) if next(calls, None) else ""
+        return replace(table, shown=("file", "depth", *table.shown[1:]), note=note)
 
     def findings(self) -> Table:
         """A diagnosis is of the whole run. A selection keeps the findings whose evidence it touches."""

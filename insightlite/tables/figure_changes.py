@@ -108,7 +108,7 @@ def figures_table(changes: Sequence[CounterChange], title: str = "") -> Table:
         change = difference(each.before, each.after)
         amount = numbers.quantity(change and abs(change), each.unit)
         if each.unit is Unit.FRACTION and change is not None:
-            amount = _("{points} points").format(points=numbers.short(round(abs(change) * 100, 1))) if change else "0"
+            amount = _("{points} points").format(points=f"{abs(change) * 100:.1f}") if change else "0"
         return Cell(words.sign_of(change) + amount, is_muted=not change, value=change)
 
     columns = [

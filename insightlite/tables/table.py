@@ -1,6 +1,6 @@
 """A table is declared once, as columns of values. Window, terminal, reports, exports and Python render it."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -109,6 +109,11 @@ class Table(TreeLevel):
         """For a profile with no clock, whose times are ticks."""
         unknown = np.full(len(self.columns[0].values), None)
         return replace(self, columns=[replace(c, values=unknown) if c.unit is Unit.US else c for c in self.columns])
+
+    def in_parts(self, rows: int) -> Iterator["Table"]:
+        """For programs, of a table in its own order. There is at least one."""
+        for first in range(0, max(1, len(self)), rows):
+            yield Table([replace(c, values=c.values[first : first + rows], cell=None) for c in self.columns])
 
     def source_row(self, row: int) -> int:
         """Its place in the columns."""

@@ -63,7 +63,7 @@ def main(setup: str) -> None:
     for folder in (FOLDER, DATA):
         shutil.rmtree(folder, ignore_errors=True)
     set_path(LONG_PATH)
-    subprocess.run([setup, "/S"], env=BARE, check=True)
+    subprocess.run(f'"{setup}" /S /D={FOLDER.parent}', env=BARE, check=True)  # it makes a folder of its own there
     check_installed()
     sample = Path(output("samples").strip(), "add-printf")
     assert "关键路径" in output("diagnose", str(sample), "--language", "zh_CN")

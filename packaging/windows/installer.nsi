@@ -3,6 +3,7 @@ Target amd64-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma
+!include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
 !include WinMessages.nsh
@@ -40,7 +41,7 @@ LangString About ${LANG_ENGLISH} "insightlite is installed for you alone. It rep
 LangString About ${LANG_SIMPCHINESE} "insightlite 仅为当前用户安装。它会替换旧版本，并保留你的设置、标记和历史记录。$\n$\n本程序采用 MIT 许可证，并按 LGPL 使用 Qt。许可证全文见其 licences 文件夹。"
 LangString Done ${LANG_ENGLISH} "insightlite is in the Start menu. To open a profile, right-click its folder and choose Open with insightlite; on Windows 11 that is under Show more options.$\r$\n$\r$\nA new terminal has the command insightlite."
 LangString Done ${LANG_SIMPCHINESE} "insightlite 已加入“开始”菜单。要打开性能数据，请右键单击其文件夹，选择“用 insightlite 打开”；在 Windows 11 中它位于“显示更多选项”下。$\r$\n$\r$\n在新打开的终端中可以使用 insightlite 命令。"
-LangString Kept ${LANG_ENGLISH} "The program is removed. Your profiles stay, and so do your settings, markers, history and cache, in $LOCALAPPDATA\insightlite."
+LangString Kept ${LANG_ENGLISH} "The program will be removed. Your profiles stay, and so do your settings, markers, history and cache, in $LOCALAPPDATA\insightlite."
 LangString Kept ${LANG_SIMPCHINESE} "将移除本程序。你的性能数据会保留；设置、标记、历史记录和缓存也会保留在 $LOCALAPPDATA\insightlite 中。"
 LangString Running ${LANG_ENGLISH} "insightlite is running. Close it, then try again."
 LangString Running ${LANG_SIMPCHINESE} "insightlite 正在运行。请先关闭它，然后重试。"
@@ -85,6 +86,11 @@ Section
         RMDir "$1"
     ${EndIf}
 
+    ; Always a folder of its own, so that no file of the user's is replaced.
+    ${GetFileName} "$INSTDIR" $1
+    ${If} $1 != "insightlite"
+        StrCpy $INSTDIR "$INSTDIR\insightlite"
+    ${EndIf}
     SetOutPath "$INSTDIR"
     File /r "${FOLDER}/*"
     WriteUninstaller "$INSTDIR\${UNINSTALLER}"

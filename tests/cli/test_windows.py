@@ -89,6 +89,9 @@ def test_an_archive_keeps_names_that_windows_cannot(run, tmp_path):
     paths = [entry["path"] for entry in run("runs", tmp_path / "runs.zip", "--json").json["runs"]]
     folders = {Path(path).relative_to(tmp_path / "runs.zip").parts[0] for path in paths}
     assert folders == {"Add", "add~2", "add~2~2", "_aux", "ab_c_", "ab_c_~2"}
+    for folder, duration_us in (("Add", 0.1), ("add", 0.2), ("aux", 0.4)):
+        for how in ([tmp_path / "runs.zip" / folder], [tmp_path / "runs.zip", "--run", folder]):
+            assert run("summary", *how, "--json").json["duration_us"] == duration_us
 
 
 @only_windows

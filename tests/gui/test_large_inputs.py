@@ -1,6 +1,7 @@
 """What would stop the window is bounded. How long each step takes is the benchmark's matter."""
 
 import json
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -46,6 +47,10 @@ def test_an_expression_that_never_ends_is_given_up(start, tmp_path):
     assert "takes too long" in search(user, "(a|aa)+$", 1, is_regex=True).status.text()
 
 
+def test_an_expression_that_would_unroll_to_gigabytes_is_refused(user):
+    assert "takes too long" in search(user, r"(\d{1000}){1000}", 1, is_regex=True).status.text()
+
+
 def test_operands_are_searched_as_they_are_shown(start, tmp_path):
     events = [{"ph": "X", "name": n, "pid": 1, "tid": 1, "ts": 1, "dur": 1, "args": {"阶段": n * 2}} for n in "甲乙"]
     user = start().open(write(tmp_path / "trace.json", json.dumps(events)))
@@ -65,4 +70,5 @@ def test_a_deep_chain_of_calls_shows_the_frames_around_the_line(start, tmp_path)
     stack = " ".join(f"k.cpp:{line}" for line in range(1, 301))
     user = start().open(write_container(tmp_path, f"core0.veccore0\n  VECTOR 0 9 VADD {stack}", {"k.cpp": "x\n" * 300}))
     links = user.panes.pane("source").chain.links
-    assert [link.accessibleName() for link in links] == [f"k.cpp:{line}" for line in range(10, 0, -1)]
+    assert 4 <= len(links) <= 10 and links[-1].accessibleName() == "k.cpp:1"
+    assert all(left.geometry().right() < right.x() for left, right in pairwise(links))

@@ -10,7 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from insightlite.gui.application import Windows
 from insightlite.gui.widgets.saving import ask_and_save
+from insightlite.readers.context import LoadContext
 from insightlite.support.folders import config_dir
 from insightlite.support.settings import SettingsFile
 from tests.helpers.profiles import merged_events, trace_bytes, write, write_container
@@ -82,7 +84,7 @@ def test_a_window_keeps_the_layouts_that_another_has_stored(user):
 
 @pytest.mark.parametrize(
     ("button", "is_open", "is_saved"),
-    [("Cancel", True, True), ("Quit when it is saved", False, True), ("Quit now", False, False)],
+    [("Cancel", True, True), ("Quit when it is saved", False, True), ("Quit now", False, False), (None, False, True)],
 )
 def test_quitting_during_an_export_asks_first(user, qtbot, tmp_path, button, is_open, is_saved):
     may_end, window = threading.Event(), user.window
@@ -100,7 +102,8 @@ def test_quitting_during_an_export_asks_first(user, qtbot, tmp_path, button, is_
         window.action["quit"].trigger()
         box = user.dialog(QMessageBox)
         assert window.isVisible() and "events.csv is still being written" in box.text()
-        QTest.mouseClick(next(each for each in box.buttons() if each.text() == button), Qt.MouseButton.LeftButton)
+        for chosen in (each for each in box.buttons() if each.text() == button):
+            QTest.mouseClick(chosen, Qt.MouseButton.LeftButton)
     finally:
         may_end.set()
     qtbot.waitUntil(lambda: not window.services.work)
@@ -117,3 +120,24 @@ def test_a_released_view_is_known_by_its_time_of_day_if_the_trace_is_now_read_ot
         write(config_dir() / "views" / f"{name}.json", json.dumps({"version": 1, "markers": [marker]}))
     traces = (at("later.json", 1_760_000_060_000_000), at("from-zero.json", 0), at("own.json", 1_760_000_000_000_000))
     assert [markers(start().open(each)) for each in traces] == [[], [], ["0"]]
+
+
+def test_a_growing_run_keeps_its_own_markers_when_it_comes_to_equal_another(start, tmp_path):
+    mark(start().open(trace(tmp_path / "a", STEPS)), "a").window.close()
+    mark(start().open(trace(tmp_path / "b", STEPS[:20])), "b").window.close()
+    assert markers(start().open(trace(tmp_path / "b", STEPS))) == ["b"]
+
+
+def test_a_renamed_run_keeps_its_markers_and_its_neighbour_gets_none(start, tmp_path):
+    first, second = (trace(tmp_path / name, STEPS).parent for name in ("OPPROF_001", "OPPROF_002"))
+    mark(start().open(first)).window.close()
+    assert markers(start().open(second)) == []
+    assert markers(start().open(first.rename(tmp_path / "OPPROF_before"))) == ["here"]
+
+
+def test_a_window_says_that_read_only_settings_are_not_saved(qapp):
+    write(config_dir() / "settings.json", "{}").chmod(0o444)
+    windows = Windows(qapp, LoadContext())
+    assert "settings.json could not be saved" in windows.window.statusBar().currentMessage()
+    windows.window.close()
+    windows.window.deleteLater()

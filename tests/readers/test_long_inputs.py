@@ -35,3 +35,18 @@ def test_stacks_skip_blank_lines_and_count_a_recursion_once():
 def test_each_of_many_threads_keeps_its_name(tmp_path):
     timeline = read(axis_inputs.named_threads(tmp_path, 3000)).timeline
     assert {lane.name for lane in timeline.lanes} == {f"worker {number}" for number in range(3000)}
+
+
+def test_a_long_table_is_exported_in_parts(run, tmp_path, monkeypatch):
+    file = write(tmp_path / "kernel_details.csv", "\n".join([HEADER, *ROWS]) + "\n")
+    command = ("export", file, "--table", "single-launches", "-o", "-", "--format", "csv")
+    whole, frame = run(*command).out, load(file).table("single-launches")
+    monkeypatch.setattr("insightlite.readers.files.sheets._PIECE_BYTES", 4096)
+    monkeypatch.setattr("insightlite.tables.catalog._LAUNCHES_AT_ONCE", 128)
+    assert whole.count("算子") == 2 * len(ROWS) and run(*command).out == whole
+    assert load(file).table("single-launches").equals(frame)
+
+
+def test_a_report_lists_only_the_first_of_many_calls(run, tmp_path):
+    assert run("report", axis_inputs.deep_stacks(tmp_path / "run", 300), "-o", tmp_path / "r.html").status == 0
+    assert "Only the first 50 calls" in (tmp_path / "r.html").read_text("utf-8")

@@ -1,5 +1,6 @@
 """The median duration of each kernel and shape over its launches, in two runs."""
 
+import statistics
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -21,12 +22,12 @@ class Timing(NamedTuple):
 
     @staticmethod
     def of(durations_us: list[float]) -> "Timing":
+        if len(durations_us) < _SPREAD_FROM:
+            return Timing(len(durations_us), statistics.median(durations_us), None, None)
         low, median, high = np.percentile(durations_us, (25, 50, 75)).tolist()
         # Of three launches, one cold one would drag a quartile halfway out to itself.
         usual_us = float(np.median(np.abs(np.subtract(durations_us, median))))
-        low, high = max(low, median - usual_us), min(high, median + usual_us)
-        has_spread = len(durations_us) >= _SPREAD_FROM
-        return Timing(len(durations_us), median, low if has_spread else None, high if has_spread else None)
+        return Timing(len(durations_us), median, max(low, median - usual_us), min(high, median + usual_us))
 
 
 class MedianChange(NamedTuple):

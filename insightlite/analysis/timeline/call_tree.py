@@ -65,6 +65,14 @@ class Call:
         if not len(rows):
             return {}
         frames = paths.entries[paths.starts[rows] + depth]
+        if len(self._rows) == 1:  # as for most calls; it has the figures of its caller
+            frame = None if frames[0] == NO_FRAME else paths.frames[frames[0]]
+            own = self.inclusive_ps * int(paths.depths[rows[0]] == depth + 1)
+            return {
+                frame: Call(
+                    frame, depth, own, self.inclusive_ps, self.wait_ps, self.instructions, self.critical_ps, paths, rows
+                )
+            }
         order = np.argsort(frames, kind="stable")
         rows, (ids, firsts) = rows[order], np.unique(frames[order], return_index=True)
         own_ps = totals.time_ps[rows] * (paths.depths[rows] == depth + 1)

@@ -1,5 +1,6 @@
 """Finding instructions by name, operand, address or source line."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -19,6 +20,7 @@ from insightlite.support.i18n import _
 
 _OPERANDS_AT_ONCE = 4096
 _LONGEST_MATCH_S = 1  # on one text; a search cannot be cancelled for so long
+_MOST_UNROLLED = 50_000
 
 Matcher = Callable[[str], bool]
 
@@ -41,6 +43,9 @@ class Query(NamedTuple):
         """Unlike `re`, this engine lets go of the GIL, and can time out."""
         # Operands are shown with a blank after each comma.
         source = self.text if self.is_regex else ", ?".join(map(regex.escape, self.text.split(", ")))
+        too_long = InputError(_("This expression takes too long. Avoid a repeat inside a repeat."))
+        if self.is_regex and _unrolled_size(source) > _MOST_UNROLLED:
+            raise too_long
         try:
             flags = regex.MULTILINE | (0 if self.matches_case else regex.IGNORECASE)
             pattern = regex.compile(rf"(?<!\w)(?:{source})(?!\w)" if self.is_whole_word else source, flags)
@@ -53,9 +58,16 @@ class Query(NamedTuple):
             try:
                 return any(match[0] for match in pattern.finditer(text, concurrent=True, timeout=_LONGEST_MATCH_S))
             except (TimeoutError, MemoryError):
-                raise InputError(_("This expression takes too long. Avoid a repeat inside a repeat.")) from None
+                raise too_long from None
 
         return matches
+
+
+def _unrolled_size(source: str) -> int:
+    """At most. Compiling writes each counted repeat out, under the GIL and with no time limit."""
+    counts = [(of_group, int(count)) for of_group, count in regex.findall(r"(\)?)\s*\{\s*0*(\d{1,9})", source)]
+    single = max((count for of_group, count in counts if not of_group), default=1)
+    return max(1, single) * math.prod(max(1, count) for of_group, count in counts if of_group)
 
 
 @dataclass(frozen=True, eq=False)

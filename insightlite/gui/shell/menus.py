@@ -62,10 +62,11 @@ def build_actions(window: WindowParts, tool_bar: QToolBar, recent_menu: QMenu) -
 
 
 def _give_mnemonics(menu: QMenu) -> None:
-    """A letter of its own, a word's first if that is free. A Chinese title gets one in brackets."""
+    """A letter of its own, a word's first if that is free. A Chinese title gets one of its English, in brackets."""
     free = list(ascii_lowercase)
     for action in (action for action in menu.actions() if action.isVisible() and not action.isSeparator()):
         text, tool_text = action.property("title") or action.text(), action.iconText()
+        english = action.property("english") or ""
         action.setProperty("title", text)
         action.setText(text)
         starts = [word.start() for word in re.finditer(r"\b[A-Za-z]", text)]
@@ -75,13 +76,16 @@ def _give_mnemonics(menu: QMenu) -> None:
             action.setText(f"{text[:at]}&{text[at:]}")
         elif free and not text.removesuffix("…").isascii():
             title = text.removesuffix("…")
-            action.setText(f"{title}(&{free.pop(0).upper()}){text[len(title) :]}")
+            letter = next((each for each in english.lower() if each in free), free[0])
+            free.remove(letter)
+            action.setText(f"{title}(&{letter.upper()}){text[len(title) :]}")
         action.setIconText(tool_text)
 
 
 def _action(window: WindowParts, spec: Spec) -> QAction:
     action = QAction(_(spec.title), window, checkable=spec.is_checked is not None)
     action.setObjectName(spec.name)
+    action.setProperty("english", spec.title)
     action.setShortcuts([QKeySequence(key) for key in spec.keys])
     action.setIconText(_(spec.tool_text) if spec.tool_text else "")
     action.setIconVisibleInMenu(False)

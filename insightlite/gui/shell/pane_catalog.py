@@ -34,12 +34,10 @@ class PaneSpec(NamedTuple):
     is_optional: bool = False  # closed until it is asked for
 
     def make(self, services: Services) -> Pane:
-        return self.imported()(services)
-
-    def imported(self) -> type[Pane]:
+        """On the GUI thread only. PySide can crash if a Qt class is defined on another."""
         module, _dot, name = self.maker.rpartition(".")
         pane: type[Pane] = getattr(importlib.import_module(f"insightlite.gui.panes.{module}"), name)
-        return pane
+        return pane(services)
 
 
 def _is_traced(profile: Profile) -> bool:
@@ -140,12 +138,6 @@ def place_of(name: str, active: tuple[str, ...]) -> DockArea:
     """The findings share their place with no other pane, so that nothing covers them."""
     place = PANES[name].place
     return DockArea.SIDE_BELOW if place is DockArea.SIDE and name != "findings" and "findings" in active else place
-
-
-def import_panes(profile: Profile) -> None:
-    """On the loader's thread, where the half second stops no frame."""
-    for name in panes_for(profile):
-        PANES[name].imported()
 
 
 def panes_for(profile: Profile | None, baseline: Profile | None = None) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ _MAX_TITLE_PX = 200
 
 class ProfileTabs(QTabBar):
     def __init__(self, session: Session, services: Services) -> None:
-        super().__init__(tabsClosable=True, expanding=False, drawBase=False, elideMode=Qt.TextElideMode.ElideMiddle)
+        super().__init__(tabsClosable=True, expanding=False, drawBase=False, elideMode=Qt.TextElideMode.ElideNone)
         self._session, self._services = session, services
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -33,7 +33,7 @@ class ProfileTabs(QTabBar):
             for index, (state, title) in enumerate(
                 zip(states, titles_of([s.profile.run for s in states]), strict=True)
             ):
-                title = self.fontMetrics().elidedText(title, self.elideMode(), _MAX_TITLE_PX)
+                title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _MAX_TITLE_PX)
                 title = _("Baseline: {name}").format(name=title) if state is self._session.baseline else title
                 self.setTabText(index, menu_text(title))
                 self.setTabIcon(index, run_icon(state.profile.run.kind, self._services.theme))

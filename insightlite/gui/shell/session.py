@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.rules.finding import Finding
-from insightlite.gui.shell.pane_catalog import import_panes
 from insightlite.gui.state.loader import Loader
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
@@ -49,7 +48,7 @@ class Session(QObject):
         self.baseline: ProfileState | None = None
         self.is_baseline_pinned = False  # the user set it as such, so it stays while new runs come
         self.shows_comparison = True  # whenever there is a baseline, and another run is shown
-        self.loader = Loader(services.jobs, context, import_panes, self)
+        self.loader = Loader(services.jobs, context, self)
         self.loader.found.connect(self._note_choice)
         self.loader.previewed.connect(self._show_preview)
         self.loader.loaded.connect(self._finish)

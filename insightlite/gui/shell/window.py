@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QVBoxLa
 from insightlite.gui.shell import sharing
 from insightlite.gui.shell.load_bar import LoadBar
 from insightlite.gui.shell.menus import build_actions, list_commands, update_actions
-from insightlite.gui.shell.pane_catalog import PANES
 from insightlite.gui.shell.profile_tabs import ProfileTabs
 from insightlite.gui.shell.window_parts import WindowParts, dropped_paths
 from insightlite.gui.shell.work_bar import WorkBar
@@ -105,13 +104,7 @@ class MainWindow(WindowParts):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if "timeline" not in self.workspace.panes:  # make it now, while the user reads the first screen
-            QTimer.singleShot(_FIRST_FRAME_MS, self, self._make_timeline)
-
-    def _make_timeline(self) -> None:
-        def make(_kind: object) -> None:
-            self.workspace.pane("timeline")
-
-        self.services.jobs.start((self, "import"), lambda _check: PANES["timeline"].imported(), make)
+            QTimer.singleShot(_FIRST_FRAME_MS, self, lambda: self.workspace.pane("timeline"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event.mimeData()) or event.mimeData().hasText():
@@ -141,8 +134,10 @@ class MainWindow(WindowParts):
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
         box.addButton(_("Quit now"), QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self.close_unasked)
-        box.setDefaultButton(wait := box.addButton(_("Quit when it is saved"), QMessageBox.ButtonRole.AcceptRole))
-        wait.clicked.connect(lambda: self.services.after_work(self.close))
+        box.setDefaultButton(box.addButton(_("Quit when it is saved"), QMessageBox.ButtonRole.AcceptRole))
+        box.button(QMessageBox.StandardButton.Cancel).clicked.connect(lambda: self.services.after_work(lambda: None))
+        self.services.work_changed.connect(box.accept)
+        self.services.after_work(self.close)  # also if it is saved before the user answers
         open_dialog(box)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -1,6 +1,5 @@
 """Opening a profile on a QThread. Only the newest request is heard from."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +21,6 @@ class _Request(NamedTuple):
     target: Path | Run
     one_kernel: bool  # a path with runs of several is refused
     clock_mhz: float | None
-    prepare: Callable[[Profile], None]
 
 
 class _LoadThread(QThread):
@@ -43,7 +41,7 @@ class _LoadThread(QThread):
         from insightlite.history.reopening import load  # the window starts sooner without it
 
         try:
-            (run, one_kernel, clock_mhz, prepare), table, notes = self._request, None, []
+            (run, one_kernel, clock_mhz), table, notes = self._request, None, []
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint, context.on_progress)
                 self._report("found", found)
@@ -57,7 +55,6 @@ class _LoadThread(QThread):
             if notes:  # the user expects the newest run, and must hear that this is not it
                 profile = replace(profile, warnings=(*notes, *profile.warnings))
             profile.prepare()
-            prepare(profile)
             self._report("loaded", profile)
         except Cancelled:
             pass
@@ -66,7 +63,6 @@ class _LoadThread(QThread):
 
     def _preview(self, profile: Profile) -> None:
         profile.prepare()
-        self._request.prepare(profile)
         self._report("previewed", profile)
 
     def _checkpoint(self) -> None:
@@ -85,10 +81,9 @@ class Loader(QObject):
     loaded = Signal(object)  # Profile
     failed = Signal(object)  # Exception
 
-    def __init__(self, jobs: Jobs, context: LoadContext, prepare: Callable[[Profile], None], parent: QObject) -> None:
-        """`prepare` runs on the loader's thread, before a profile is reported."""
+    def __init__(self, jobs: Jobs, context: LoadContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self.context, self._prepare = jobs, context, prepare
+        self._jobs, self.context = jobs, context
         self._current: _LoadThread | None = None
         self.threads: list[_LoadThread] = []  # with those that are cancelled but still winding down
 
@@ -98,7 +93,7 @@ class Loader(QObject):
 
     def start(self, target: Path | Run, one_kernel: bool = False, clock_mhz: float | None = None) -> None:
         self.cancel()
-        request = _Request(target, one_kernel, clock_mhz, self._prepare)
+        request = _Request(target, one_kernel, clock_mhz)
         self._current = thread = _LoadThread(request, self.context, self._jobs, self)
         self.threads.append(thread)
         thread.reported.connect(self._relay)

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QSizePolicy, QStyle, QToolButton, QWidget
 
 _MOST_LETTERS = 2000
 
@@ -114,6 +114,10 @@ class ElidedLabel(QLabel):
         area = self.contentsRect()
         with QPainter(self) as painter:
             painter.setPen(self.palette().color(self.foregroundRole()))
-            painter.drawText(
-                area, self.alignment(), self.fontMetrics().elidedText(self.text(), self.elide_mode, area.width())
+            metrics = self.fontMetrics()
+            text = metrics.elidedText(self.text(), self.elide_mode, area.width())
+            # On the font's own baseline. A Chinese comma would lower the line, and cut underscores off.
+            box = QStyle.alignedRect(
+                self.layoutDirection(), self.alignment(), QSize(metrics.horizontalAdvance(text), metrics.height()), area
             )
+            painter.drawText(box.left(), box.top() + metrics.ascent(), text)

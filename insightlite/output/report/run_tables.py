@@ -16,7 +16,7 @@ from insightlite.tables.table import Table
 from insightlite.tables.what_if import plan_table
 from insightlite.wording import phrases, what_if_phrases
 
-_HOT_SPOTS = 12
+_HOT_SPOTS, _MOST_CALLS = 12, 50
 # The page has these in its own way, and events are too many.
 _NOT_AT_THE_END = (
     "events",
@@ -71,7 +71,7 @@ def further_tables(analysis: Analysis) -> list[Table]:
     catalog, tables = Catalog(analysis, Scope()), {}
     for name in (name for name in TABLE_NAMES if name not in _NOT_AT_THE_END):
         with contextlib.suppress(InputError):
-            tables[name] = catalog.table(name)
+            tables[name] = catalog.calls(_MOST_CALLS) if name == "calls" else catalog.table(name)
     if analysis.profile.events is not Events.INSTRUCTIONS:
         return [tables[name] for name in _OF_OTHER_EVENTS if tables.get(name)]
     return [table for table in tables.values() if table]

@@ -7,6 +7,7 @@ from pathlib import Path
 from insightlite.model.run import Run
 from insightlite.readers.discovery.catalog import launch_of
 from insightlite.readers.discovery.search import Found
+from insightlite.readers.files.local_names import is_inside
 from insightlite.support.errors import file_error
 from insightlite.support.i18n import _
 
@@ -18,7 +19,8 @@ def choose_run(found: Found, wanted: Path | None) -> Run:
         return found.newest
     places = {run: Path(os.path.realpath(run.shown())) for run in found.runs}
     for folder in (Path(os.path.realpath(path)) for path in (wanted, found.shown_root / wanted)):
-        inside = [run for run, place in places.items() if place.is_relative_to(folder)]
+        inside = [run for run, place in places.items() if run.archive and is_inside(place, folder)]
+        inside = inside or [run for run, place in places.items() if place.is_relative_to(folder)]
         if chosen := [run for run in inside if len(inside) == 1 or places[run] == folder]:
             return chosen[0]
     raise file_error(

@@ -22,6 +22,7 @@ from insightlite.readers.files.folder import (
     is_collectors_name,
     natural_key,
 )
+from insightlite.readers.files.local_names import is_inside
 from insightlite.readers.files.unreadable import what_is_read, why_unreadable
 from insightlite.readers.formats.msprof.application.reader import run_around
 from insightlite.readers.remote.fetch import sketch
@@ -147,7 +148,8 @@ def _of_archive(path: Path, checkpoint: Callable[[], None]) -> Found:
 
 def _inside(found: Found, path: Path) -> Found:
     """`runs` lists the runs of an archive as if it were a folder."""
-    if runs := [run for run in found.runs if run.shown().is_relative_to(path)]:
+    as_spelt = [run for run in found.runs if is_inside(run.shown(), path)]
+    if runs := as_spelt or [run for run in found.runs if run.shown().is_relative_to(path)]:
         return replace(found, runs=runs, unreadable=[e for e in found.unreadable if e.path.is_relative_to(path)])
     raise file_error(path, _("the archive holds no run there"))
 

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 from insightlite.support import system
 
 _UNFIT_ON_WINDOWS = re.compile(r'[\x00-\x1f<>:"|?*\\]|[. ]\Z')
+_NUMBER = re.compile(r"~\d+(?=\.|\Z)")
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE | re.DOTALL)
 
 
@@ -43,3 +45,11 @@ class LocalNames:
         key = (*parent, name.casefold() if system.IGNORES_CASE else name)
         self._uses[key] += 1
         return self._uses[key] - 1
+
+
+def is_inside(unpacked: Path, wanted: Path) -> bool:
+    """Whether a path of ours lies in one that is spelt as in the archive, in its letter case too."""
+    return len(wanted.parts) <= len(unpacked.parts) and all(
+        own == name or fit_name(name) in (own, _NUMBER.sub("", own, count=1))
+        for own, name in zip(unpacked.parts, wanted.parts, strict=False)
+    )

@@ -6,7 +6,7 @@ import threading
 import weakref
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from insightlite.readers.files.sheets import Sheet
 
 SURPLUS = "\0"  # the key of a cell beyond the header
 
-_BYTES_IN_MEMORY = 8 * 10**6
+_BYTES_IN_MEMORY, _PIECES_KEPT = 8 * 10**6, 6
 
 
 class _Piece(NamedTuple):
@@ -33,7 +33,7 @@ class LongSheet:
         self._sheets, self._pieces, self._first_rows = sheets, list[_Piece](), [0]
         self._copy, self._lock = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY), threading.Lock()  # noqa: SIM115
         weakref.finalize(self, self._copy.close)
-        self._recent = lru_cache(2)(self._whole_piece)
+        self._recent = lru_cache(_PIECES_KEPT)(self._whole_piece)
         self.keys = list(dict.fromkeys(key for sheet in sheets for key in sheet.keys))
 
     def read(
@@ -56,10 +56,12 @@ class LongSheet:
         piece = bisect_right(self._first_rows, row) - 1
         return dict(zip([*self.keys, SURPLUS], self._recent(piece)[row - self._first_rows[piece]], strict=True))
 
-    @cached_property
-    def whole(self) -> NDArray[np.object_]:
-        """By row and key. It is for exports, and takes several times the file's size."""
-        return np.concatenate([self._whole_piece(piece) for piece in range(len(self._pieces))])
+    def column(self, key: str, rows: NDArray[np.integer]) -> NDArray[np.object_]:
+        cells, pieces = np.empty(len(rows), object), np.searchsorted(self._first_rows, rows, side="right") - 1
+        for piece in np.unique(pieces).tolist():
+            own = pieces == piece
+            cells[own] = self._recent(piece)[rows[own] - self._first_rows[piece], self.keys.index(key)]
+        return cells
 
     def _whole_piece(self, piece: int) -> NDArray[np.object_]:
         sheet, offset, size = self._pieces[piece]
@@ -79,10 +81,12 @@ class WrittenColumn(Sequence[str]):
         return len(self._rows)
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return self._table.column(self._key, self._rows[index])
         return self._table.row(int(self._rows[index]))[self._key]
 
     def __iter__(self) -> Iterator[str]:
-        yield from self._table.whole[self._rows, self._table.keys.index(self._key)]
+        yield from self[:]
 
 
 def _parsed(sheet: Sheet, data: bytes, types: dict[str, Any]) -> pd.DataFrame:

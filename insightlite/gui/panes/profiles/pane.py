@@ -265,7 +265,7 @@ class ProfilesPane(Pane):
                 durations.add(duration := numbers.microseconds(duration_us) if duration_us else "")
                 item.setText(1, duration)
                 item.setToolTip(0, tooltip("\n".join(filter(None, (name, note, path, run.kind_text)))))
-        widest = self.tree.fontMetrics().horizontalAdvance(max(durations, key=len))
+        widest = max(map(self.tree.fontMetrics().horizontalAdvance, durations))
         self.tree.setColumnWidth(1, widest and widest + _DURATION_MARGIN_PX)
 
     def _add_remark(self, parent: QTreeWidgetItem, text: str) -> None:

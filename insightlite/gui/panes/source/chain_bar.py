@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from insightlite.analysis.timeline.call_chains import Caller, Chain, callers_of, chain_of
@@ -18,7 +19,8 @@ from insightlite.wording.owner_phrases import reason_text
 
 _MAX_LINK_CHARACTERS = 30
 _CALLERS_LISTED = 20
-_MOST_LINKS = 10  # around the line; stepping brings the others
+_FEWEST_LINKS, _MOST_LINKS = 4, 10  # around the line; stepping brings the others
+_CALLERS_CHARACTERS = 36
 
 
 class ChainBar(QWidget):
@@ -97,22 +99,40 @@ class ChainBar(QWidget):
         is_user = [state.analysis.ownership.is_user(frame.file) for frame in self._chain]
         reached = self._chain.index(line) + 1
         frames = [f for at, f in enumerate(self._chain) if at <= reached or is_user[at] or is_user[at - 1]]
-        first = max(0, min(frames.index(line) - _MOST_LINKS // 2, len(frames) - _MOST_LINKS))
-        return frames[first : first + _MOST_LINKS]
+        frames = frames[max(0, frames.index(line) - _MOST_LINKS) :][: 2 * _MOST_LINKS]
+        metrics = self.fontMetrics()
+        room_px = self.width() - metrics.horizontalAdvance("8") * _CALLERS_CHARACTERS
+        needs_px = {f: self._least_px(state, f) + metrics.horizontalAdvance(" › ") for f in frames}
+        while len(frames) > _MOST_LINKS or (
+            len(frames) > _FEWEST_LINKS and sum(map(needs_px.__getitem__, frames)) > room_px
+        ):
+            frames.pop(0 if 2 * frames.index(line) >= len(frames) else -1)  # the one furthest from the line
+        return frames
+
+    def _text(self, state: ProfileState, frame: Frame) -> str:
+        room_px = self.fontMetrics().horizontalAdvance("8") * _MAX_LINK_CHARACTERS
+        return menu_text(self.fontMetrics().elidedText(_title(state, frame), Qt.TextElideMode.ElideMiddle, room_px))
+
+    def _least_px(self, state: ProfileState, frame: Frame) -> int:
+        """In a narrow pane the libraries' names give way, down to their line numbers."""
+        is_user = state.analysis.ownership.is_user(frame.file)
+        return self.fontMetrics().horizontalAdvance(
+            f"88{self._text(state, frame)}" if is_user else f"88888…:{frame.line}"
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if len(self._chain) > _FEWEST_LINKS:
+            self.redraw()
 
     def _link(self, state: ProfileState, frame: Frame, is_current: bool) -> QToolButton:
-        owner, metrics, theme = state.analysis.ownership.owner_of(frame.file), self.fontMetrics(), self._services.theme
-        room_px = metrics.horizontalAdvance("8") * _MAX_LINK_CHARACTERS
-        link = tool_button(
-            menu_text(metrics.elidedText(_title(state, frame), Qt.TextElideMode.ElideMiddle, room_px)), ""
-        )
+        owner, theme = state.analysis.ownership.owner_of(frame.file), self._services.theme
+        link = tool_button(self._text(state, frame), "")
         link.setToolTip(
             tooltip("\n".join(filter(None, (str(frame), state.profile.code.line(frame), reason_text(owner)))))
         )
         link.setAccessibleName(frame.short)
         link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        # In a narrow pane the libraries' names give way, down to their line numbers.
-        link.setMinimumWidth(metrics.horizontalAdvance(f"88{link.text()}" if owner.is_user else f"88888…:{frame.line}"))
+        link.setMinimumWidth(self._least_px(state, frame))
         fill = theme.selected if is_current else "transparent"
         colour = theme.text if is_current else theme.accent if owner.is_user else theme.muted
         link.setStyleSheet(

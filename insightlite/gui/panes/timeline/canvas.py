@@ -49,7 +49,7 @@ class Canvas(pg.GraphicsObject):
         self.grid_ps: list[int] = []
         self.unit_text = ""
         self.drawn_arrows = 0
-        self.arrange(1, 1)
+        self._bounds = self.plot = QRectF()  # the view arranges it before anything else
 
     def arrange(self, width: int, height: int, is_resized: bool = False) -> None:
         self.prepareGeometryChange()
