@@ -59,7 +59,8 @@ class Workspace(QMainWindow):
 
     def pane(self, name: str) -> Pane:
         if name not in self.panes:
-            self.panes[name] = made = PANES[name].make(self._services)
+            with self._services.jobs.painting():  # importing drops the GIL as often as a frame does
+                self.panes[name] = made = PANES[name].make(self._services)
             if isinstance(made, OnDemandPane):
                 self.docks[name].visibilityChanged.connect(made.catch_up)
             self.docks[name].setWidget(self.panes[name])

@@ -151,7 +151,7 @@ def _ask_for(shell: Shell, mirror: Mirror, sizes: dict[str, int]) -> None:
     for name, size in sizes.items():
         path = quoted("/" + (mirror.top / name).relative_to(mirror.folder).as_posix())
         ends = f"{{ head -c {PREVIEW_BYTES} {path}; tail -c {PREVIEW_BYTES} {path}; }}"
-        commands.append(f"{ends if size < mirror.entries[name].size else f'head -c {size + 1} {path}'} | gzip -1")
+        commands.append(f"{ends if size < mirror.entries[name].size else f'head -c {size + 1} {path}'} | gzip -4")
     shell.send("\n".join(commands))
 
 
