@@ -25,4 +25,8 @@ def address_of(path: Path) -> Address | None:
 
 def absolute(path: Path) -> Path:
     """Links are not resolved, which would change the names that the user knows."""
-    return path if address_of(path) else Path(os.path.abspath(path))  # noqa: PTH100
+    if address_of(path):
+        return path
+    # Windows is not given the whole path: it would take `runs.zip/aux`, a folder in an archive, for a device.
+    start = Path(os.path.abspath(path.anchor))  # noqa: PTH100
+    return Path(os.path.normpath(start / path))
