@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from insightlite.history.store import HistoryStore
 from insightlite.support.folders import config_dir
 from insightlite.support.settings import SettingsFile
+from tests.helpers.rounds import write_round
 
 RELEASES = sorted((Path(__file__).parents[1] / "interface" / "stored").iterdir())
 
@@ -42,3 +44,14 @@ def test_its_dock_layout_is_restored(stored, start, samples, monkeypatch):
 def test_saving_a_setting_keeps_all_the_others(stored):
     SettingsFile.of_user().update(shows_path=False)
     assert json.loads((config_dir() / "settings.json").read_text("utf-8")).items() >= stored.items()
+
+
+@pytest.mark.parametrize("stored", [path for path in RELEASES if (path / "history.sqlite3").exists()], indirect=True)
+def test_the_runs_of_its_history_still_serve_as_baselines(stored, run, samples, tmp_path):
+    """The first was kept with a copy of its files, the others as figures alone."""
+    latest = write_round(tmp_path, 3, 0)
+    assert run("compare", "@first try", latest, "--json").json["speedup"] == 4
+    assert run("compare", "@wider", latest, "--json").json["speedup"] == 2
+    assert "Fixed: Debug print" in run("compare", "@prints", samples / "add-clean").out
+    (first,) = HistoryStore.of_user().named("first try")
+    assert (first.note, first.facts.duration_us, first.facts.work.kernel) == ("tile 64", 0.8, "add")
