@@ -41,9 +41,12 @@ def load(run: Run, context: LoadContext) -> Profile:
     if kept.copy:
         with contextlib.suppress(InputError, OSError):
             return catalog.load(_unpacked(record, kept.copy, context), context)
-    if kept.figures:
+    if not kept.figures:
+        raise file_error(run.shown(), _("it is deleted, and the history has had to drop its figures"))
+    try:
         return _of_figures(record.run, msgspec.msgpack.decode(zlib.decompress(kept.figures), type=KeptFigures))
-    raise file_error(run.shown(), _("it is deleted, and the history has had to drop its figures"))
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise file_error(run.shown(), _("it is deleted, and its figures in the history are damaged")) from error
 
 
 def kept_run(path: Path, kernel: str | None = None) -> Run | None:

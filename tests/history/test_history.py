@@ -1,9 +1,11 @@
 """`insightlite history`, and what is kept of a run."""
 
+import contextlib
 import shutil
 import sqlite3
 import subprocess
 import sys
+import zlib
 
 import pytest
 
@@ -164,3 +166,14 @@ def test_a_store_that_cannot_be_read_is_left_alone(run, tmp_path, is_newer):
     assert outcome.status == 2
     assert str(path) in outcome.err
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("content", [b"not packed", zlib.compress(b"not figures")])
+def test_damaged_figures_of_a_deleted_run_are_named(run, tmp_path, content):
+    before, after = write_round(tmp_path, 1, 600), write_round(tmp_path, 2, 200)
+    history(run, before)
+    shutil.rmtree(before)
+    with contextlib.closing(sqlite3.connect(HistoryStore.of_user().path)) as database, database:
+        database.execute("UPDATE kept SET content = ?", (content,))
+    outcome = run("compare", before, after)
+    assert outcome.status == 2 and before.name in outcome.err and "figures in the history are damaged" in outcome.err
