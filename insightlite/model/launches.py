@@ -72,10 +72,18 @@ def combinations(*labels: Labels) -> tuple[list[tuple[str, ...]], NDArray[np.int
     """Those of texts that launches have, and which each launch has."""
     which = np.zeros(len(labels[0].of_launch), np.int64)
     for each in labels:
-        _keys, first, which = np.unique(
-            which * len(each.texts) + each.of_launch, return_index=True, return_inverse=True
-        )
+        first, which = group_keys(which * len(each.texts) + each.of_launch)
     return [tuple(each.at(launch) for each in labels) for launch in first.tolist()], which.astype(np.int32)
+
+
+def group_keys(keys: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first launch with each key, in the keys' order, and each launch's group. No key is negative."""
+    if (size := int(keys.max(initial=0)) + 1) > len(keys):
+        return np.unique(keys, return_index=True, return_inverse=True)[1:]
+    first = np.full(size, len(keys))  # few keys need no sort, which would hold five copies of them
+    np.minimum.at(first, keys, np.arange(len(keys)))
+    is_used = first < len(keys)
+    return first[is_used], (np.cumsum(is_used) - 1)[keys]
 
 
 class Summaries(NamedTuple):

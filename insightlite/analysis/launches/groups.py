@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from insightlite.analysis.launches.totals import LaunchTotals, totals_by
 from insightlite.model.fields import Values
-from insightlite.model.launches import Labels, Launches, Summaries
+from insightlite.model.launches import Labels, Launches, Summaries, group_keys
 from insightlite.model.selection import EVERYTHING, Selection
 from insightlite.model.timeline import PS_PER_US, Timeline
 
@@ -86,10 +86,21 @@ def grouped(
     clipped_us: Values | None = None,
 ) -> Groups:
     """Shares are of `whole_us`, or else of all the chosen launches."""
+    part = launches if chosen is None else _part_of(launches, chosen)
     chosen = np.arange(len(launches)) if chosen is None else chosen
-    _keys, first, group = np.unique(_keys_of(launches, by)[chosen], return_index=True, return_inverse=True)
+    first, group = group_keys(_keys_of(launches, by)[chosen])
+    totals = totals_by(part, group, len(first))
+    if clipped_us is not None:
+        totals = replace(totals, total_us=np.bincount(group, clipped_us[chosen], len(first)).astype(float))
+    if (whole_us := whole_us or float(np.nansum(totals.total_us))) and not launches.nest:
+        totals = replace(totals, share=totals.total_us / whole_us)
+    return Groups(launches, by, chosen, group, chosen[first], totals, whole_us, clipped_us)
+
+
+def _part_of(launches: Launches, chosen: Indices) -> Launches:
+    """With the columns that are added up."""
     summaries = launches.summaries
-    part = Launches(
+    return Launches(
         launches.kernels,
         launches.kernel[chosen],
         launches.duration_us[chosen],
@@ -98,12 +109,6 @@ def grouped(
         metrics=[replace(metric, values=metric.values[chosen]) for metric in launches.metrics],
         nest=launches.nest,
     )
-    totals = totals_by(part, group, len(first))
-    if clipped_us is not None:
-        totals = replace(totals, total_us=np.bincount(group, clipped_us[chosen], len(first)).astype(float))
-    if (whole_us := whole_us or float(np.nansum(totals.total_us))) and not launches.nest:
-        totals = replace(totals, share=totals.total_us / whole_us)
-    return Groups(launches, by, chosen, group, chosen[first], totals, whole_us, clipped_us)
 
 
 def grouped_in(launches: Launches, by: By, timeline: Timeline | None, selection: Selection) -> Groups:

@@ -5,7 +5,9 @@ import tempfile
 import threading
 import weakref
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,7 +19,7 @@ from insightlite.readers.files.sheets import Sheet
 
 SURPLUS = "\0"  # the key of a cell beyond the header
 
-_BYTES_IN_MEMORY, _PIECES_KEPT = 8 * 10**6, 6
+_BYTES_IN_MEMORY, _PIECES_KEPT, _PIECES_AHEAD = 8 * 10**6, 6, 2
 
 
 class _Piece(NamedTuple):
@@ -43,13 +45,16 @@ class LongSheet:
         for sheet in self._sheets:
             types: dict[str, Any] = dict.fromkeys(numbers, object if sheet.has_decimal_commas else None)
             types |= dict.fromkeys(labels, "category") | dict.fromkeys(texts, object)
-            for text in sheet.pieces():
-                data = text.encode(errors="replace")
-                self._pieces.append(_Piece(sheet, self._copy.tell(), len(data)))
-                self._copy.write(data)
-                frame = _parsed(sheet, data, types)
+            for frame in _parsed_ahead(sheet, self._copied_pieces(sheet), types):
                 self._first_rows.append(self._first_rows[-1] + len(frame))
                 yield sheet, frame
+
+    def _copied_pieces(self, sheet: Sheet) -> Iterator[bytes]:
+        for text in sheet.pieces():
+            data = text.encode(errors="replace")
+            self._pieces.append(_Piece(sheet, self._copy.tell(), len(data)))
+            self._copy.write(data)
+            yield data
 
     def row(self, row: int) -> dict[str, str]:
         """Every cell, as it is written."""
@@ -87,6 +92,18 @@ class WrittenColumn(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         yield from self[:]
+
+
+def _parsed_ahead(sheet: Sheet, pieces: Iterator[bytes], types: dict[str, Any]) -> Iterator[pd.DataFrame]:
+    """In their order. pandas parses mostly without the GIL, so one piece is used while the next is parsed."""
+    ahead: deque[Future[pd.DataFrame]] = deque()
+    with ThreadPoolExecutor(1, "table") as pool:
+        for data in pieces:
+            ahead.append(pool.submit(_parsed, sheet, data, types))
+            if len(ahead) > _PIECES_AHEAD:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
 
 
 def _parsed(sheet: Sheet, data: bytes, types: dict[str, Any]) -> pd.DataFrame:

@@ -23,5 +23,8 @@ def decode_source(data: bytes) -> str:
 
 def clean_text(data: bytes) -> str:
     """Decodes a log or a table, with plain line ends and without a terminal's colour codes."""
-    text = decode_text(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    return _ESCAPE_CODE.sub("", text.replace("\xa0", " "))
+    text = decode_text(data)
+    if "\r" in text:  # looking for one character is many times as fast as for a pattern
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "").replace("\xa0", " ")
+    return _ESCAPE_CODE.sub("", text) if "\x1b" in text else text

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from insightlite.model.fields import Values
-from insightlite.model.launches import Labels
+from insightlite.model.launches import Labels, group_keys
 from insightlite.model.timeline import Links, PipeKind, Timeline
 from insightlite.model.warnings import ProfileWarning
 from insightlite.readers.files.byte_range import ByteRange
@@ -69,8 +69,8 @@ class Spans:
     ) -> None:
         """`lane` says which of the lanes each is on. `arguments` has a line of JSON for each, or is empty."""
         self._arguments += arguments.replace(b"\n", b"\0") or bytes(len(lane))
-        pairs, which = np.unique(names.of_launch * np.int64(len(lanes)) + lane, return_inverse=True)
-        shapes = [self._shape_of(lanes[pair % len(lanes)], names.texts[pair // len(lanes)]) for pair in pairs.tolist()]
+        first, which = group_keys(names.of_launch * np.int64(len(lanes)) + lane)
+        shapes = [self._shape_of(lanes[lane[span]], names.at(span)) for span in first.tolist()]
         self._group.frombytes(np.array([self._groups[each.group] for each in lanes], np.intc)[lane].tobytes())
         self._shape.frombytes(np.array(shapes, np.intc)[which].tobytes())
         self.start_us.frombytes(start_us.tobytes())

@@ -55,9 +55,10 @@ class Cells:
             for key, texts in self._texts.items():
                 found[key] = _of_distinct(frame[key], texts.__getitem__, np.int32)
             for key in self._odd:
-                found[key] = self._numbers_of(sheet, frame[key], rows)
-            if self._start:
-                found[self._start], found[_DECIMALS] = self._split(sheet, frame[self._start], found[self._start])
+                if key == self._start:
+                    found[key], found[_DECIMALS] = self._split(sheet, frame[key], rows)
+                else:
+                    found[key] = self._numbers_of(sheet, frame[key], rows)
             for key, values in found.items():
                 packed[key] += values.tobytes()
             rows += len(frame)
@@ -78,13 +79,14 @@ class Cells:
                 self._odd[column][first_row + row] = plain[word]
         return np.where(np.isfinite(values) & (values >= 0), values, np.nan)
 
-    def _split(self, sheet: Sheet, cells: "pd.Series[str]", rounded: Values) -> tuple[Values, Values]:
+    def _split(self, sheet: Sheet, cells: "pd.Series[str]", first_row: int) -> tuple[Values, Values]:
         """Whole microseconds, and the rest. Those since 1970 leave a float no room for their decimals."""
-        texts, (rest, whole) = cells.tolist(), np.modf(rounded)
+        texts = cells.tolist()
         joined = ";".join(texts) + ";"
         if _AS_WRITTEN.fullmatch(joined) and joined.count(";") == len(texts) and not sheet.has_decimal_commas:
             whole, rest = np.fromstring(joined.replace(".", ";0."), sep=";").reshape(-1, 2).T
             return whole, rest
+        rest, whole = np.modf(rounded := self._numbers_of(sheet, cells, first_row))
         steps = (10.0 ** (int(exponent) - len(decimals)) for decimals, exponent in _ROUNDED.findall(joined))
         self.start_step_us = min(self.start_step_us, min(steps, default=math.inf))
         for row in np.flatnonzero(rounded >= 0).tolist():
