@@ -291,3 +291,13 @@ def test_start_times_that_a_spreadsheet_cut_to_15_digits_are_in_doubt(run, tmp_p
     table = write_table(tmp_path, *(launch("k", 10 * at, 2.34) for at in range(30)))
     table.write_text(table.read_text("utf-8").replace(".000\t", ""))
     assert run("summary", table, "--json").json["warning_codes"] == ["doubtful-times"]
+
+
+def test_the_launches_of_one_operator_are_one_kernel_to_tune_whatever_their_names(run, tmp_path):
+    rows = [("layer1_Conv2D", 60, "1"), ("layer2_Conv2D", 70, "2"), ("layer3_Conv2D", 60, "1"), ("x_Add", 100, "3")]
+    table = write_table(tmp_path, *(launch(name, 200 * at, us, shape) for at, (name, us, shape) in enumerate(rows)))
+    found = [each for each in run("diagnose", table, "--json").json["findings"] if each["rule"] == "worth-tuning"]
+    assert [(each["title"], each["kernel"], each["shape"], each["gain_us"]) for each in found] == [
+        ("Tune Conv2D", "layer1_Conv2D", "1", 190),
+        ("Tune Add", "x_Add", "3", 100),
+    ]

@@ -154,3 +154,9 @@ def test_the_halves_of_a_mixed_task_gain_together(run, tmp_path):
     first = run("whatif", file, "--json").json["tasks"][0]
     assert (first["name"], first["gain_at_2x_us"]) == ("fa_aic + fa_aiv", 20)
     assert run("whatif", file, "--faster", f"{first['name']}=2", "--json").json["gain_us"] == 20
+
+
+def test_with_next_to_nothing_to_overlap_that_is_not_the_advice(run, tmp_path):
+    tasks = write_tasks(tmp_path, [(1, "mul", 0, 0, 999), (2, "add", 10, 999, 1000)], [(1, 2)])
+    (finding,) = (each for each in diagnosed(run, tasks)["findings"] if each["rule"] == "idle-side")
+    assert finding["fix"].startswith("There is little to overlap")

@@ -1,5 +1,6 @@
 """What is known of an application's launches, and which kernels and shapes are worth tuning."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from insightlite.analysis.launches.device_time import devices_of
 from insightlite.analysis.launches.groups import By, grouped
 from insightlite.model.fields import known
-from insightlite.model.launches import LaunchKind, SidePipe
+from insightlite.model.launches import Labels, Launches, LaunchKind, SidePipe, combinations
 from insightlite.model.profile import Profile
 from insightlite.model.timeline import PS_PER_US
 from insightlite.support.system import quoted
@@ -21,7 +22,7 @@ MOST_LAUNCHES = 5000  # that `msprof op` takes
 class Candidate(NamedTuple):
     """The launches of one kernel, or of one of its shapes."""
 
-    kernel: str
+    kernel: str  # of their names, the one with most time
     profiled_as: str  # empty if `msprof op` does not profile it
     shape: str | None
     shapes: int
@@ -80,9 +81,19 @@ class Application:
     def main_shape(self, kernel: Candidate) -> Candidate:
         return self._ranked(By.SHAPE, kernel.launches, 1)[0]
 
+    @cached_property
+    def _by_operator(self) -> Launches:
+        """A graph names each layer's launch anew, and `aclnnMm` and `aclnnAddmm` launch the same kernel."""
+        launches = self.launches
+        if launches.profiled_as is None:
+            return launches
+        pairs, which = combinations(launches.profiled_as, Labels(launches.kernels, launches.kernel))
+        names = Labels([operator or name for operator, name in pairs], which).mapped(str)
+        return replace(launches, kernels=names.texts, kernel=names.of_launch.astype(np.intp))
+
     def _ranked(self, by: By, chosen: NDArray[np.intp], most: int = _CANDIDATES) -> list[Candidate]:
         """The most time at stake first."""
-        launches, groups, found = self.launches, grouped(self.launches, by, chosen), []
+        launches, groups, found = self.launches, grouped(self._by_operator, by, chosen), []
         shapes, counts = groups.common(launches.shapes), groups.distinct(launches.shapes)
         for group in groups.totals.ranked()[:most].tolist():
             members, count = groups.members(group), groups.totals.count[group]
@@ -90,7 +101,7 @@ class Application:
             stated = launches.data_types
             types = [stated.texts[each] for each in np.unique(stated.of_launch[members]).tolist()] if stated else []
             candidate = Candidate(
-                kernel=groups.names[group],
+                kernel=launches.kernels[np.bincount(launches.kernel[members], self._total_us[members]).argmax()],
                 profiled_as=name,
                 shape=shapes[group],
                 shapes=int(counts[group]),

@@ -76,7 +76,7 @@ def worth_tuning(application: Application) -> Iterator[Finding]:
             evidence,
             kernel.at_stake_ps,
             title=_("Tune {kernel}").format(kernel=kernel.profiled_as or kernel.kernel),
-            kernel=kernel.kernel,
+            kernel=main.kernel,
             shape=main.shape or "",
             command=main.command or "",
             rows=rows_of(application, kernel.launches),

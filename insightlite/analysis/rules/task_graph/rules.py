@@ -157,4 +157,5 @@ def idle_side(tasks: TaskFacts) -> Iterator[Finding]:
         evidence = say(text, cube=only_cube_ps / span_ps, vector=only_vector_ps / span_ps)
         # With little to overlap, it is still worth knowing.
         is_much = gain_ps >= 0.02 * span_ps
-        yield Finding(IDLE_SIDE, evidence, gain_ps if is_much else None, is_note=not is_much)
+        fix = "" if is_much else _("There is little to overlap. Shorten the busy side's tasks, or give it less to do.")
+        yield Finding(IDLE_SIDE, evidence, gain_ps if is_much else None, is_note=not is_much, fix=fix)
