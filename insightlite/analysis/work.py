@@ -15,11 +15,11 @@ from insightlite.analysis.whose_code.function_names import function_at
 from insightlite.model.code import base_name, normal_path
 from insightlite.model.fields import known
 from insightlite.model.kept import Work
-from insightlite.model.profile import Profile
+from insightlite.model.profile import Events, Profile
 
 _OTHER_WORK = 1.25  # [H] a factor in the bytes written
 _START_UP_BYTES = {"board": 65536}  # [H] what a board's counters may see of start-up code; a trace has exact copies
-_KERNELS_KEPT, _MOSTLY_THE_SAME = 50, 0.5
+_KERNELS_KEPT, _TASKS_KEPT, _MOSTLY_THE_SAME = 50, 200, 0.5
 _BUILD = re.compile(r"(_[0-9a-f]{32})?(_\d+)?(_mix_ai[cv])?$")
 _VERSION = re.compile(r"[-_.]v\d+(?![^-_.])", re.IGNORECASE)
 _ENTRY = re.compile(r"^[^/\n]*?\b__global__\b[^;{}]{0,200}?\bvoid\s+(\w+)\s*\(", re.MULTILINE)
@@ -40,7 +40,8 @@ def work_of(profile: Profile, attribution: Attribution | None, program: Program 
         longest = np.argsort(-np.bincount(launches.kernel, np.nan_to_num(launches.duration_us)))[:_KERNELS_KEPT]
         return Work(run.kind, kernels=tuple(launches.kernels[index] for index in longest.tolist()))
     if not (attribution and program):
-        return Work(run.kind, file=run.shown().stem)
+        tasks = profile.timeline.sites.names if profile.timeline and profile.events is Events.TASKS else ()
+        return Work(run.kind, file=run.shown().stem, tasks=tuple(tasks[:_TASKS_KEPT]))
     entry = attribution.ownership.entry
     # Only the folders of several launches are named after their kernels.
     kernel = without_build(run.name) if run.path.parent.name.isdecimal() and run.name in run.path.parts[:-2] else ""
@@ -88,6 +89,8 @@ def is_same_kernel(one: Work, other: Work) -> bool:
     if one.kernels or other.kernels:
         shared = len(set(one.kernels) & set(other.kernels))
         return shared >= _MOSTLY_THE_SAME * max(len(one.kernels), len(other.kernels))
+    if one.tasks and other.tasks and set(one.tasks).isdisjoint(other.tasks):  # an edit may rename most, but not all
+        return False
     names_agree = is_version_of(one.kernel, other.kernel) or not (one.kernel and other.kernel)
     return names_agree and is_version_of(one.file, other.file)
 

@@ -7,7 +7,13 @@ from insightlite.cli import inputs
 from insightlite.cli.streams import tell
 from insightlite.model.run import Run
 from insightlite.readers.discovery.catalog import TABLE_OF_RUNS, launch_of
-from insightlite.readers.discovery.choice import by_age, choose_run, is_nameless, one_kernels_run
+from insightlite.readers.discovery.choice import (
+    by_age,
+    choose_run,
+    is_nameless,
+    one_kernels_run,
+    rounds_of,
+)
 from insightlite.readers.discovery.search import Found
 from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import MISSING, InputError, file_error
@@ -21,9 +27,26 @@ def runs_to_compare(paths: list[Path], for_gate: bool, kernel: str | None) -> li
         is_handle = str(paths[-1]).startswith("@")  # else the run that is judged must be there
         return [*earlier, (baseline_run if is_handle else run_to_compare)(paths[-1], for_gate=for_gate, kernel=kernel)]
     found = _of_kernel(inputs.search(paths[0]), kernel, for_gate)
-    if len(found.runs) < 2:
+    runs = _series_in(found, for_gate)
+    if len(runs) < 2:
         raise file_error(paths[0], _("it holds one run. Give two paths, or a folder with a series of runs"))
-    return by_age(found.runs)
+    return runs
+
+
+def _series_in(found: Found, for_gate: bool) -> list[Run]:
+    """The launches of a lone profiling can be looked at as a series, but one is not judged against another."""
+    rounds = rounds_of(found.runs)
+    if len(rounds) == 1:
+        return rounds[0] if for_gate else by_age(found.runs)
+    tabled = [[_table_of(runs[-1])] if _are_board_kernels(runs) else runs for runs in rounds]
+    if for_gate and len(tabled[-1]) > 1:
+        cause = _("it holds several kernels ({names}). Choose the one to judge with --kernel")
+        raise file_error(found.newest.profiling, cause.format(names=", ".join(run.name for run in tabled[-1])))
+    return [run for runs in tabled for run in runs]
+
+
+def _are_board_kernels(runs: list[Run]) -> bool:
+    return len(runs) > 1 and all(run.kind == "board" for run in runs) and bool(collectors_folder(runs[-1].path))
 
 
 def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False, kernel: str | None = None) -> Run:
@@ -88,5 +111,12 @@ def _table_of_newest(found: Found) -> Run | None:
     top = collectors_folder(newest.path)
     kernels = {run.name for run in found.runs if collectors_folder(run.path) == top}
     if top and len(kernels) > 1 and all(run.kind == "board" and run.name in kernels for run in found.runs):
-        return replace(newest, path=top, kind="launches", name=top.name, format=TABLE_OF_RUNS)
+        return _table_of(newest)
     return None
+
+
+def _table_of(run: Run) -> Run:
+    """Of all the launches in its collector's folder."""
+    top = collectors_folder(run.path)
+    assert top
+    return replace(run, path=top, kind="launches", name=top.name, format=TABLE_OF_RUNS, launches_us=())

@@ -44,8 +44,9 @@ def history(arguments: Namespace) -> int:
     keeper = keeper_of(arguments)
     survey, known, unreadable = caught_up(arguments, keeper)
     if arguments.kernel:
-        names = [kernel_title(record.facts.work) for record in known]
-        if not (known := [x for x, name in zip(known, names, strict=True) if is_named(arguments.kernel, name)]):
+        works = [record.facts.work for record in known]
+        if not (known := reopening.records_of_kernel(known, arguments.kernel)):
+            names = [name for work in works for name in ([work.title] if work.title else work.kernels)]
             raise inputs.no_such_kernel(arguments.path, arguments.kernel, names)
     if arguments.name is not None or arguments.note is not None:
         if (arguments.name or "").strip().isdecimal():
@@ -60,7 +61,7 @@ def history(arguments: Namespace) -> int:
             )
         for record in chosen:
             keeper.store.label(record.id, arguments.name, arguments.note)
-        known = [keeper.store.numbered(x.id) or x if x in chosen else x for x in known]
+        known = [(keeper.store.numbered(x.id) or x)._replace(facts=x.facts) if x in chosen else x for x in known]
     elif arguments.run:
         raise InputError(_("--run says which run takes --name or --note"))
     present = present_records(survey, known)
@@ -79,7 +80,7 @@ def caught_up(arguments: Namespace, keeper: Keeper) -> tuple[Survey | None, list
     """The survey is None if the folder has been deleted."""
     survey, unreadable = survey_if_there(arguments.path), []
     with contextlib.closing(terminal.ProgressLine()) as progress:
-        for step in keeper.catch_up(survey, _context(arguments, progress)) if survey else ():
+        for step in keeper.catch_up(survey, _context(arguments, progress), oldest_first=True) if survey else ():
             unreadable += step.unreadable
             progress.say(_("Reading… {count:,} to go").format(count=step.places_left))
     known = keeper.records_of(survey) if survey else keeper.store.under(full_name(arguments.path))
@@ -150,11 +151,20 @@ def _reports(arguments: Namespace, watching: Watch, context: LoadContext) -> Ite
             error_of_it = {"code": "bad-input", "message": str(each)}
             content = document(None, path=str(each.path), duration_us=None, speedup=None, error=error_of_it)
             yield [(content, [str(each)])]
-        wanted = (
-            x for x in news.arrivals if is_named(arguments.kernel or "*", kernel_title(x.round.record.facts.work))
-        )
-        for _place, arrivals in groupby(wanted, lambda arrival: arrival.round.record.place):
-            yield [_report(arrival, _comparison(arrival, context)) for arrival in arrivals]
+        for place, arrivals in groupby(news.arrivals, lambda arrival: arrival.round.record.place):
+            if wanted := [each for arrival in arrivals for each in _of_kernel(arrival, arguments.kernel)]:
+                yield [_report(arrival, _comparison(arrival, context)) for arrival in wanted]
+            else:
+                tell(_("{path} has no kernel named {name}.").format(path=place, name=arguments.kernel))
+
+
+def _of_kernel(arrival: Arrival, pattern: str | None) -> list[Arrival]:
+    """Of an application, one for each shape of that kernel."""
+    own = arrival.round
+    if pattern is None or own.record.facts.work.title:
+        return [arrival] * is_named(pattern or "*", own.record.facts.work.title)
+    rounds = series_of(reopening.records_of_kernel({*filter(None, (own.first, own.previous, own.record))}, pattern))
+    return [arrival._replace(round=each[-1]) for each in rounds if each[-1].record.id == own.record.id]
 
 
 def _comparison(arrival: Arrival, context: LoadContext) -> Comparison | None:
@@ -165,8 +175,8 @@ def _comparison(arrival: Arrival, context: LoadContext) -> Comparison | None:
     except InputError as error:
         terminal.warn(str(error))
         return None
-    is_one_of_many = arrival.analysis.profile.launches and not previous.facts.work.kernels
-    return compare(before, arrival.analysis, kernel=previous.facts.work.kernel if is_one_of_many else None)
+    kernel = arrival.round.record.facts.work.kernel if arrival.analysis.profile.launches else None
+    return compare(before, arrival.analysis, kernel=kernel or None)
 
 
 def _report(arrival: Arrival, comparison: Comparison | None) -> Report:

@@ -15,7 +15,6 @@ from insightlite.analysis.compare.comparison import compare as compare_analyses
 from insightlite.analysis.compare.series import Step, failed_step, of_the_same_work, step_after
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.scope import selection_of
-from insightlite.analysis.work import is_same_work
 from insightlite.cli import inputs, terminal
 from insightlite.cli.compared_runs import baseline_run, run_to_compare, runs_to_compare
 from insightlite.cli.streams import tell
@@ -63,10 +62,11 @@ def compare(arguments: Namespace) -> int:
     if len(last_two) < 2:
         raise InputError(_("fewer than two of the runs can be read"))
     before, after = last_two
-    if is_a_folder and not is_same_work(before.work, after.work):
-        if earlier := of_the_same_work(steps, after.work)[:-1]:
+    if is_a_folder:
+        earlier = of_the_same_work([step for step in steps if step.run != after.profile.run], after.work)
+        if earlier and earlier[-1].run != before.profile.run:
             before = _analysis(arguments, earlier[-1].run)
-        elif limit is not None:
+        elif not earlier and limit is not None:
             cause = _("no earlier run is of the same kernel and shape, so --fail-slower cannot be checked")
             raise file_error(after.profile.run.shown(), cause)
     comparison = _compared(before, after, arguments.kernel)
@@ -101,6 +101,8 @@ def _analysis(arguments: Namespace, run: Run) -> Analysis:
 
 def _kernels_of(analysis: Analysis) -> list[str]:
     profile = analysis.profile
+    if profile.kept and profile.kept.medians:
+        return [each.kernel for each in profile.kept.medians]
     return profile.launches.kernels if profile.launches and not profile.benchmarks else [analysis.work.title]
 
 

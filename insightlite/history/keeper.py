@@ -78,13 +78,18 @@ class Keeper:
         return self.store.under(survey.shown_path)
 
     def catch_up(
-        self, survey: Survey, context: LoadContext, at_hand: Analysis | None = None, ignored: Collection[str] = ()
+        self,
+        survey: Survey,
+        context: LoadContext,
+        at_hand: Analysis | None = None,
+        ignored: Collection[str] = (),
+        oldest_first: bool = False,
     ) -> Iterator[Progress]:
-        """The newest first, one place for each step."""
+        """One place for each step. The newest comes first for a caller that may stop early."""
         present = present_records(survey, self.records_of(survey))
         unread = survey.places.keys() - {*present.values(), *ignored}
         contents = contents_of(survey, unread, context) if unread else {}
-        for done, place in enumerate(sorted(contents, key=survey.recorded_at, reverse=True), 1):
+        for done, place in enumerate(sorted(contents, key=survey.recorded_at, reverse=not oldest_first), 1):
             analyses = self.read(contents[place], context, at_hand)
             records = self.keep(survey, place, analyses, survey.recorded_at(place), context)
             yield Progress(place, records, contents[place].unreadable, len(contents) - done)

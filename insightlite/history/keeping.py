@@ -6,18 +6,17 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
 import xxhash
 
 from insightlite.analysis.compare import figures
 from insightlite.analysis.compare.balance import core_times_us
 from insightlite.analysis.compare.comparability import Coverage, mhz_of
 from insightlite.analysis.compare.findings import would_show
-from insightlite.analysis.compare.medians import Timing, timings_by_kernel
+from insightlite.analysis.compare.medians import Case, Timing, timings_by_case
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.history.records import Facts
 from insightlite.history.store import Entry, encoded
-from insightlite.model.kept import KeptFigures, KeptFinding, KeptLine, KeptTimes, Work
+from insightlite.model.kept import KeptFigures, KeptFinding, KeptLine, KeptMedian, KeptTimes
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.model.warnings import WarningCode
@@ -38,27 +37,30 @@ def may_grow(profile: Profile) -> bool:
 
 
 def entries_of(analyses: list[Analysis], recorded_at: float, checkpoint: Callable[[], None]) -> list[Entry]:
-    return [
-        Entry(
-            str(analysis.profile.run.shown()),
-            recorded_at,
-            _facts_of(analysis.completed(checkpoint)),
-            zlib.compress(encoded(_figures_of(analysis))),
-            _copy_of(analysis.profile.run, checkpoint),
-        )
-        for analysis in analyses
-    ]
+    return [_entry_of(analysis.completed(checkpoint), recorded_at, checkpoint) for analysis in analyses]
 
 
-def _facts_of(analysis: Analysis) -> list[Facts]:
+def _entry_of(analysis: Analysis, recorded_at: float, checkpoint: Callable[[], None]) -> Entry:
+    run, timings, whole = analysis.profile.run, timings_by_case(analysis.profile), _facts_of(analysis)
+    has_few = 0 < len(timings) <= _FEW_KERNELS
+    return Entry(
+        str(run.shown()),
+        recorded_at,
+        [whole.of_case(case, timing) for case, timing in timings.items()] if has_few else [whole],
+        zlib.compress(encoded(_figures_of(analysis, {} if analysis.profile.benchmarks else timings))),
+        _copy_of(run, checkpoint),
+    )
+
+
+def _facts_of(analysis: Analysis) -> Facts:
     profile, diagnosis, run = analysis.profile, analysis.diagnosis(), analysis.profile.run
     found = {finding.rule.id for finding in diagnosis.findings}
-    whole = Facts(
+    return Facts(
         work=analysis.work,
         run_name=run.name,
         format=run.format,
         duration_us=profile.in_real_us(profile.duration_us),
-        quartiles_us=_quartiles(Timing.of(list(run.launches_us))) if run.launches_us else None,
+        quartiles_us=Timing.of(list(run.launches_us)).quartiles_us if run.launches_us else None,
         launches_us=run.launches_us,
         is_incomplete=profile.is_incomplete,
         is_partial=profile.is_partial,
@@ -71,27 +73,9 @@ def _facts_of(analysis: Analysis) -> list[Facts]:
         ruled_out=tuple(sorted({rule.id for rule in diagnosis.checked if would_show(diagnosis, rule)} - found)),
         warnings=tuple((warning.code.value, str(warning)) for warning in profile.warnings),
     )
-    has_few = profile.launches is not None and len(profile.launches.kernels) <= _FEW_KERNELS
-    timings = timings_by_kernel(profile, by_shape=True) if has_few else {}
-    if not 0 < len(timings) <= _FEW_KERNELS:
-        return [whole]
-    return [
-        msgspec.structs.replace(
-            whole,
-            work=Work(run.kind, kernel, shape=shape or ""),
-            duration_us=timing.median_us,
-            quartiles_us=_quartiles(timing),
-            bound=None,
-        )
-        for (kernel, shape), timing in timings.items()
-    ]
 
 
-def _quartiles(timing: Timing) -> tuple[float, float] | None:
-    return None if timing.low_us is None or timing.high_us is None else (timing.low_us, timing.high_us)
-
-
-def _figures_of(analysis: Analysis) -> KeptFigures:
+def _figures_of(analysis: Analysis, timings: dict[Case, Timing]) -> KeptFigures:
     profile, diagnosis, costs = analysis.profile, analysis.diagnosis(), analysis.lines
     times = {subject: figures.times_of(subject, analysis) for subject in figures.SUBJECTS}
     return KeptFigures(
@@ -126,6 +110,7 @@ def _figures_of(analysis: Analysis) -> KeptFigures:
             for each in diagnosis.findings
         ],
         checked=sorted(rule.id for rule in diagnosis.checked),
+        medians=tuple(KeptMedian(**case._asdict(), **timing._asdict()) for case, timing in timings.items()),
     )
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from insightlite.analysis.compare.comparability import Coverage
-from insightlite.analysis.compare.comparison import speedup_of
-from insightlite.analysis.compare.medians import MedianChange, Timing
+from insightlite.analysis.compare.comparison import REGRESSION_FROM, speedup_of
+from insightlite.analysis.compare.medians import Case, MedianChange, Timing
 from insightlite.analysis.work import is_same_work
 from insightlite.model.kept import Work
 from insightlite.model.run import Run
@@ -42,6 +43,13 @@ class Facts(msgspec.Struct, frozen=True):
     @property
     def timing(self) -> Timing | None:
         return Timing(None, self.duration_us, *(self.quartiles_us or (None, None))) if self.duration_us else None
+
+    def of_case(self, case: Case, timing: Timing) -> "Facts":
+        """Of one kernel and shape in its table of launches."""
+        work = Work(self.work.kind, case.kernel, shape=case.inputs)
+        return msgspec.structs.replace(
+            self, work=work, duration_us=timing.median_us, quartiles_us=timing.quartiles_us, bound=None
+        )
 
 
 class Record(NamedTuple):
@@ -77,8 +85,12 @@ class Round(NamedTuple):
     @property
     def is_noise(self) -> bool:
         return bool(
-            self.previous and MedianChange("", None, self.previous.facts.timing, self.record.facts.timing).is_noise
+            self.previous and MedianChange(Case(""), self.previous.facts.timing, self.record.facts.timing).is_noise
         )
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(self.speedup and not self.is_noise and abs(self.speedup - 1) >= REGRESSION_FROM)
 
     @property
     def fixed(self) -> list[str]:
@@ -100,16 +112,27 @@ def series_of(records: Iterable[Record]) -> list[Series]:
     """Each is oldest first, and they come in the order of their first runs."""
     found: list[Series] = []
     works: list[Work] = []  # by series: that of its last complete run
-    for record in sorted(records, key=lambda record: (record.recorded_at, record.id)):
-        facts = record.facts
-        at = next((at for at in reversed(range(len(found))) if is_same_work(works[at], facts.work)), len(found))
-        if at == len(found):
-            found.append([])
-            works.append(facts.work)
-        elif not (facts.is_incomplete or facts.is_partial):
-            works[at] = facts.work
-        found[at].append(Round(record, _comparable(reversed(found[at]), facts), _comparable(found[at], facts)))
+    by_age = sorted(records, key=lambda record: (record.recorded_at, record.id))
+    for _profiling, group in groupby(by_age, lambda record: (record.place, record.stamp)):
+        together = list(group)
+        kernels = {record.facts.work.kernel for record in together}
+        for record in together:
+            facts = record.facts
+            if (at := _series_for(facts.work, works, kernels)) == len(found):
+                found.append([])
+                works.append(facts.work)
+            elif not (facts.is_incomplete or facts.is_partial):
+                works[at] = facts.work
+            found[at].append(Round(record, _comparable(reversed(found[at]), facts), _comparable(found[at], facts)))
     return found
+
+
+def _series_for(work: Work, works: list[Work], kernels_beside: set[str]) -> int:
+    """That of its own name; else of an earlier version, unless that one still runs beside it; else a new one."""
+    alike = [at for at in reversed(range(len(works))) if is_same_work(works[at], work)]
+    own = (at for at in alike if works[at].kernel == work.kernel)
+    replaced = (at for at in alike if works[at].kernel not in kernels_beside)
+    return next(own, next(replaced, len(works)))
 
 
 def round_of(record: Record, records: Sequence[Record]) -> Round:

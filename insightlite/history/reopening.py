@@ -3,12 +3,14 @@
 import contextlib
 import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import xxhash
 
+from insightlite.analysis.compare.medians import timings_of_kept
 from insightlite.history.records import Record, series_of
 from insightlite.history.store import HistoryStore
 from insightlite.model.code import Code
@@ -43,10 +45,26 @@ def load(run: Run, context: LoadContext) -> Profile:
             return catalog.load(_unpacked(record, kept.copy, context), context)
     if not kept.figures:
         raise file_error(run.shown(), _("it is deleted, and the history has had to drop its figures"))
+    return _of_figures(record.run, _decoded(record, kept.figures))
+
+
+def records_of_kernel(records: Iterable[Record], pattern: str) -> list[Record]:
+    """An application has one record. It stands here for each of its kernels and shapes that has that name."""
+    chosen = []
+    for record in records:
+        if record.facts.work.title:
+            chosen += [record] * is_named(pattern, record.facts.work.title)
+        elif record.facts.work.kernels and (figures := HistoryStore.of_user().kept_of(record).figures):
+            timings = timings_of_kept(x for x in _decoded(record, figures).medians if is_named(pattern, x.kernel))
+            chosen += [record._replace(facts=record.facts.of_case(*each)) for each in timings.items()]
+    return chosen
+
+
+def _decoded(record: Record, figures: bytes) -> KeptFigures:
     try:
-        return _of_figures(record.run, msgspec.msgpack.decode(zlib.decompress(kept.figures), type=KeptFigures))
+        return msgspec.msgpack.decode(zlib.decompress(figures), type=KeptFigures)
     except (zlib.error, msgspec.DecodeError) as error:
-        raise file_error(run.shown(), _("it is deleted, and its figures in the history are damaged")) from error
+        raise file_error(record.run.shown(), _("its figures in the history are damaged")) from error
 
 
 def kept_run(path: Path, kernel: str | None = None) -> Run | None:
@@ -58,7 +76,7 @@ def kept_run(path: Path, kernel: str | None = None) -> Run | None:
         numbered = store.numbered(int(handle)) if re.fullmatch(r"[0-9]{1,15}", handle) else None
         if not (records := [numbered] if numbered else store.named(handle)):
             raise file_error(path, _("no run in the history has that number or name"))
-    records = [each for each in records if kernel is None or is_named(kernel, each.facts.work.title)]
+    records = records if kernel is None else records_of_kernel(records, kernel)
     series = series_of(records)
     if len({each[-1].record.path for each in series}) > 1:
         numbers = ", ".join(f"@{each[-1].record.id} {each[-1].record.facts.work.title}" for each in series[:8])

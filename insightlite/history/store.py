@@ -31,7 +31,7 @@ _TABLES = (
         PRIMARY KEY (path, stamp, is_copy))""",
 )
 _RECORDS = "SELECT id, place, stamp, path, recorded_at, name, note, facts FROM runs"
-_ITS_RUNS = "SELECT 1 FROM runs WHERE runs.path = kept.path AND runs.stamp = kept.stamp"
+_ITS_RUNS = "runs WHERE runs.path = kept.path AND runs.stamp = kept.stamp"
 _decode_facts = msgspec.msgpack.Decoder(Facts).decode
 
 
@@ -212,11 +212,12 @@ def _trim(database: sqlite3.Connection) -> None:
         "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE name || note = '' ORDER BY id DESC LIMIT -1 OFFSET ?)",
         (_MOST_RUNS,),
     )
-    database.execute(f"DELETE FROM kept WHERE NOT EXISTS ({_ITS_RUNS})")
+    database.execute(f"DELETE FROM kept WHERE NOT EXISTS (SELECT 1 FROM {_ITS_RUNS})")
+    newest_first = f"(SELECT MAX(recorded_at) FROM {_ITS_RUNS}) DESC, rowid DESC"
     database.execute(
         f"""DELETE FROM kept WHERE rowid IN (SELECT row FROM (
-            SELECT rowid AS row, SUM(size) OVER (ORDER BY is_copy, rowid DESC) AS total FROM kept
-            WHERE NOT EXISTS ({_ITS_RUNS} AND name || note != '')
+            SELECT rowid AS row, SUM(size) OVER (ORDER BY is_copy, {newest_first}) AS total FROM kept
+            WHERE NOT EXISTS (SELECT 1 FROM {_ITS_RUNS} AND name || note != '')
         ) WHERE total > ?)""",
         (_MOST_BYTES,),
     )

@@ -15,6 +15,7 @@ class Work(msgspec.Struct, frozen=True):
     shape: str = ""
     written_bytes: float | None = None
     kernels: tuple[str, ...] = ()  # of an application: those that take longest
+    tasks: tuple[str, ...] = ()  # of a task graph: their names
 
     @property
     def title(self) -> str:
@@ -46,6 +47,18 @@ class KeptTimes(msgspec.Struct, frozen=True):
     absent: tuple[float | None, float | None]
 
 
+class KeptMedian(msgspec.Struct, frozen=True):
+    """Of one kernel, shape and data type in a table of launches."""
+
+    kernel: str
+    shape: str | None
+    data_types: str | None
+    launches: int | None
+    median_us: float
+    low_us: float | None
+    high_us: float | None
+
+
 class KeptFigures(msgspec.Struct, frozen=True):
     work: Work
     duration_us: float | None
@@ -71,3 +84,4 @@ class KeptFigures(msgspec.Struct, frozen=True):
     verdict: str
     findings: list[KeptFinding]
     checked: list[str]
+    medians: tuple[KeptMedian, ...] = ()

@@ -75,6 +75,14 @@ class Run:
         kinds = {"simulator": _("simulator"), "board": _("board"), "application": _("application")}
         return kinds.get(self.kind, self.kind)
 
+    @property
+    def profiling(self) -> Path:
+        """The folder of all that one call of the collector left. If that is renamed, `KERNEL/NUMBER` shows it."""
+        path = self.shown()
+        collected = (each for each in (path, *path.parents) if each.name.startswith("OPPROF_"))
+        launches = (each for each in (path, path.parent) if each.name.isdecimal() and each.parent.name == self.name)
+        return next(collected, None) or next((launch.parent.parent for launch in launches), path)
+
     def shown(self, path: Path | None = None) -> Path:
         """Its path, or one under it, as the user would name it."""
         path, origin = path or self.path, self.archive or self.mirror

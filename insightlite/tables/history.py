@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Container
 
-from insightlite.analysis.compare.comparison import REGRESSION_FROM
 from insightlite.history.records import Record, Round, Series
 from insightlite.model.fields import Unit
 from insightlite.support.i18n import _, listed, sentences, titled
@@ -17,12 +16,18 @@ from insightlite.wording import numbers
 from insightlite.wording.compare_phrases import factor_text, signed_share
 
 _TOOL_MADE = re.compile(r"OPPROF_\d{14}_.*|(cannsim|npusim)_\d{14}_.*|simulator")
+_NAMED_ALIKE = re.compile(  # in every run
+    r"(kernel_details|op_summary|trace_view|merged_swimlane|l2_swimlane_records|tilefwk_L1_prof_data)\w*\.(csv|json)"
+    r"|trace\.json|ASCEND_PROFILER_OUTPUT|mindstudio_profiler_output"
+)
 
 
 def default_name(record: Record) -> str:
     """The user's own folder says more than a time."""
-    own = os.path.basename(record.place)  # noqa: PTH119 (a Path for each of thousands of rows is slow)
-    return words.moment(record.recorded_at) if _TOOL_MADE.fullmatch(own) else own
+    folder, own = os.path.split(record.place)  # a Path for each of thousands of rows is slow
+    while _NAMED_ALIKE.fullmatch(own):
+        folder, own = os.path.split(folder)
+    return words.moment(record.recorded_at) if _TOOL_MADE.fullmatch(own) or not own else own
 
 
 def name_of(record: Record) -> str:
@@ -43,7 +48,7 @@ def outcome_of(each: Round) -> str:
 
 
 def tone_of(each: Round) -> int:
-    if not each.speedup or each.is_noise or abs(each.speedup - 1) < REGRESSION_FROM:
+    if not (each.speedup and each.has_changed):
         return 0
     return -1 if each.speedup > 1 else 1
 

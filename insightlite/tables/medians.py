@@ -24,6 +24,9 @@ def medians_table(changes: Sequence[MedianChange]) -> Table:
             of_side(f"{key}_count", "", Unit.COUNT, lambda timing: timing and timing.launches),
         ]
 
+    def name_cell(change: MedianChange) -> Cell:
+        return Cell(words.kernel_and_shape(change))
+
     def change_cell(change: MedianChange) -> Cell:
         if not (change.before and change.after):
             return Cell(numbers.MISSING, is_muted=True)
@@ -33,12 +36,13 @@ def medians_table(changes: Sequence[MedianChange]) -> Table:
         return Cell(share, value=change.change_us, tone=words.tone_of(change.change_us))
 
     columns = [
-        column("kernel", _("Kernel"), Unit.TEXT, lambda c: c.kernel, cell=lambda c: Cell(words.kernel_and_shape(c))),
-        column("shape", "", Unit.TEXT, lambda change: change.shape),
+        column("kernel", _("Kernel"), Unit.TEXT, lambda change: change.case.kernel, cell=name_cell),
+        column("shape", "", Unit.TEXT, lambda change: change.case.shape),
         *side("before", _("Before")),
         *side("after", _("After")),
         column("change_us", _("Change"), Unit.US, lambda change: change.change_us, cell=change_cell),
         column("noise", "", Unit.FLAG, lambda change: change.is_noise),
+        column("data_types", "", Unit.TEXT, lambda change: change.case.data_types),
     ]
     note = _("By kernel and shape. ± is half the range of the middle half of the launches.")
     return Table(columns, ("kernel", "before_us", "after_us", "change_us"), _("Medians"), note)

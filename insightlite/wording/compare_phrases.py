@@ -55,7 +55,9 @@ def tone_of(change: float | None) -> int:
 
 
 def kernel_and_shape(change: MedianChange) -> str:
-    return f"{shortened(change.kernel, 40)} [{shortened(change.shape, 30)}]" if change.shape else change.kernel
+    case = change.case
+    inputs = " ".join(shortened(text, 30) for text in (case.shape, case.data_types) if text)
+    return f"{shortened(case.kernel, 40)} [{inputs}]" if inputs else case.kernel
 
 
 def median_text(change: MedianChange) -> str:
@@ -69,16 +71,23 @@ def median_text(change: MedianChange) -> str:
 
 
 def headline(comparison: Comparison) -> Headline:
-    """A kernel that became slower is named even where the whole did not."""
-    whole, medians = _of_the_whole(comparison), comparison.medians
-    if comparison.incomplete or not medians:
-        return whole
-    if comparison.is_of_medians and all(change.is_noise for change in medians):
+    """A kernel that became slower or faster is named even where the whole did not."""
+    medians = [] if comparison.incomplete else comparison.medians
+    named = _medians_to_name(medians) if len(medians) > comparison.is_of_medians else []
+    whole = _of_the_whole(comparison, is_beyond_noise=bool(named and named[0].has_spread))
+    if medians and comparison.is_of_medians and all(change.is_noise for change in medians):
         return Headline(whole.durations, _("No change beyond the spread of its launches"), 0, [])
-    if len(medians) > comparison.is_of_medians and medians[0].factor > 1 + _MAY_BE_NOISE:
-        is_worse = whole.tone > 0
-        return whole._replace(tone=int(is_worse), moved=[median_text(medians[0]), *(whole.moved if is_worse else ())])
-    return whole
+    if not named:
+        return whole
+    agrees = whole.tone == tone_of(named[0].change_us)
+    return whole._replace(tone=whole.tone * agrees, moved=[*map(median_text, named), *whole.moved * agrees])
+
+
+def _medians_to_name(medians: list[MedianChange]) -> list[MedianChange]:
+    """The worst, which is the one that fails a gate, and the one that saves most; the larger in time first."""
+    slower = [change for change in medians[:1] if change.factor > 1 + _MAY_BE_NOISE]
+    faster = sorted((x for x in medians if x.factor < 1 - _MAY_BE_NOISE), key=lambda x: x.total_change_us)
+    return sorted([*slower, *faster[:1]], key=lambda change: -abs(change.total_change_us))
 
 
 def factor_text(before_us: float, after_us: float) -> str:
@@ -95,7 +104,7 @@ def factor_text(before_us: float, after_us: float) -> str:
     )
 
 
-def _of_the_whole(comparison: Comparison) -> Headline:
+def _of_the_whole(comparison: Comparison, is_beyond_noise: bool) -> Headline:
     before_us, after_us, change_us = comparison.before_us, comparison.after_us, comparison.change_us
     durations = f"{numbers.microseconds(before_us)} → {numbers.microseconds(after_us)}"
     if (incomplete := comparison.incomplete) and before_us and after_us:
@@ -117,7 +126,7 @@ def _of_the_whole(comparison: Comparison) -> Headline:
     assert before_us and after_us
     factor, outcome = max(speedup, 1 / speedup), factor_text(before_us, after_us)
     moved = _what_moved(comparison, change_us)
-    if comparison.after.profile.run.kind != "simulator" and factor - 1 < _MAY_BE_NOISE:
+    if comparison.after.profile.run.kind != "simulator" and factor - 1 < _MAY_BE_NOISE and not is_beyond_noise:
         moved.append(_("Runs on hardware vary. Repeat both before you trust a change this small."))
     return Headline(durations, outcome, tone_of(change_us), moved)
 

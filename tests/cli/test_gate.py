@@ -6,16 +6,8 @@ import re
 import pytest
 
 from tests.helpers.boards import counter_blocks, write_board
-from tests.helpers.profiles import write
-from tests.helpers.rounds import write_round
-
-
-def application(folder, *launches, gap_us=50):
-    rows, start = ["Name,Type,Start Time(us),Duration(us),Input Shapes"], 0
-    for name, shape, duration_us in launches:
-        rows.append(f'{name},T,{start},{duration_us},"""{shape}"""')
-        start += duration_us + gap_us
-    return write(folder / "kernel_details.csv", "\n".join(rows) + "\n")
+from tests.helpers.profiles import write, write_container
+from tests.helpers.rounds import application, flushed, profiled, write_round
 
 
 def launched(folder, *durations_us, name="add"):
@@ -26,10 +18,6 @@ def launched(folder, *durations_us, name="add"):
 
 def gate(run, before, after, *more):
     return run("compare", before, after, "--fail-slower", "5", *more)
-
-
-def flushed(duration_us, times=5):
-    return [("flush", "9", 3000), ("softmax", "64,512", duration_us)] * times
 
 
 def test_a_kernel_that_doubles_between_long_ones_fails(run, tmp_path):
@@ -127,14 +115,6 @@ def test_a_report_of_two_boards_draws_the_cores_on_one_scale_and_keeps_the_comme
     assert '<p class="comment">&lt;b&gt;split&lt;/b&gt; evenly</p>' in page
 
 
-def profiled(folder, number, **kernels):
-    for name, durations_us in kernels.items():
-        for launch, duration_us in enumerate(durations_us):
-            place = folder / f"OPPROF_2026010100000{number}_A" / name / str(launch)
-            write_board(place, counter_blocks(name=name, duration_us=duration_us))
-    return folder
-
-
 def test_kernel_does_not_fall_back_on_an_older_run(run, tmp_path):
     before = profiled(tmp_path / "a", 1, add=[200])
     lost = profiled(profiled(tmp_path / "lost", 1, add=[200], mul=[200]), 2, mul=[200])
@@ -185,3 +165,63 @@ def test_a_failed_round_does_not_take_the_name_of_the_one_before_and_a_name_open
     assert [run("history", tmp_path, "--name", name).status for name in ("next", "23")] == [2, 2]
     assert run("history", tmp_path, "--json").json["runs"][0]["name"] == "best"
     assert run("diagnose", "@best").out.startswith("best\n")
+
+
+@pytest.mark.parametrize("others", [{}, {"flush": [9000] * 3}])
+@pytest.mark.parametrize("more", [(), ("--kernel", "add")])
+def test_in_one_folder_a_run_is_judged_against_the_run_before_and_not_against_itself(run, tmp_path, others, more):
+    def status(*rounds):
+        folder = tmp_path / str(rounds)
+        for number, durations_us in enumerate(rounds):
+            profiled(folder, number, add=durations_us, **others)
+        return run("compare", folder, "--fail-slower", 5, *more).status
+
+    fast, slow = [200, 201, 199, 200, 300], [280, 281, 279, 280, 280]
+    assert (status(fast, slow), status(slow, fast), status(slow)) == (1, 0, 2)
+
+
+def test_so_is_a_simulated_one_and_of_several_kernels_one_must_be_named(run, tmp_path):
+    for number, name, launch, ns in [(1, "add", 0, 100), (1, "add", 1, 100), (2, "add", 0, 300), (2, "add", 1, 300)]:
+        place = tmp_path / f"OPPROF_2026010100000{number}_A" / name / str(launch) / "simulator"
+        write_container(place, f"VECTOR 0 {ns} VADD k.cpp:3")
+    assert run("compare", tmp_path, "--fail-slower", 5).status == 1
+    for top in list(tmp_path.iterdir()):
+        write_container(top / "mul" / "0" / "simulator", "VECTOR 0 50 VMUL k.cpp:9")
+    outcomes = [run("compare", tmp_path, "--fail-slower", 5, *more) for more in ((), ("--kernel", "add"))]
+    assert [each.status for each in outcomes] == [2, 1] and "--kernel" in outcomes[0].err
+
+
+def test_data_types_are_judged_apart_unless_the_edit_changed_the_type(run, tmp_path):
+    def of(name, **durations_us):
+        return application(tmp_path / name, *[("k", "64", us, kind) for kind, us in durations_us.items()] * 10)
+
+    outcome = gate(run, of("a", FLOAT16=10, FLOAT=20), of("b", FLOAT16=10, FLOAT=40), "--kernel", "k")
+    assert outcome.status == 1 and "k [64 FLOAT] went from 20.00 µs to 40.00 µs" in outcome.err
+    assert run("compare", of("c", FLOAT=20), of("d", FLOAT16=10), "--kernel", "k", "--json").json["speedup"] == 2
+
+
+def test_a_kernel_that_could_not_be_judged_is_named(run, tmp_path):
+    after = [(name.replace("softmax", "tiled"), *rest) for name, *rest in flushed(30)]
+    err = gate(run, application(tmp_path / "a", *flushed(10)), application(tmp_path / "b", *after)).err
+    assert "only the run before has softmax" in err and "only the run after has tiled" in err
+
+
+def test_another_number_of_launches_is_other_work_for_the_whole_but_not_for_a_median(run, tmp_path):
+    pair = [application(tmp_path / str(us), *[("k", "1", us)] * times) for us, times in ((10, 10), (8, 20))]
+    assert "launches of k [1]: 10 before, 20 after" in run("compare", *pair).err
+    assert run("compare", *pair, "--kernel", "k").err == ""
+
+
+def test_a_kernel_that_became_faster_leads_the_answer(run, tmp_path):
+    before = application(tmp_path / "a", *flushed(20), *[("other", "1", 10)] * 5)
+    after = application(tmp_path / "b", *flushed(10), *[("other", "1", 11)] * 5)
+    changes = run("compare", before, after, "--json").json["changes"]
+    assert changes[0] == "The median of softmax [64,512] went from 20.00 µs to 10.00 µs (−50.0%)."
+    assert "other [1]" in changes[1] and not any("Repeat" in each for each in changes)
+
+
+def test_a_pipe_is_not_set_against_the_streams_of_an_application(run, tmp_path):
+    answer = run(
+        "compare", launched(tmp_path / "a", 200), application(tmp_path / "b", ("add", "1", 150)), "--json"
+    ).json
+    assert answer["pipes"] == [] and not any("Busy time" in each for each in answer["changes"])

@@ -16,7 +16,7 @@ from insightlite.history.store import HistoryStore
 from insightlite.support.saved_views import Marker
 from insightlite.tables.changes import change_tables
 from tests.helpers.boards import counter_blocks, write_board
-from tests.helpers.rounds import write_round
+from tests.helpers.rounds import application, flushed, profiled, write_round
 from tests.helpers.window import CONTROL, LEFT, table_of
 
 PATIENCE_MS = 30_000
@@ -311,3 +311,20 @@ def test_a_failed_round_stays_in_the_banner_until_the_next_run(start, prof, monk
     write_round(prof, 3, 400)
     wait(user, lambda: durations(user) == [1000, 600])
     assert not user.window.banner.isVisible()
+
+
+def test_of_several_kernels_the_one_that_changed_is_announced(start, prof):
+    application(prof / "1", *flushed(10))
+    user, said = following(start().open(prof), 2), []
+    user.window.services.said.connect(said.append)
+    application(prof / "2", *flushed(20))
+    wait(user, lambda: any("New run" in text for text in said))
+    assert any("New run of softmax" in text and "2.00× as slow" in text for text in said)
+
+
+def test_a_series_has_a_row_for_each_run_and_kernel_and_none_for_each_launch(start, prof):
+    profiled(profiled(prof, 1, k_v1=[900] * 3, k_v2=[100] * 3), 2, k_v1=[900] * 3, k_v2=[200] * 3)
+    user = start().open(prof)
+    user.choose_in_context_menu(user.panes.profiles.tree, ("prof",), "Compare as a series…")
+    dialog = user.dialog(SeriesDialog)
+    assert [(step.previous_us, step.duration_us) for step in dialog.steps[2:]] == [(900, 900), (100, 200)]

@@ -1,6 +1,7 @@
 """Rounds of tuning, as the collector leaves them."""
 
-from tests.helpers.profiles import write_container
+from tests.helpers.boards import counter_blocks, write_board
+from tests.helpers.profiles import write, write_container
 
 
 def source(name="add", edit=""):
@@ -18,3 +19,28 @@ def write_round(folder, number, vector_ns, name="add", core="core0.veccore0"):
     """
     write_container(collected / "simulator", text, {file: source(name, f"x, y, {number}")})
     return collected
+
+
+def application(folder, *launches, gap_us=50):
+    rows, start = ["Name,Type,Start Time(us),Duration(us),Input Shapes,Input Data Types"], 0
+    for name, shape, duration_us, *data_types in launches:
+        rows.append(f'{name},T,{start},{duration_us},"""{shape}""",{"".join(data_types)}')
+        start += duration_us + gap_us
+    return write(folder / "kernel_details.csv", "\n".join(rows) + "\n")
+
+
+def flushed(duration_us, times=5):
+    return [("flush", "9", 3000), ("softmax", "64,512", duration_us)] * times
+
+
+def profiled(folder, number, **kernels):
+    for name, durations_us in kernels.items():
+        for launch, duration_us in enumerate(durations_us):
+            place = folder / f"OPPROF_2026010100000{number}_A" / name / str(launch)
+            write_board(place, counter_blocks(name=name, duration_us=duration_us))
+    return folder
+
+
+def model(folder, softmax_us):
+    """With more kernels than get a series each."""
+    return application(folder, *flushed(softmax_us), *((f"op{number}", "1", 500) for number in range(10)))

@@ -11,8 +11,9 @@ import pytest
 
 from insightlite.history import keeping, store
 from insightlite.history.store import HistoryStore
+from tests.helpers.applications import chain, write_tasks
 from tests.helpers.profiles import write_container
-from tests.helpers.rounds import write_round
+from tests.helpers.rounds import model, profiled, write_round
 
 
 def history(run, path, *options):
@@ -177,3 +178,50 @@ def test_damaged_figures_of_a_deleted_run_are_named(run, tmp_path, content):
         database.execute("UPDATE kept SET content = ?", (content,))
     outcome = run("compare", before, after)
     assert outcome.status == 2 and before.name in outcome.err and "figures in the history are damaged" in outcome.err
+
+
+def test_versions_that_run_side_by_side_are_two_series(run, tmp_path):
+    profiled(tmp_path, 1, softmax_v1=[1000], softmax_v2=[100])
+    profiled(tmp_path, 2, softmax_v1=[1000], softmax_v2=[200])
+    profiled(tmp_path, 3, softmax_v0=[50], softmax_v1=[1000])
+    assert [(row["kernel"][-2:], row["speedup"]) for row in history(run, tmp_path)] == [
+        *(("v1", None), ("v1", 1), ("v1", 1)),
+        *(("v2", None), ("v2", 0.5), ("v0", 4)),
+    ]
+
+
+def test_kernel_follows_one_kernel_of_a_model(run, tmp_path):
+    for number, duration_us in ((1, 20), (2, 10)):
+        model(tmp_path / f"round{number}" / "ASCEND_PROFILER_OUTPUT", duration_us)
+    rows = history(run, tmp_path, "--kernel", "soft*", "--note", "tiled")
+    assert [(row["name"], row["kernel"], row["duration_us"], row["speedup"], row["note"]) for row in rows] == [
+        ("round1", "softmax", 20, None, ""),
+        ("round2", "softmax", 10, 2, "tiled"),
+    ]
+    assert "Kernels: flush" in run("history", tmp_path, "--kernel", "none").err
+
+
+def test_a_deleted_large_model_still_has_its_kernels_judged(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(keeping, "_COPIED_UP_TO_BYTES", 0)
+    history(run, model(tmp_path / "a", 10).parent, "--name", "best")
+    shutil.rmtree(tmp_path / "a")
+    for more in ((), ("--kernel", "softmax")):
+        outcome = run("compare", "@best", model(tmp_path / "b", 20), "--fail-slower", 5, *more)
+        assert outcome.status == 1 and "softmax [64,512] went from 10.00 µs to 20.00 µs" in outcome.err
+
+
+def test_task_graphs_with_no_task_in_common_are_two_series(run, tmp_path):
+    chain(tmp_path / "1")
+    write_tasks(tmp_path / "2", [(1, "softmax", 0, 0, 700)])
+    write_tasks(tmp_path / "3", [(1, "mul", 0, 0, 25), (2, "fused", 0, 25, 50)])
+    assert [row["speedup"] for row in history(run, tmp_path)] == [None, 2, None]
+
+
+def test_runs_are_numbered_in_their_order_and_the_oldest_copy_goes_first(run, tmp_path, monkeypatch):
+    rounds = [write_round(tmp_path / "prof", number, 100) for number in (2, 3)]
+    assert [row["id"] for row in history(run, tmp_path / "prof")] == [1, 2]
+    kept = HistoryStore.of_user()
+    sizes = [len(part) for record in kept.under(tmp_path) for part in kept.kept_of(record)]
+    monkeypatch.setattr(store, "_MOST_BYTES", sum(sizes) + sizes[0] + 50)
+    history(run, write_round(tmp_path / "prof", 1, 100))
+    assert [record.place for record in kept.under(tmp_path) if kept.kept_of(record).copy] == list(map(str, rounds))

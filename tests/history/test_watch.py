@@ -14,7 +14,7 @@ from insightlite.history.store import HistoryStore
 from insightlite.history.watch import Watch
 from insightlite.readers.context import LoadContext
 from tests.helpers.profiles import write, write_core_folders
-from tests.helpers.rounds import write_round
+from tests.helpers.rounds import model, write_round
 
 
 class Watcher:
@@ -97,3 +97,16 @@ def test_the_command_prints_a_line_for_each_run(tmp_path, run):
     assert (answer["lines"][0]["after_line"], answer["lines"][0]["edit"]) == (3, "edited")
     assert program.returncode == 0
     assert run("watch", tmp_path / "no" / "such").status == 2
+
+
+def test_the_command_follows_one_kernel_of_a_model(tmp_path):
+    model(tmp_path / "1", 20)
+    command = [sys.executable, "-m", "insightlite", "watch", tmp_path, "--json", "--count", "1", "--kernel", "softmax"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as program:
+        try:
+            assert "Watching" in program.stderr.readline()
+            model(tmp_path / "2", 10)
+            answer = json.loads(program.communicate(timeout=60)[0])
+        finally:
+            program.kill()
+    assert (answer["kernel"], answer["shape"], answer["duration_us"], answer["speedup"]) == ("softmax", "64,512", 10, 2)

@@ -99,14 +99,36 @@ def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
         yield WarningCode.DIFFERENT_SETUP.says(text, before=len(old), after=len(new), both=len(old & new))
 
 
-def other_shapes(medians: Sequence[MedianChange]) -> Iterator[ProfileWarning]:
-    before, after = ({change.kernel for change in medians if getattr(change, side)} for side in ("before", "after"))
-    alone = [change for change in medians if change.change_us is None and change.kernel in before & after]
-    if alone:
+def other_launches(medians: Sequence[MedianChange], judges_the_whole: bool) -> Iterator[ProfileWarning]:
+    """What only one run has is judged by no median."""
+    before, after = ({x.case.kernel for x in medians if getattr(x, side)} for side in ("before", "after"))
+    if not (both := before & after):
+        return
+    alone = [change.case for change in medians if change.change_us is None]
+    if shapes := [case for case in alone if case.kernel in both]:
         text = _("The work differs: only one run has {kernel} with the shape {shape}. Such shapes in all: {count:,}.")
         yield WarningCode.DIFFERENT_SETUP.says(
-            text, kernel=alone[0].kernel, shape=alone[0].shape or "?", count=len(alone)
+            text, kernel=shapes[0].kernel, shape=shapes[0].inputs or "?", count=len(shapes)
         )
+    for kernels, text in (
+        (before - both, _("The work differs: only the run before has {kernel}. Such kernels in all: {count:,}.")),
+        (after - both, _("The work differs: only the run after has {kernel}. Such kernels in all: {count:,}.")),
+    ):
+        if kernels:
+            yield WarningCode.DIFFERENT_SETUP.says(text, kernel=min(kernels), count=len(kernels))
+    counted = [
+        (abs(x.after.launches - x.before.launches) * x.after.median_us, x.case, x.before.launches, x.after.launches)
+        for x in medians
+        if x.before and x.after and x.before.launches and x.after.launches and x.before.launches != x.after.launches
+    ]
+    if counted and judges_the_whole:
+        _time_us, case, old, new = max(counted, key=lambda each: each[0])
+        text = _(
+            "The work differs in the launches of {kernel}: {before:,} before, {after:,} after. "
+            "That changes the duration, but no median."
+        )
+        kernel = f"{case.kernel} [{case.inputs}]" if case.inputs else case.kernel
+        yield WarningCode.DIFFERENT_SETUP.says(text, kernel=kernel, before=old, after=new)
 
 
 def _writes_out(timeline: Timeline) -> bool:

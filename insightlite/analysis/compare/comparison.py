@@ -8,7 +8,7 @@ from insightlite.analysis.compare.comparability import (
     comparison_warnings,
     incomplete_run,
     measure_alike,
-    other_shapes,
+    other_launches,
 )
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
@@ -101,14 +101,17 @@ def compare(
     def of_both(subject: str) -> list[Change]:
         return changes_of(subject, before, after)
 
-    has_sides = figures.has_two_sides(before) or figures.has_two_sides(after)
+    is_of_medians = bool(medians and (kernel or before.profile.board or len(before.profile.runs) > 1))
+    # The lanes of an application are streams, which no pipe of a kernel can be set against.
+    has_like_lanes = (before.profile.run.kind == "launches") == (after.profile.run.kind == "launches")
+    has_sides = has_like_lanes and (figures.has_two_sides(before) or figures.has_two_sides(after))
     return Comparison(
         before=before,
         after=after,
-        warnings=[*comparison_warnings(before, after, diffs), *other_shapes(medians)],
+        warnings=[*comparison_warnings(before, after, diffs), *other_launches(medians, not is_of_medians)],
         critical_path=of_both("critical_path"),
-        pipes=of_both("pipes"),
-        waits=of_both("waits"),
+        pipes=of_both("pipes") if has_like_lanes else [],
+        waits=of_both("waits") if has_like_lanes else [],
         side_pipes=of_both("side_pipes") if has_sides else [],
         side_waits=of_both("side_waits") if has_sides else [],
         cores=of_both("cores") if before.profile.run.kind == after.profile.run.kind else [],
@@ -120,5 +123,5 @@ def compare(
         lines=lines,
         findings=finding_changes(before, after, diffs),
         medians=medians,
-        is_of_medians=bool(medians and (kernel or before.profile.board or len(before.profile.runs) > 1)),
+        is_of_medians=is_of_medians,
     )

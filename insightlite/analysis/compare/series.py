@@ -35,7 +35,13 @@ def failed_step(run: Run, cause: str) -> Step:
 
 
 def of_the_same_work(steps: Sequence[Step], work: Work | None) -> list[Step]:
-    return [step for step in steps if work and step.work and is_same_work(step.work, work)]
+    """Another version of the kernel is not, if the two have run side by side."""
+    if work is None:
+        return []
+    alike = [(step, step.work.kernel) for step in steps if step.work and is_same_work(step.work, work)]
+    own = {step.run.profiling for step, kernel in alike if kernel == work.kernel}
+    beside = {kernel for step, kernel in alike if kernel != work.kernel and step.run.profiling in own}
+    return [step for step, kernel in alike if kernel not in beside]
 
 
 def step_after(steps: Sequence[Step], previous: Analysis | None, analysis: Analysis, may_be_mixed: bool) -> Step:
@@ -43,7 +49,7 @@ def step_after(steps: Sequence[Step], previous: Analysis | None, analysis: Analy
     profile, diagnosis = analysis.profile, analysis.diagnosis()
     if may_be_mixed:
         steps = of_the_same_work(steps, analysis.work)
-        previous = previous if previous and is_same_work(previous.work, analysis.work) else None
+        previous = previous if previous and steps and steps[-1].run == previous.profile.run else None
     coverage = Coverage.of(profile)
     results = [
         (s.duration_us, s.coverage) for s in steps if s.duration_us and s.coverage and not s.coverage.is_incomplete

@@ -139,11 +139,11 @@ class Following(QObject):
 
 
 def _chosen(arrivals: list["Arrival"], opened: ProfileState | None) -> "Arrival":
-    """Of several kernels, the one being worked on; else the longest of the newest."""
+    """Of several kernels, the one being worked on; else of the newest one that changed, and the longest."""
 
-    def rank(each: "Arrival") -> tuple[bool, float, float]:
+    def rank(each: "Arrival") -> tuple[bool, float, bool, float]:
         record = each.round.record
-        return _is_of(opened, record), record.recorded_at, record.facts.duration_us or 0
+        return _is_of(opened, record), record.recorded_at, each.round.has_changed, record.facts.duration_us or 0
 
     return max(arrivals, key=rank)
 

@@ -1,6 +1,7 @@
 """Choosing one of the runs under a path."""
 
 import os
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,6 +49,14 @@ def each_kernels_run(runs: list[Run]) -> list[Run]:
     own = [run for run in runs if not run.is_by_product] or runs
     last = {run.path.parent if run.kind == "board" and run.path.name.isdecimal() else run.path: run for run in own}
     return [_median_launch(run, own) for run in last.values()]
+
+
+def rounds_of(runs: list[Run]) -> list[list[Run]]:
+    """The profilings, oldest first, each with one run for each of its kernels: a launch is no round of tuning."""
+    profilings: dict[Path, list[Run]] = defaultdict(list)
+    for run in by_age(runs):
+        profilings[run.profiling].append(run)
+    return [list({run.name: run for run in each_kernels_run(own)}.values()) for own in profilings.values()]
 
 
 def _median_launch(run: Run, runs: list[Run]) -> Run:

@@ -17,7 +17,7 @@ from insightlite.gui.widgets.labels import plain_label
 from insightlite.history.reopening import load
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.choice import by_age
+from insightlite.readers.discovery.choice import by_age, rounds_of
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import find_runs
 from insightlite.support.errors import InputError
@@ -55,7 +55,9 @@ class SeriesDialog(QDialog):
                 continue
             try:
                 found = find_runs(path, checkpoint)
-                runs += found.runs
+                rounds = rounds_of(found.runs)
+                is_one_round = self._is_a_folder and len(rounds) == 1  # then its launches are the series
+                runs += found.runs if is_one_round else [run for each in rounds for run in each]
                 self._problems += map(str, warnings_about(found.unreadable))
             except InputError as error:
                 self._problems.append(str(error))
