@@ -9,7 +9,7 @@ import pytest
 from insightlite.history.store import HistoryStore
 from insightlite.support.folders import config_dir
 from insightlite.support.settings import SettingsFile
-from tests.helpers.rounds import write_round
+from tests.helpers.rounds import model, write_round
 
 RELEASES = sorted((Path(__file__).parents[1] / "interface" / "stored").iterdir())
 
@@ -53,5 +53,6 @@ def test_the_runs_of_its_history_still_serve_as_baselines(stored, run, samples, 
     assert run("compare", "@first try", latest, "--json").json["speedup"] == 4
     assert run("compare", "@wider", latest, "--json").json["speedup"] == 2
     assert "Fixed: Debug print" in run("compare", "@prints", samples / "add-clean").out
+    assert run("compare", "@model", model(tmp_path, 5), "--kernel", "softmax", "--json").json["speedup"] == 2
     (first,) = HistoryStore.of_user().named("first try")
     assert (first.note, first.facts.duration_us, first.facts.work.kernel) == ("tile 64", 0.8, "add")
