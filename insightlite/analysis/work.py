@@ -1,10 +1,11 @@
 """Which kernel a run is of, and on how much data. Only runs of the same work make a series."""
 
-import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,11 +15,11 @@ from insightlite.analysis.whose_code.attribution import Attribution
 from insightlite.analysis.whose_code.function_names import function_at
 from insightlite.model.code import base_name, normal_path
 from insightlite.model.fields import known
-from insightlite.model.kept import Work
+from insightlite.model.kept import Work, are_other_amounts
 from insightlite.model.profile import Events, Profile
 
-_OTHER_WORK = 1.25  # [H] a factor in the bytes written
-_START_UP_BYTES = {"board": 65536}  # [H] what a board's counters may see of start-up code; a trace has exact copies
+T = TypeVar("T")
+
 _KERNELS_KEPT, _TASKS_KEPT, _MOSTLY_THE_SAME = 50, 200, 0.5
 _BUILD = re.compile(r"(_[0-9a-f]{32})?(_\d+)?(_mix_ai[cv])?$")
 _VERSION = re.compile(r"[-_.]v\d+(?![^-_.])", re.IGNORECASE)
@@ -33,9 +34,8 @@ def without_build(kernel: str) -> str:
 def work_of(profile: Profile, attribution: Attribution | None, program: Program | None) -> Work:
     run = profile.run
     if board := profile.board:
-        return Work(
-            run.kind, without_build(run.name), written_bytes=known(board.sub_blocks.written_bytes.sum()) or None
-        )
+        kernel, size = without_build(run.name), known(board.sub_blocks.written_bytes.sum()) or None
+        return Work(run.kind, kernel, shape=run.shape, written_bytes=size, build=run.name.removeprefix(kernel))
     if launches := profile.launches:
         longest = np.argsort(-np.bincount(launches.kernel, np.nan_to_num(launches.duration_us)))[:_KERNELS_KEPT]
         return Work(run.kind, kernels=tuple(launches.kernels[index] for index in longest.tolist()))
@@ -51,6 +51,7 @@ def work_of(profile: Profile, attribution: Attribution | None, program: Program 
         kernel or (_entry_function(profile, attribution, entry) if entry else ""),
         base_name(entry) if entry else _folder_of(profile),
         written_bytes=written_bytes(program, attribution) if is_whole else None,
+        build=run.name.removeprefix(kernel) if kernel else "",
     )
 
 
@@ -96,13 +97,16 @@ def is_same_kernel(one: Work, other: Work) -> bool:
 
 
 def writes_another_amount(one: Work, other: Work) -> bool:
-    """No profile of a single kernel states its shape, but tuning leaves the size of the result as it is."""
-    if not (one.written_bytes and other.written_bytes):
-        return False
-    is_much = abs(one.written_bytes - other.written_bytes) > _START_UP_BYTES.get(one.kind, 0)
-    return is_much and abs(math.log(one.written_bytes / other.written_bytes)) > math.log(_OTHER_WORK)
+    return are_other_amounts(one.kind, one.written_bytes, other.written_bytes)
 
 
 def is_same_work(one: Work, other: Work) -> bool:
     is_alike = one.kind == other.kind and one.shape == other.shape
     return is_alike and is_same_kernel(one, other) and not writes_another_amount(one, other)
+
+
+def of_its_own_build(runs: Sequence[T], works: Sequence[Work], work: Work) -> list[T]:
+    """A new tiling key may be an edit, but one that comes back is another path through the kernel."""
+    is_back = any(other.full_name == work.full_name for other in works)
+    pairs = zip(runs, works, strict=True)
+    return [run for run, other in pairs if not (is_back and other.kernel == work.kernel and other.build != work.build)]

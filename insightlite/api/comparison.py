@@ -99,5 +99,5 @@ class Comparison:
 
 
 def compare(before: Profile | PathLike, after: Profile | PathLike) -> Comparison:
-    """Compares two profiles, or the runs at two paths. Raises `InputError` if a path holds several kernels."""
+    """Compares two profiles, or the runs at two paths. Raises `InputError` if a path holds several programs."""
     return Comparison(*(run if isinstance(run, Profile) else read(run, None, True, False) for run in (before, after)))

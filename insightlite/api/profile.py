@@ -20,8 +20,8 @@ from insightlite.model.profile import Profile as Model
 from insightlite.model.warnings import sentences_of
 from insightlite.output.documents.of_a_prediction import prediction_figures, task_figures
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery import catalog
-from insightlite.readers.discovery.choice import choose_run, one_kernels_run
+from insightlite.readers.discovery import rounds
+from insightlite.readers.discovery.choice import choose_run, comparable_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.run_files import save_output
 from insightlite.readers.discovery.search import find_runs
@@ -189,15 +189,16 @@ def load(path: PathLike, *, clock_mhz: float | None = None, cache: bool = True) 
 
 def read(path: PathLike, clock_mhz: float | None, cache: bool, may_guess_kernel: bool) -> Profile:
     found = find_runs(as_path(path))
-    run = choose_run(found, None) if may_guess_kernel else one_kernels_run(found)
+    run = choose_run(found, None) if may_guess_kernel else comparable_run(found)
     for warning in warnings_about(found.unreadable):
         warn(str(warning), stacklevel=3)
-    if len(found.runs) > 1:
-        warn(
-            _("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()),
-            stacklevel=3,
-        )
-    model = catalog.load(run, LoadContext(use_cache=cache))
+    if run.launches_us:
+        text = _("{count} launches found; using the one of median duration, {path}.")
+        warn(text.format(count=len(run.launches_us), path=run.shown()), stacklevel=3)
+    elif len(found.runs) > 1:
+        text = _("{count} runs found; using the newest, {path}.")
+        warn(text.format(count=len(found.runs), path=run.shown()), stacklevel=3)
+    model = rounds.load(run, LoadContext(use_cache=cache))
     return Profile(model.with_clock(clock_mhz) if clock_mhz else model)
 
 

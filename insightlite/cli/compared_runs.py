@@ -6,14 +6,9 @@ from pathlib import Path
 from insightlite.cli import inputs
 from insightlite.cli.streams import tell
 from insightlite.model.run import Run
-from insightlite.readers.discovery.catalog import TABLE_OF_RUNS, launch_of
-from insightlite.readers.discovery.choice import (
-    by_age,
-    choose_run,
-    is_nameless,
-    one_kernels_run,
-    rounds_of,
-)
+from insightlite.readers.discovery.catalog import launch_of
+from insightlite.readers.discovery.choice import choose_run, comparable_run, is_nameless
+from insightlite.readers.discovery.rounds import TABLE_OF_RUNS, by_age, rounds_of, table_of
 from insightlite.readers.discovery.search import Found
 from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import MISSING, InputError, file_error
@@ -37,27 +32,21 @@ def _series_in(found: Found, for_gate: bool) -> list[Run]:
     """The launches of a lone profiling can be looked at as a series, but one is not judged against another."""
     rounds = rounds_of(found.runs)
     if len(rounds) == 1:
-        return rounds[0] if for_gate else by_age(found.runs)
-    tabled = [[_table_of(runs[-1])] if _are_board_kernels(runs) else runs for runs in rounds]
+        return list({run.name: run for run in rounds[0]}.values()) if for_gate else by_age(found.runs)
+    tabled = [[table] if (table := table_of(runs)) else runs for runs in rounds]
     if for_gate and len(tabled[-1]) > 1:
         cause = _("it holds several kernels ({names}). Choose the one to judge with --kernel")
         raise file_error(found.newest.profiling, cause.format(names=", ".join(run.name for run in tabled[-1])))
     return [run for runs in tabled for run in runs]
 
 
-def _are_board_kernels(runs: list[Run]) -> bool:
-    return len(runs) > 1 and all(run.kind == "board" for run in runs) and bool(collectors_folder(runs[-1].path))
-
-
 def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False, kernel: str | None = None) -> Run:
     found = _of_kernel(inputs.search(path, kernel=kernel), kernel, for_gate)
-    if not wanted and (table := _table_of_newest(found)):
-        return table
-    run = choose_run(found, wanted) if wanted else one_kernels_run(found)
+    run = choose_run(found, wanted) if wanted else comparable_run(found)
     if run.launches_us:
         text = _("{count} launches found; using the one of median duration, {path}.")
         tell(text.format(count=len(run.launches_us), path=run.shown()))
-    elif len(found.runs) > 1 and not wanted:
+    elif len(found.runs) > 1 and not wanted and run.format != TABLE_OF_RUNS:
         tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
     return run
 
@@ -87,6 +76,7 @@ def _of_kernel(found: Found, pattern: str | None, for_gate: bool) -> Found:
         chosen = replace(found, runs=runs)
     if for_gate:
         _refuse_if_outdated(found, chosen.newest)
+        _refuse_if_a_capture_failed(found, chosen.newest, pattern)
     return chosen
 
 
@@ -105,18 +95,16 @@ def _refuse_if_outdated(found: Found, newest: Run) -> None:
                 raise file_error(run.shown(collectors_folder(run.path)), text.format(kernel=newest.name))
 
 
-def _table_of_newest(found: Found) -> Run | None:
-    """An on-board run of several kernels is compared as a table of their launches."""
-    newest = found.newest
-    top = collectors_folder(newest.path)
-    kernels = {run.name for run in found.runs if collectors_folder(run.path) == top}
-    if top and len(kernels) > 1 and all(run.kind == "board" and run.name in kernels for run in found.runs):
-        return _table_of(newest)
-    return None
-
-
-def _table_of(run: Run) -> Run:
-    """Of all the launches in its collector's folder."""
-    top = collectors_folder(run.path)
-    assert top
-    return replace(run, path=top, kind="launches", name=top.name, format=TABLE_OF_RUNS, launches_us=())
+def _refuse_if_a_capture_failed(found: Found, newest: Run, pattern: str | None) -> None:
+    """The other kernels of that run would be judged, and pass without it."""
+    top, timed = newest.profiling, set[Path]()
+    launches = {each.path: None for each in found.unreadable} | {
+        run.shown(): run for run in found.runs if run.kind == "board" and run.profiling == top
+    }
+    kernels = {path: path.parent for path in launches if path.name.isdecimal() and path.is_relative_to(top)}
+    for path, kernel in kernels.items():
+        if kernel not in timed and (run := launches[path]) and (launch := launch_of(run)) and launch.duration_us:
+            timed.add(kernel)
+    for kernel in kernels.values():
+        if kernel not in timed and is_named(pattern or "*", kernel.name):
+            raise file_error(kernel, _("no launch of it was captured, so --fail-slower cannot be checked"))

@@ -28,7 +28,6 @@ from insightlite.readers.remote.listing import full_name
 from insightlite.support.addresses import absolute, address_of
 from insightlite.support.errors import EXIT_BAD_INPUT, UNREACHABLE, InputError, file_error, missing
 from insightlite.support.i18n import _
-from insightlite.support.patterns import is_named
 from insightlite.tables.changes import change_tables
 from insightlite.tables.history import history_table, name_of, outcome_of
 from insightlite.wording import compare_phrases
@@ -102,7 +101,7 @@ def _chosen(known: list[Record], wanted: Path | None) -> list[Record]:
         if not known:
             raise file_error(wanted, _("not one of the runs that `insightlite history` lists"))
     newest = max(known, key=lambda record: (record.recorded_at, record.id))
-    return [record for record in known if (record.place, record.stamp) == (newest.place, newest.stamp)]
+    return [record for record in known if record.profiling == newest.profiling]
 
 
 def watch(arguments: Namespace) -> int:
@@ -162,7 +161,7 @@ def _of_kernel(arrival: Arrival, pattern: str | None) -> list[Arrival]:
     """Of an application, one for each shape of that kernel."""
     own = arrival.round
     if pattern is None or own.record.facts.work.title:
-        return [arrival] * is_named(pattern or "*", own.record.facts.work.title)
+        return [arrival] if pattern is None or reopening.records_of_kernel([own.record], pattern) else []
     rounds = series_of(reopening.records_of_kernel({*filter(None, (own.first, own.previous, own.record))}, pattern))
     return [arrival._replace(round=each[-1]) for each in rounds if each[-1].record.id == own.record.id]
 

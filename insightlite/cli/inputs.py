@@ -14,7 +14,8 @@ from insightlite.cli.streams import tell
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.catalog import TABLE_OF_RUNS, load, load_table
+from insightlite.readers.discovery import rounds
+from insightlite.readers.discovery.catalog import load_table
 from insightlite.readers.discovery.choice import choose_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import MAX_FOLDERS, Found, find_runs
@@ -68,12 +69,8 @@ def warned_of(profile: Profile) -> Profile:
 def read(arguments: Namespace, run: Run) -> Profile:
     with contextlib.closing(terminal.ProgressLine()) as progress:
         context = LoadContext(on_progress=progress.update, use_cache=not arguments.no_cache)
-        if run.format == TABLE_OF_RUNS:
-            found = find_runs(run.shown())
-            table = load_table(found.root, found.runs, context)
-            profile = replace(table, run=run) if table else load(found.newest, context)
-        elif run.record is None:
-            profile = load(run, context)
+        if run.record is None:
+            profile = rounds.load(run, context)
         else:
             from insightlite.history import reopening
 

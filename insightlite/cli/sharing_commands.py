@@ -26,6 +26,7 @@ from insightlite.output.export import perfetto, writers
 from insightlite.output.text.comparison import comparison_text, headline_text
 from insightlite.output.text.layout import table_text
 from insightlite.readers.discovery.run_files import save_output
+from insightlite.support.addresses import absolute
 from insightlite.support.errors import EXIT_BAD_INPUT, InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.support.patterns import is_named
@@ -69,6 +70,8 @@ def compare(arguments: Namespace) -> int:
         elif not earlier and limit is not None:
             cause = _("no earlier run is of the same kernel and shape, so --fail-slower cannot be checked")
             raise file_error(after.profile.run.shown(), cause)
+    if limit is not None and len(set(map(absolute, arguments.paths[-2:]))) == 2:
+        _refuse_if_the_same(before.profile.run, after.profile.run)
     comparison = _compared(before, after, arguments.kernel)
     threshold = REGRESSION_FROM if limit is None else limit / 100
     for step in steps[:-1]:
@@ -93,6 +96,12 @@ def compare(arguments: Namespace) -> int:
     if slower:
         tell(_("insightlite: slower than --fail-slower {limit:g} allows: {change}").format(limit=limit, change=slower))
     return terminal.EXIT_CHECK_FAILED if slower else 0
+
+
+def _refuse_if_the_same(before: Run, after: Run) -> None:
+    """A round whose build failed leaves no new run, and its folder then stands for the last one."""
+    if (before.shown(), before.record) == (after.shown(), after.record):
+        raise file_error(after.shown(), _("it is the baseline itself, so --fail-slower cannot be checked"))
 
 
 def _analysis(arguments: Namespace, run: Run) -> Analysis:
@@ -138,7 +147,8 @@ def _what_is_slower(comparison: Comparison, percent: float) -> str | None:
         raise file_error(incomplete.run.shown(), _("it is no complete run, so --fail-slower cannot be checked"))
     if judged and is_slower(1, judged[0].factor, percent / 100):
         return compare_phrases.median_text(judged[0])
-    if not comparison.is_of_medians and is_slower(comparison.before_us, comparison.after_us, percent / 100):
+    judges_the_whole = comparison.lone_kernels or not comparison.is_of_medians
+    if judges_the_whole and is_slower(comparison.before_us, comparison.after_us, percent / 100):
         return compare_phrases.signed_share(comparison.before_us, comparison.after_us)
     return None
 

@@ -14,8 +14,8 @@ from insightlite.history.store import HistoryStore
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.catalog import load
-from insightlite.readers.discovery.choice import each_kernels_run
 from insightlite.readers.discovery.passed_over import PassedOver
+from insightlite.readers.discovery.rounds import each_kernels_run
 from insightlite.readers.discovery.search import Found, find_here, find_on_server
 from insightlite.readers.discovery.survey import Survey, survey_of
 from insightlite.readers.files.folder import is_named_like_a_run

@@ -55,12 +55,13 @@ def _entry_of(analysis: Analysis, recorded_at: float, checkpoint: Callable[[], N
 def _facts_of(analysis: Analysis) -> Facts:
     profile, diagnosis, run = analysis.profile, analysis.diagnosis(), analysis.profile.run
     found = {finding.rule.id for finding in diagnosis.findings}
+    timing = Timing.of(list(run.launches_us)) if run.launches_us else None
     return Facts(
         work=analysis.work,
         run_name=run.name,
         format=run.format,
-        duration_us=profile.in_real_us(profile.duration_us),
-        quartiles_us=Timing.of(list(run.launches_us)).quartiles_us if run.launches_us else None,
+        duration_us=timing.median_us if timing else profile.in_real_us(profile.duration_us),
+        quartiles_us=timing and timing.quartiles_us,
         launches_us=run.launches_us,
         is_incomplete=profile.is_incomplete,
         is_partial=profile.is_partial,

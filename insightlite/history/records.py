@@ -11,7 +11,8 @@ import msgspec
 from insightlite.analysis.compare.comparability import Coverage
 from insightlite.analysis.compare.comparison import REGRESSION_FROM, speedup_of
 from insightlite.analysis.compare.medians import Case, MedianChange, Timing
-from insightlite.analysis.work import is_same_work
+from insightlite.analysis.rules import launch_overhead
+from insightlite.analysis.work import is_same_work, of_its_own_build
 from insightlite.model.kept import Work
 from insightlite.model.run import Run
 
@@ -63,6 +64,11 @@ class Record(NamedTuple):
     facts: Facts
 
     @property
+    def profiling(self) -> tuple[str, str]:
+        """The same for all the kernels of one run."""
+        return self.place, self.stamp
+
+    @property
     def run(self) -> Run:
         facts = self.facts
         run = Run(Path(self.path), facts.work.kind, facts.run_name, self.recorded_at, facts.format)
@@ -95,7 +101,8 @@ class Round(NamedTuple):
     @property
     def fixed(self) -> list[str]:
         before = self.previous.facts.problems if self.previous else ()
-        return [rule for rule in before if rule in self.record.facts.ruled_out]
+        outgrown = launch_overhead.RULE.id if (self.speedup or 1) < 1 else None
+        return [rule for rule in before if rule in self.record.facts.ruled_out and rule != outgrown]
 
     @property
     def new(self) -> list[str]:
@@ -113,9 +120,9 @@ def series_of(records: Iterable[Record]) -> list[Series]:
     found: list[Series] = []
     works: list[Work] = []  # by series: that of its last complete run
     by_age = sorted(records, key=lambda record: (record.recorded_at, record.id))
-    for _profiling, group in groupby(by_age, lambda record: (record.place, record.stamp)):
+    for _profiling, group in groupby(by_age, lambda record: record.profiling):
         together = list(group)
-        kernels = {record.facts.work.kernel for record in together}
+        kernels = {record.facts.work.full_name for record in together}
         for record in together:
             facts = record.facts
             if (at := _series_for(facts.work, works, kernels)) == len(found):
@@ -123,15 +130,22 @@ def series_of(records: Iterable[Record]) -> list[Series]:
                 works.append(facts.work)
             elif not (facts.is_incomplete or facts.is_partial):
                 works[at] = facts.work
-            found[at].append(Round(record, _comparable(reversed(found[at]), facts), _comparable(found[at], facts)))
+            found[at].append(_round_after(found[at], record))
     return found
+
+
+def _round_after(series: Series, record: Record) -> Round:
+    work = record.facts.work
+    if series and series[-1].record.facts.work.build != work.build:
+        series = of_its_own_build(series, [each.record.facts.work for each in series], work)
+    return Round(record, _comparable(reversed(series), record.facts), _comparable(series, record.facts))
 
 
 def _series_for(work: Work, works: list[Work], kernels_beside: set[str]) -> int:
     """That of its own name; else of an earlier version, unless that one still runs beside it; else a new one."""
     alike = [at for at in reversed(range(len(works))) if is_same_work(works[at], work)]
-    own = (at for at in alike if works[at].kernel == work.kernel)
-    replaced = (at for at in alike if works[at].kernel not in kernels_beside)
+    own = (at for at in alike if works[at].full_name == work.full_name)
+    replaced = (at for at in alike if works[at].full_name not in kernels_beside)
     return next(own, next(replaced, len(works)))
 
 
@@ -142,9 +156,9 @@ def round_of(record: Record, records: Sequence[Record]) -> Round:
 def standing_for(run: Run, records: Sequence[Record]) -> Record | None:
     """The launches of a kernel have one record between them."""
     path = run.shown()
-    is_launch = run.kind == "board" and path.name.isdecimal()
     own = (each for each in records if each.path == str(path))
-    of_launches = (each for each in records if is_launch and Path(each.path).parent == path.parent)
+    folder = run.launches_folder and run.shown(run.launches_folder)
+    of_launches = (each for each in records if folder and Path(each.path).is_relative_to(folder))
     return next(own, None) or next(of_launches, None)
 
 

@@ -15,11 +15,12 @@ from insightlite.history.records import Record, series_of
 from insightlite.history.store import HistoryStore
 from insightlite.model.code import Code
 from insightlite.model.kept import KeptFigures
+from insightlite.model.launches import Labels, Launch, Launches
 from insightlite.model.profile import Clock, ClockSource, Profile
 from insightlite.model.run import Archive, Run
 from insightlite.model.warnings import WarningCode
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery import catalog
+from insightlite.readers.discovery import catalog, rounds
 from insightlite.readers.discovery.search import find_runs
 from insightlite.readers.discovery.survey import survey_of
 from insightlite.readers.files.archives import unpack_archive
@@ -33,12 +34,15 @@ from insightlite.support.patterns import is_named
 def load(run: Run, context: LoadContext) -> Profile:
     """Any run. One that comes back with a `record` was read from the history."""
     if run.record is None:
-        return catalog.load(run, context)
+        return rounds.load(run, context)
     store = HistoryStore.of_user()
     if (record := store.numbered(run.record)) is None:
         raise file_error(run.shown(), _("it is no longer in the history"))
-    if own := _own_files(record, context):
-        return catalog.load(replace(own, label=record.name, launches_us=record.facts.launches_us), context)
+    own = _own_files(record, context)
+    if run.format == rounds.TABLE_OF_RUNS:
+        return rounds.load(replace(run, record=None), context) if own else _table_of_kept(run, record, store)
+    if own:
+        return catalog.load(_as_recorded(replace(own, label=record.name), record), context)
     kept = store.kept_of(record)
     if kept.copy:
         with contextlib.suppress(InputError, OSError):
@@ -52,9 +56,10 @@ def records_of_kernel(records: Iterable[Record], pattern: str) -> list[Record]:
     """An application has one record. It stands here for each of its kernels and shapes that has that name."""
     chosen = []
     for record in records:
-        if record.facts.work.title:
-            chosen += [record] * is_named(pattern, record.facts.work.title)
-        elif record.facts.work.kernels and (figures := HistoryStore.of_user().kept_of(record).figures):
+        work = record.facts.work
+        if work.title:
+            chosen += [record] * (is_named(pattern, work.title) or is_named(pattern, work.full_name))
+        elif work.kernels and (figures := HistoryStore.of_user().kept_of(record).figures):
             timings = timings_of_kept(x for x in _decoded(record, figures).medians if is_named(pattern, x.kernel))
             chosen += [record._replace(facts=record.facts.of_case(*each)) for each in timings.items()]
     return chosen
@@ -78,6 +83,11 @@ def kept_run(path: Path, kernel: str | None = None) -> Run | None:
             raise file_error(path, _("no run in the history has that number or name"))
     records = records if kernel is None else records_of_kernel(records, kernel)
     series = series_of(records)
+    newest = max(records, key=lambda each: (each.recorded_at, each.id), default=None)
+    own = [each for each in series if newest and each[-1].record.profiling == newest.profiling]
+    series = series if handle == str(path) else own  # a name moves on, but a folder may hold several programs
+    if len(series) == len(own) and (table := rounds.table_of([each[-1].record.run for each in own])):
+        return table
     if len({each[-1].record.path for each in series}) > 1:
         numbers = ", ".join(f"@{each[-1].record.id} {each[-1].record.facts.work.title}" for each in series[:8])
         raise file_error(path, _("in the history it stands for several kernels. Give one: {runs}").format(runs=numbers))
@@ -100,7 +110,27 @@ def _unpacked(record: Record, copy: bytes, context: LoadContext) -> Run:
     folder, was = unpack_archive(packed, context.checkpoint).folder, Path(record.path)
     top = next(folder.iterdir())
     archive = Archive(was.parent, top, is_whole=True)
-    return replace(record.run, path=top / was.name, archive=archive, launches_us=record.facts.launches_us)
+    return _as_recorded(replace(record.run, path=top / was.name, archive=archive), record)
+
+
+def _as_recorded(run: Run, record: Record) -> Run:
+    shape = record.facts.work.shape if run.kind == "board" else ""
+    return replace(run, launches_us=record.facts.launches_us, shape=shape)
+
+
+def _table_of_kept(run: Run, record: Record, store: HistoryStore) -> Profile:
+    """Of the launches of all the kernels of its profiling."""
+    launched = [
+        (each, duration_us)
+        for each in store.under(Path(record.place))
+        if each.profiling == record.profiling
+        for duration_us in each.facts.launches_us or [each.facts.duration_us]
+    ]
+    launches = Launches.of(
+        [Launch(each.facts.run_name, duration_us) for each, duration_us in launched],
+        [each.run for each, _us in launched],
+    )
+    return Profile(run, launches=replace(launches, shapes=Labels.of(each.facts.work.shape for each, _us in launched)))
 
 
 def _of_figures(run: Run, kept: KeptFigures) -> Profile:

@@ -3,7 +3,12 @@
 It is stored, so a field may be added with a default, and none may be renamed or removed.
 """
 
+import math
+
 import msgspec
+
+_OTHER_WORK = 1.25  # [H] a factor in the bytes written
+_START_UP_BYTES = {"board": 65536}  # [H] what a board's counters may see of start-up code; a trace has exact copies
 
 
 class Work(msgspec.Struct, frozen=True):
@@ -16,10 +21,23 @@ class Work(msgspec.Struct, frozen=True):
     written_bytes: float | None = None
     kernels: tuple[str, ...] = ()  # of an application: those that take longest
     tasks: tuple[str, ...] = ()  # of a task graph: their names
+    build: str = ""  # what the compiler appended to the kernel's name, such as a tiling key
 
     @property
     def title(self) -> str:
         return self.kernel or self.file
+
+    @property
+    def full_name(self) -> str:
+        return self.kernel + self.build
+
+
+def are_other_amounts(kind: str, one_bytes: float | None, other_bytes: float | None) -> bool:
+    """No profile of a single kernel states its shape, but tuning leaves the size of the result as it is."""
+    if not (one_bytes and other_bytes):
+        return False
+    is_much = abs(one_bytes - other_bytes) > _START_UP_BYTES.get(kind, 0)
+    return is_much and abs(math.log(one_bytes / other_bytes)) > math.log(_OTHER_WORK)
 
 
 class KeptLine(msgspec.Struct, frozen=True):

@@ -25,6 +25,7 @@ class Launch(NamedTuple):
     kernel: str
     duration_us: float | None = None
     ratios: Mapping[SidePipe, float] = {}
+    written_bytes: float | None = None
 
 
 class LaunchKind(IntEnum):

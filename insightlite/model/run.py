@@ -60,6 +60,7 @@ class Run:
     is_by_product: bool = False  # likely a part or an export of a run beside it, so never chosen before that
     # If it stands for many launches of its kernel, as the one of median duration: the durations of all.
     launches_us: tuple[float, ...] = field(default=(), compare=False)
+    shape: str = field(default="", compare=False)  # of those launches, if its kernel ran with others too
     mirror: Mirror | None = field(default=None, compare=False)
     record: int | None = None  # its number in the history, if it is read from there
     label: str = field(default="", compare=False)  # the name that the user gave it there
@@ -82,6 +83,14 @@ class Run:
         collected = (each for each in (path, *path.parents) if each.name.startswith("OPPROF_"))
         launches = (each for each in (path, path.parent) if each.name.isdecimal() and each.parent.name == self.name)
         return next(collected, None) or next((launch.parent.parent for launch in launches), path)
+
+    @property
+    def launches_folder(self) -> Path | None:
+        """The collector numbers the folders of a kernel's launches."""
+        if self.kind == "board":
+            return self.path.parent if self.path.name.isdecimal() else None
+        launch = self.path.parent
+        return launch.parent if launch.name.isdecimal() and launch.parent.name == self.name else None
 
     def shown(self, path: Path | None = None) -> Path:
         """Its path, or one under it, as the user would name it."""

@@ -7,7 +7,7 @@ from insightlite.model.fields import Unit
 from insightlite.model.kept import Work
 from insightlite.support.i18n import _, listed
 from insightlite.wording import numbers
-from insightlite.wording.phrases import shortened
+from insightlite.wording.phrases import shortened, without_hash
 
 
 def kernel_title(work: Work) -> str:
@@ -22,7 +22,9 @@ def series_title(work: Work, run_kind: str) -> str:
     mostly = _("mostly {kernel}").format(kernel=shortened(work.kernels[0], 40)) if work.kernels else ""
     file = work.file if work.kernel else ""
     remark = listed(filter(None, (run_kind, file, shortened(work.shape, 40), size, mostly)))
-    return _("{text} ({remark})").format(text=shortened(kernel_title(work), 60), remark=remark)
+    return _("{text} ({remark})").format(
+        text=shortened(without_hash(work.full_name) or kernel_title(work), 60), remark=remark
+    )
 
 
 def moment(recorded_at: float) -> str:

@@ -40,7 +40,11 @@ def run_title(run: Run) -> str:
         return f"{next(own, '')}/{run.name}".lstrip("/")
     if run.name.startswith("OPPROF_") and run.name in parts[1:]:
         return f"{parts[parts.index(run.name) - 1]} {folder_label(run.name).removeprefix('OPPROF_')}"
-    return _KERNEL_HASH.sub("", run.name)
+    return without_hash(run.name)
+
+
+def without_hash(kernel: str) -> str:
+    return _KERNEL_HASH.sub("", kernel)
 
 
 def titles_of(runs: Sequence[Run]) -> list[str]:

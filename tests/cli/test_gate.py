@@ -2,12 +2,14 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
+import insightlite
 from tests.helpers.boards import counter_blocks, write_board
 from tests.helpers.profiles import write, write_container
-from tests.helpers.rounds import application, flushed, profiled, write_round
+from tests.helpers.rounds import application, flushed, profiled, profiled_shapes, write_round
 
 
 def launched(folder, *durations_us, name="add"):
@@ -225,3 +227,95 @@ def test_a_pipe_is_not_set_against_the_streams_of_an_application(run, tmp_path):
         "compare", launched(tmp_path / "a", 200), application(tmp_path / "b", ("add", "1", 150)), "--json"
     ).json
     assert answer["pipes"] == [] and not any("Busy time" in each for each in answer["changes"])
+
+
+@pytest.mark.parametrize("more", [(), ("--kernel", "add")])
+def test_the_shapes_of_an_on_board_kernel_are_told_by_what_they_write(run, tmp_path, more):
+    before, after = sorted(profiled_shapes(profiled_shapes(tmp_path, 1, 200, 1000), 2, 200, 1500).iterdir())
+    for paths in ([tmp_path], [before, after]):
+        outcome = run("compare", *paths, "--fail-slower", 5, *more)
+        assert outcome.status == 1 and "add [launch 1] went from 1.00 ms to 1.50 ms" in outcome.err
+    assert [row["speedup"] for row in run("history", tmp_path, "--json").json["runs"]] == [None, 1, None, 1 / 1.5]
+
+
+@pytest.mark.parametrize("has_no_duration", [False, True])
+def test_a_kernel_whose_capture_failed_cannot_be_judged(run, tmp_path, has_no_duration):
+    profiled(profiled(tmp_path, 1, add=[200], sub=[200], mul=[900]), 2, add=[200], sub=[200])
+    (failed := tmp_path / "OPPROF_20260101000002_A" / "mul" / "0" / "dump").mkdir(parents=True)
+    if has_no_duration:
+        write(failed.parent / "OpBasicInfo.csv", "Op Name,Op Type,Task Duration(us),\nmul,vector,NA,\n")
+    outcome = run("compare", tmp_path, "--fail-slower", 5)
+    assert outcome.status == 2 and "mul" in outcome.err.splitlines()[-1]
+    assert run("compare", tmp_path, "--fail-slower", 5, "--kernel", "add").status == 0
+
+
+def test_a_tiling_key_is_set_against_itself_where_it_ran_before(run, tmp_path):
+    for number in (1, 2):
+        profiled(tmp_path / "together", number, Add_1=[200], Add_2=[2000 // number])
+    rows = run("history", tmp_path / "together", "--json").json["runs"]
+    assert [row["speedup"] for row in rows] == [None, 1, None, 2]
+    assert run("history", tmp_path / "together", "--kernel", "Add_2").out.startswith("Add_2 (board")
+    for number, kernels in enumerate(({"Add_1": [200]}, {"Add_2": [2000]}, {"Add_1": [400]})):
+        profiled(tmp_path / "in turn", number, **kernels)
+    assert run("compare", tmp_path / "in turn", "--fail-slower", 5).status == 1
+    assert run("history", tmp_path / "in turn", "--json").json["runs"][-1]["speedup"] == 0.5
+
+
+def test_work_that_has_moved_to_a_new_kernel_still_counts(run, tmp_path):
+    profiled(profiled(tmp_path, 1, add=[200], mul=[800]), 2, add=[200], mul=[600], tail=[700])
+    outcome = run("compare", tmp_path, "--fail-slower", 5, "--json")
+    assert (outcome.status, json.loads(outcome.out)["after_us"]) == (1, 1500)
+
+
+def test_the_history_has_the_median_of_an_even_number_of_launches(run, tmp_path):
+    assert run("history", profiled(tmp_path, 1, add=[600, 200]), "--json").json["runs"][0]["duration_us"] == 400
+
+
+@pytest.mark.parametrize("kernels", [{"add": [200]}, {"add": [200], "mul": [300]}])
+def test_with_no_new_run_the_baseline_is_not_judged_against_itself(run, tmp_path, kernels):
+    run("history", profiled(tmp_path, 1, **kernels), "--name", "best")
+    outcome = gate(run, "@best", tmp_path)
+    assert outcome.status == 2 and "it is the baseline itself" in outcome.err
+
+
+def test_a_name_stands_for_all_the_kernels_of_the_newest_run_that_has_it(run, tmp_path):
+    run("history", profiled(tmp_path / "other", 1, gelu=[200]), "--name", "best")
+    run("history", profiled(tmp_path / "prof", 2, add=[9000] * 3, mul=[200] * 3), "--name", "best")
+    shutil.rmtree(tmp_path / "prof")
+    outcome = gate(run, "@best", profiled(tmp_path / "prof", 3, add=[9000] * 3, mul=[400] * 3))
+    assert outcome.status == 1 and "mul went from 200.0 µs to 400.0 µs" in outcome.err
+
+
+@pytest.mark.filterwarnings("ignore:.*found; using")
+def test_python_compares_runs_of_several_kernels_as_the_command_does(tmp_path):
+    pair = (profiled(tmp_path / str(us), 1, add=[200] * 3, mul=[us] * 3) for us in (800, 300))
+    assert insightlite.compare(*pair).speedup == 2
+
+
+def test_a_simulated_run_of_two_launches_is_one_round(run, tmp_path):
+    for number, launch in ((1, 0), (1, 1), (2, 0), (2, 1)):
+        place = tmp_path / f"OPPROF_2026010100000{number}_A" / "add" / str(launch) / "simulator"
+        write_container(place, f"VECTOR 0 {100 * number} VADD k.cpp:3")
+    assert [row["speedup"] for row in run("history", tmp_path, "--json").json["runs"]] == [None, 0.5]
+
+
+def test_a_longer_run_has_not_fixed_its_start_up(run, tmp_path):
+    for number, core_us in ((1, 10), (2, 100)):
+        blocks = {(n, "vector0"): (core_us, {"VECTOR": core_us * 0.9, "MTE2": core_us / 2}) for n in range(40)}
+        write_board(tmp_path / f"OPPROF_2026010100000{number}_A", counter_blocks(blocks, duration_us=core_us + 10))
+    statuses = {row["rule"]: row["status"] for row in run("compare", tmp_path, "--json").json["findings"]}
+    assert statuses["launch-overhead"] == "unknown"
+    assert run("history", tmp_path, "--json").json["runs"][-1]["fixed"] == []
+
+
+@pytest.mark.parametrize("place", ["renamed", "archive", "server"])
+def test_a_table_of_kernels_is_judged_wherever_the_run_lies(run, tmp_path, request, place):
+    def path_of(duration_us):
+        (top,) = profiled(tmp_path / str(duration_us), 1, add=[9000] * 3, mul=[duration_us] * 3).iterdir()
+        if place == "server":
+            request.getfixturevalue("server")
+            return f"lab:{top}"
+        return shutil.make_archive(top, "zip", top) if place == "archive" else top.rename(top.with_name("v1"))
+
+    outcome = gate(run, path_of(200), path_of(400))
+    assert outcome.status == 1 and "mul went from 200.0 µs to 400.0 µs" in outcome.err

@@ -328,3 +328,20 @@ def test_a_series_has_a_row_for_each_run_and_kernel_and_none_for_each_launch(sta
     user.choose_in_context_menu(user.panes.profiles.tree, ("prof",), "Compare as a series…")
     dialog = user.dialog(SeriesDialog)
     assert [(step.previous_us, step.duration_us) for step in dialog.steps[2:]] == [(900, 900), (100, 200)]
+
+
+def test_another_kernel_that_changed_is_named_beside_the_one_that_is_shown(start, prof, monkeypatch):
+    monkeypatch.setattr(watch, "_QUIET_WITHOUT_CONTAINER_S", 0.5)
+    first = profiled(prof, 1, add=[200], mul=[300]) / "OPPROF_20260101000001_A"
+    user, said = following(start().open(first / "add" / "0"), 2), []
+    user.window.services.said.connect(said.append)
+    profiled(prof, 2, add=[200], mul=[600])
+    wait(user, lambda: any("New run" in text for text in said))
+    assert any("New run of add" in text and "mul: 300.0 µs → 600.0 µs" in text for text in said)
+
+
+def test_two_runs_of_several_kernels_are_compared_as_tables(start, tmp_path):
+    user = start()
+    user.drop(*(profiled(tmp_path / str(n), n, add=[200] * 3, mul=[200 * n] * 3) for n in (1, 2)))
+    comparison = user.window.session.opened.comparing.result
+    assert (comparison.before_us, comparison.after_us) == (400, 600)

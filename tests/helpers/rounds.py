@@ -1,6 +1,6 @@
 """Rounds of tuning, as the collector leaves them."""
 
-from tests.helpers.boards import counter_blocks, write_board
+from tests.helpers.boards import VECTOR, counter_blocks, write_board, write_csv, write_csvs
 from tests.helpers.profiles import write, write_container
 
 
@@ -44,3 +44,13 @@ def profiled(folder, number, **kernels):
 def model(folder, softmax_us):
     """With more kernels than get a series each."""
     return application(folder, *flushed(softmax_us), *((f"op{number}", "1", 500) for number in range(10)))
+
+
+def profiled_shapes(folder, number, small_us, large_us):
+    """One kernel, launched three times with each of two shapes in turn."""
+    for launch, (duration_us, kilobytes) in enumerate([(small_us, 4000), (large_us, 64_000)] * 3):
+        place = folder / f"OPPROF_2026010100000{number}_A" / "add" / str(launch)
+        write_csvs(place, VECTOR, "add", duration_us)
+        rows = ([block, "vector0", kilobytes + launch] for block in (0, 1))
+        write_csv(place / "Memory.csv", ["block_id", "sub_block_id", "write_main_memory_datas(KB)"], *rows)
+    return folder

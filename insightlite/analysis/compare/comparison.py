@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from insightlite.analysis.compare import figures
 from insightlite.analysis.compare.comparability import (
@@ -48,16 +49,28 @@ class Comparison:
     def profiles(self) -> tuple[Profile, Profile]:
         return self.before.profile, self.after.profile
 
+    @cached_property
+    def lone_kernels(self) -> set[str]:
+        """Those that only one of the runs has."""
+        before, after = ({x.case.kernel for x in self.medians if getattr(x, side)} for side in ("before", "after"))
+        return before ^ after
+
+    @property
+    def _added_up(self) -> list[MedianChange]:
+        """A shape that only one run has is other work, but the same work may have moved to another kernel."""
+        shared = [change for change in self.medians if change.before and change.after]
+        return shared and [*shared, *(change for change in self.medians if change.case.kernel in self.lone_kernels)]
+
     @property
     def before_us(self) -> float | None:
         if self.is_of_medians:
-            return sum(change.before.median_us for change in self.medians if change.before and change.after) or None
+            return sum(change.before.median_us for change in self._added_up if change.before) or None
         return self.before.profile.duration_us
 
     @property
     def after_us(self) -> float | None:
         if self.is_of_medians:
-            return sum(change.after.median_us for change in self.medians if change.before and change.after) or None
+            return sum(change.after.median_us for change in self._added_up if change.after) or None
         return self.after.profile.duration_us
 
     @property

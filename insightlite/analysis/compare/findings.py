@@ -8,7 +8,7 @@ from insightlite.analysis.compare.comparability import incomplete_run
 from insightlite.analysis.compare.figures import working_cores
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
-from insightlite.analysis.rules import bound_line, few_cores
+from insightlite.analysis.rules import bound_line, few_cores, launch_overhead
 from insightlite.analysis.rules.application.kernels import WORTH_TUNING
 from insightlite.analysis.rules.diagnosis import Diagnosis
 from insightlite.analysis.rules.finding import UNTRUSTWORTHY, Finding, Rule
@@ -52,9 +52,12 @@ def finding_changes(before: Analysis, after: Analysis, diffs: Sequence[FileDiff]
     is_like = (before.profile.run.kind == "board") == (after.profile.run.kind == "board") and not incomplete_run(
         before.profile, after.profile
     )
+    is_longer = (after.profile.duration_us or 0) > (before.profile.duration_us or 0)
     for finding in old:
         # With as many cores at work, the run after only fails to say how many the chip has.
         is_hidden = finding.rule is few_cores.RULE and working_cores(before) == working_cores(after) > 0
+        # A fixed cost is a smaller share of a longer run.
+        is_hidden |= finding.rule is launch_overhead.RULE and is_longer
         is_fixed = is_like and would_show(after.diagnosis(), finding.rule) and not is_hidden
         changes.append(FindingChange(Status.FIXED if is_fixed else Status.UNKNOWN, finding, None))
     changes += [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from insightlite.analysis.compare.comparability import Coverage, mismatches
 from insightlite.analysis.compare.comparison import is_slower
 from insightlite.analysis.profile_analysis import Analysis
-from insightlite.analysis.work import is_same_work
+from insightlite.analysis.work import is_same_work, of_its_own_build
 from insightlite.model.kept import Work
 from insightlite.model.run import Run
 from insightlite.model.warnings import ProfileWarning
@@ -38,10 +38,11 @@ def of_the_same_work(steps: Sequence[Step], work: Work | None) -> list[Step]:
     """Another version of the kernel is not, if the two have run side by side."""
     if work is None:
         return []
-    alike = [(step, step.work.kernel) for step in steps if step.work and is_same_work(step.work, work)]
-    own = {step.run.profiling for step, kernel in alike if kernel == work.kernel}
-    beside = {kernel for step, kernel in alike if kernel != work.kernel and step.run.profiling in own}
-    return [step for step, kernel in alike if kernel not in beside]
+    alike = [(step, step.work) for step in steps if step.work and is_same_work(step.work, work)]
+    own = {step.run.profiling for step, other in alike if other.full_name == work.full_name}
+    beside = {other.full_name for step, other in alike if step.run.profiling in own} - {work.full_name}
+    alike = [(step, other) for step, other in alike if other.full_name not in beside]
+    return of_its_own_build([step for step, _other in alike], [other for _step, other in alike], work)
 
 
 def step_after(steps: Sequence[Step], previous: Analysis | None, analysis: Analysis, may_be_mixed: bool) -> Step:

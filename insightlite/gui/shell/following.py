@@ -19,8 +19,10 @@ from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, sentences
 
 if TYPE_CHECKING:
-    from insightlite.history.records import Record
+    from insightlite.history.records import Record, Round
     from insightlite.history.watch import Arrival
+
+_OTHERS_NAMED = 2
 
 
 class Following(QObject):
@@ -30,7 +32,7 @@ class Following(QObject):
         super().__init__(parent)
         self._services, self._session, self._workspace = services, session, workspace
         self.failure = ""  # of the newest run, while an older one is shown in its place
-        self._last: Record | None = None  # folders inside each other both report a run
+        self._last: list[Round] = []  # of the runs that came last; folders inside each other both report a run
         self._waiting: Arrival | None = None  # for the user's own load to end
         services.watching.arrived.connect(self._take)
         services.watching.failed_runs_came.connect(self._tell_of_failure)
@@ -39,9 +41,9 @@ class Following(QObject):
 
     @Slot(object)
     def _take(self, arrivals: list["Arrival"]) -> None:
-        if arrivals[-1].round.record == self._last:
+        if self._last and arrivals[-1].round.record == self._last[-1].record:
             return
-        self._last = arrivals[-1].round.record
+        self._last = [arrival.round for arrival in arrivals]
         if not self._services.watching.follows:
             self._announce(_chosen(arrivals, None), _("With Follow on, new runs open by themselves."))
             return
@@ -132,10 +134,15 @@ class Following(QObject):
         from insightlite.tables.history import outcome_of
         from insightlite.wording.history_phrases import kernel_title
 
-        text = _("New run of {kernel}: {outcome}.").format(
-            kernel=kernel_title(arrival.round.record.facts.work), outcome=outcome_of(arrival.round).rstrip(".")
-        )
-        self._services.said.emit(sentences(text, remark))
+        def words(text: str, each: "Round") -> str:
+            return text.format(kernel=kernel_title(each.record.facts.work), outcome=outcome_of(each).rstrip("."))
+
+        beside = (each for each in self._last if each.record.profiling == arrival.round.record.profiling)
+        others = [
+            words(_("{kernel}: {outcome}."), each) for each in beside if each.has_changed and each != arrival.round
+        ]
+        text = words(_("New run of {kernel}: {outcome}."), arrival.round)
+        self._services.said.emit(sentences(text, *others[:_OTHERS_NAMED], remark))
 
 
 def _chosen(arrivals: list["Arrival"], opened: ProfileState | None) -> "Arrival":

@@ -11,7 +11,7 @@ from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.catalog import load_table
-from insightlite.readers.discovery.choice import one_kernels_run
+from insightlite.readers.discovery.choice import comparable_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.search import find_runs
 from insightlite.support.errors import Cancelled, InputError
@@ -45,7 +45,7 @@ class _LoadThread(QThread):
             if isinstance(run, Path):
                 found = find_runs(run, self._checkpoint, context.on_progress)
                 self._report("found", found)
-                run = one_kernels_run(found) if one_kernel else found.newest
+                run = comparable_run(found) if one_kernel else found.newest
                 notes = warnings_about(found.unreadable_since(run))
                 if len(found.runs) > 1 and not one_kernel:
                     table = load_table(found.root, found.runs, context)

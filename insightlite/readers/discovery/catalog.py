@@ -43,7 +43,6 @@ class Reader(NamedTuple):
     needed_files: Callable[[Path], Iterable[list[Path]]] | None = None
 
 
-TABLE_OF_RUNS = "runs"  # the format of a folder whose runs are to be read as one table
 # The first that knows a file takes it.
 READERS = {
     "board": Reader(

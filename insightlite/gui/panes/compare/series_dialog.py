@@ -17,8 +17,8 @@ from insightlite.gui.widgets.labels import plain_label
 from insightlite.history.reopening import load
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
-from insightlite.readers.discovery.choice import by_age, rounds_of
 from insightlite.readers.discovery.passed_over import warnings_about
+from insightlite.readers.discovery.rounds import by_age, rounds_of
 from insightlite.readers.discovery.search import find_runs
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _

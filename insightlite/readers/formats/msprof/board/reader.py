@@ -12,6 +12,7 @@ import numpy as np
 
 from insightlite.model.board import Board
 from insightlite.model.code import Code
+from insightlite.model.fields import known
 from insightlite.model.launches import Launch, SidePipe
 from insightlite.model.profile import Clock, ClockSource, Profile
 from insightlite.model.run import Run
@@ -99,9 +100,11 @@ def launch_of(run: Run) -> Launch:
     with contextlib.suppress(InputError, OSError):
         files = files_of(run.path)
         wanted = {title: files.csvs[title] for title in (BASIC_INFO, "PipeUtilization") if title in files.csvs}
-        files = LaunchFiles(files.container if len(wanted) < 2 else None, wanted)
+        sizes = {title: files.csvs[title] for title in ("Memory",) if title in files.csvs}
+        files = LaunchFiles(files.container if len(wanted) < 2 else None, wanted | sizes)
         board = board_of(_read_counters(files, _open_container(files, []), LoadContext(), []))
-        return Launch(run.name, board.facts.duration_us, dict(_mean_ratios(board)))
+        written_bytes = known(board.sub_blocks.written_bytes.sum())
+        return Launch(run.name, board.facts.duration_us, dict(_mean_ratios(board)), written_bytes)
     return Launch(run.name)
 
 
