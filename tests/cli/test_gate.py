@@ -234,7 +234,7 @@ def test_the_shapes_of_an_on_board_kernel_are_told_by_what_they_write(run, tmp_p
     before, after = sorted(profiled_shapes(profiled_shapes(tmp_path, 1, 200, 1000), 2, 200, 1500).iterdir())
     for paths in ([tmp_path], [before, after]):
         outcome = run("compare", *paths, "--fail-slower", 5, *more)
-        assert outcome.status == 1 and "add [launch 1] went from 1.00 ms to 1.50 ms" in outcome.err
+        assert outcome.status == 1 and "add [like launch 1] went from 1.00 ms to 1.50 ms" in outcome.err
     assert [row["speedup"] for row in run("history", tmp_path, "--json").json["runs"]] == [None, 1, None, 1 / 1.5]
 
 

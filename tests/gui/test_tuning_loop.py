@@ -16,7 +16,7 @@ from insightlite.history.store import HistoryStore
 from insightlite.support.saved_views import Marker
 from insightlite.tables.changes import change_tables
 from tests.helpers.boards import counter_blocks, write_board
-from tests.helpers.rounds import application, flushed, profiled, write_round
+from tests.helpers.rounds import application, flushed, profiled, profiled_shapes, write_round
 from tests.helpers.window import CONTROL, LEFT, table_of
 
 PATIENCE_MS = 30_000
@@ -345,3 +345,11 @@ def test_two_runs_of_several_kernels_are_compared_as_tables(start, tmp_path):
     user.drop(*(profiled(tmp_path / str(n), n, add=[200] * 3, mul=[200 * n] * 3) for n in (1, 2)))
     comparison = user.window.session.opened.comparing.result
     assert (comparison.before_us, comparison.after_us) == (400, 600)
+
+
+def test_a_folder_of_launches_that_is_made_the_baseline_keeps_its_shapes_apart(start, tmp_path):
+    before, after = (profiled_shapes(tmp_path / str(us), 1, 200, us) for us in (1000, 1500))
+    user = start().open(before)
+    user.press(Qt.Key.Key_B, CONTROL)
+    medians = user.open(after).window.session.opened.comparing.result.medians
+    assert [(change.case.shape, change.factor) for change in medians] == [("like launch 1", 1.5), ("like launch 0", 1)]

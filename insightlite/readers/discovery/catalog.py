@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from insightlite.model.launches import Launch, Launches
+from insightlite.model.launches import Labels, Launch, Launches
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.model.warnings import WarningCode
 from insightlite.readers.context import LoadContext
+from insightlite.readers.discovery.launch_shapes import shapes_of
 from insightlite.readers.files.folder import Folder
 from insightlite.readers.formats import axera
 from insightlite.readers.formats.cannsim import reader as cannsim
@@ -149,7 +150,8 @@ def load_table(root: Path, runs: Sequence[Run], context: LoadContext) -> Profile
         "{count} captures have no duration. Open one to see why.",
         failed,
     )
-    launches = Launches.of(list(listed.values()), list(listed))
+    shapes = Labels.of(shapes_of(listed).values())
+    launches = replace(Launches.of(list(listed.values()), list(listed)), shapes=shapes)
     return Profile(
         whole, launches=launches, warnings=(WarningCode.FAILED_RUN.says(warning, count=failed),) if failed else ()
     )

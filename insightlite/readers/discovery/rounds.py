@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from insightlite.model.kept import are_other_amounts
-from insightlite.model.launches import Labels, Launch
 from insightlite.model.profile import Profile
 from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import catalog
+from insightlite.readers.discovery.launch_shapes import shapes_of
 from insightlite.readers.discovery.search import Found, find_runs
 
 TABLE_OF_RUNS = "runs"  # the format of a profiling whose launches are to be read as one table
@@ -45,7 +44,7 @@ def median_launches(last: Run, runs: list[Run]) -> list[Run]:
     if last not in timed:
         return [last]  # it failed, and must not be passed over
     by_shape: dict[str, list[tuple[float, Run]]] = defaultdict(list)
-    for run, shape in _shapes_of(timed).items():
+    for run, shape in shapes_of(timed).items():
         by_shape[shape].append((timed[run].duration_us or 0, run))
     return [_median_of(launches, shape) for shape, launches in by_shape.items()]
 
@@ -54,19 +53,6 @@ def _median_of(launches: list[tuple[float, Run]], shape: str) -> Run:
     ordered = sorted(launches, key=lambda pair: pair[0])
     _duration_us, median = ordered[(len(ordered) - 1) // 2]
     return replace(median, launches_us=tuple(duration_us for duration_us, _run in ordered), shape=shape)
-
-
-def _shapes_of(launches: dict[Run, Launch]) -> dict[Run, str]:
-    """Of one kernel. Each goes by its first launch, which an edit leaves in its place; a lone one has no name."""
-    firsts: list[Run] = []
-    first_of = {}
-    for run in sorted(launches, key=lambda run: int(run.path.name)):
-        size = launches[run].written_bytes
-        alike = (first for first in firsts if not are_other_amounts(run.kind, launches[first].written_bytes, size))
-        first_of[run] = next(alike, run)
-        if first_of[run] is run:
-            firsts.append(run)
-    return {run: f"launch {first.path.name}" if len(firsts) > 1 else "" for run, first in first_of.items()}
 
 
 def table_of(runs: Sequence[Run]) -> Run | None:
@@ -92,13 +78,4 @@ def load(run: Run, context: LoadContext) -> Profile:
         return catalog.load(run, context)
     found = find_runs(run.shown(), context.checkpoint)
     table = catalog.load_table(found.root, found.runs, context)
-    if not (table and (launches := table.launches)):
-        return catalog.load(found.newest, context)
-    kernels: dict[Path | None, dict[Run, Launch]] = defaultdict(dict)
-    for each in launches.runs:
-        if each.kind == "board" and each.launches_folder and (launch := catalog.launch_of(each, context)):
-            kernels[each.launches_folder][each] = launch
-    shapes = {each: shape for own in kernels.values() for each, shape in _shapes_of(own).items()}
-    return replace(
-        table, run=run, launches=replace(launches, shapes=Labels.of(shapes.get(each, "") for each in launches.runs))
-    )
+    return replace(table, run=run) if table else catalog.load(found.newest, context)
