@@ -21,7 +21,7 @@ from insightlite.model.warnings import sentences_of
 from insightlite.output.documents.of_a_prediction import prediction_figures, task_figures
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import rounds
-from insightlite.readers.discovery.choice import choose_run, comparable_run
+from insightlite.readers.discovery.choice import choice_remark, choose_run, comparable_run
 from insightlite.readers.discovery.passed_over import warnings_about
 from insightlite.readers.discovery.run_files import save_output
 from insightlite.readers.discovery.search import find_runs
@@ -192,12 +192,8 @@ def read(path: PathLike, clock_mhz: float | None, cache: bool, may_guess_kernel:
     run = choose_run(found, None) if may_guess_kernel else comparable_run(found)
     for warning in warnings_about(found.unreadable):
         warn(str(warning), stacklevel=3)
-    if run.launches_us:
-        text = _("{count} launches found; using the one of median duration, {path}.")
-        warn(text.format(count=len(run.launches_us), path=run.shown()), stacklevel=3)
-    elif len(found.runs) > 1:
-        text = _("{count} runs found; using the newest, {path}.")
-        warn(text.format(count=len(found.runs), path=run.shown()), stacklevel=3)
+    if remark := choice_remark(found, run):
+        warn(remark, stacklevel=3)
     model = rounds.load(run, LoadContext(use_cache=cache))
     return Profile(model.with_clock(clock_mhz) if clock_mhz else model)
 

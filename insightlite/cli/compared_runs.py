@@ -1,16 +1,16 @@
 """From the paths of a comparison to its runs. A gate must never pass on a run other than the newest."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from insightlite.cli import inputs
 from insightlite.cli.streams import tell
-from insightlite.model.run import Run
+from insightlite.model.run import Run, collectors_folder
 from insightlite.readers.discovery.catalog import launch_of
-from insightlite.readers.discovery.choice import choose_run, comparable_run, is_nameless
+from insightlite.readers.discovery.choice import choice_remark, choose_run, comparable_run, is_nameless
 from insightlite.readers.discovery.rounds import TABLE_OF_RUNS, by_age, rounds_of, table_of
 from insightlite.readers.discovery.search import Found
-from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import MISSING, InputError, file_error
 from insightlite.support.i18n import _
 from insightlite.support.patterns import is_named
@@ -43,11 +43,8 @@ def _series_in(found: Found, for_gate: bool) -> list[Run]:
 def run_to_compare(path: Path, wanted: Path | None = None, for_gate: bool = False, kernel: str | None = None) -> Run:
     found = _of_kernel(inputs.search(path, kernel=kernel), kernel, for_gate)
     run = choose_run(found, wanted) if wanted else comparable_run(found)
-    if run.launches_us:
-        text = _("{count} launches found; using the one of median duration, {path}.")
-        tell(text.format(count=len(run.launches_us), path=run.shown()))
-    elif len(found.runs) > 1 and not wanted and run.format != TABLE_OF_RUNS:
-        tell(_("{count} runs found; using the newest, {path}.").format(count=len(found.runs), path=run.shown()))
+    if not wanted and run.format != TABLE_OF_RUNS and (remark := choice_remark(found, run)):
+        tell(remark)
     return run
 
 
@@ -88,7 +85,7 @@ def _refuse_if_outdated(found: Found, newest: Run) -> None:
     its_kernels = {run.name for run in found.runs if collectors_folder(run.path) == top}
     for run in found.runs:
         if run.kind == "board" and run.recorded_at > newest.recorded_at and collectors_folder(run.path) != top:
-            if is_nameless(run) or not ((launch := launch_of(run)) and launch.duration_us):
+            if is_nameless(run) or not _has_duration(run):
                 raise file_error(run.shown(), cause)
             if run.name in its_kernels:  # it is of the same program
                 text = _("this newer run has no {kernel}, so --fail-slower cannot be checked")
@@ -97,14 +94,16 @@ def _refuse_if_outdated(found: Found, newest: Run) -> None:
 
 def _refuse_if_a_capture_failed(found: Found, newest: Run, pattern: str | None) -> None:
     """The other kernels of that run would be judged, and pass without it."""
-    top, timed = newest.profiling, set[Path]()
-    launches = {each.path: None for each in found.unreadable} | {
-        run.shown(): run for run in found.runs if run.kind == "board" and run.profiling == top
-    }
-    kernels = {path: path.parent for path in launches if path.name.isdecimal() and path.is_relative_to(top)}
-    for path, kernel in kernels.items():
-        if kernel not in timed and (run := launches[path]) and (launch := launch_of(run)) and launch.duration_us:
-            timed.add(kernel)
-    for kernel in kernels.values():
-        if kernel not in timed and is_named(pattern or "*", kernel.name):
+    top, readable = newest.profiling, {run.shown(): run for run in found.runs if run.kind == "board"}
+    kernels: dict[Path, list[Run | None]] = defaultdict(list)
+    for path in (*(each.path for each in found.unreadable), *readable):
+        if path.name.isdecimal() and path.is_relative_to(top):
+            kernels[path.parent].append(readable.get(path))
+    for kernel, launches in kernels.items():
+        if is_named(pattern or "*", kernel.name) and not any(run and _has_duration(run) for run in launches):
             raise file_error(kernel, _("no launch of it was captured, so --fail-slower cannot be checked"))
+
+
+def _has_duration(run: Run) -> bool:
+    launch = launch_of(run)
+    return bool(launch and launch.duration_us)

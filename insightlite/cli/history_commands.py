@@ -160,8 +160,10 @@ def _reports(arguments: Namespace, watching: Watch, context: LoadContext) -> Ite
 def _of_kernel(arrival: Arrival, pattern: str | None) -> list[Arrival]:
     """Of an application, one for each shape of that kernel."""
     own = arrival.round
-    if pattern is None or own.record.facts.work.title:
-        return [arrival] if pattern is None or reopening.records_of_kernel([own.record], pattern) else []
+    if pattern is None:
+        return [arrival]
+    if own.record.facts.work.title:
+        return [arrival] if reopening.records_of_kernel([own.record], pattern) else []
     rounds = series_of(reopening.records_of_kernel({*filter(None, (own.first, own.previous, own.record))}, pattern))
     return [arrival._replace(round=each[-1]) for each in rounds if each[-1].record.id == own.record.id]
 

@@ -58,7 +58,8 @@ def records_of_kernel(records: Iterable[Record], pattern: str) -> list[Record]:
     for record in records:
         work = record.facts.work
         if work.title:
-            chosen += [record] * (is_named(pattern, work.title) or is_named(pattern, work.full_name))
+            if is_named(pattern, work.title) or is_named(pattern, work.full_name):
+                chosen.append(record)
         elif work.kernels and (figures := HistoryStore.of_user().kept_of(record).figures):
             timings = timings_of_kept(x for x in _decoded(record, figures).medians if is_named(pattern, x.kernel))
             chosen += [record._replace(facts=record.facts.of_case(*each)) for each in timings.items()]

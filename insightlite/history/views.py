@@ -15,6 +15,7 @@ import xxhash
 
 from insightlite.model.identity import Witness, fingerprint_of, has_all, witnesses_of
 from insightlite.model.profile import Profile
+from insightlite.model.run import collectors_folder
 from insightlite.support.saved_views import Marker, SavedView, View, saved_view_file
 from insightlite.support.stored import Keys, StoredFile
 
@@ -38,7 +39,7 @@ class RunView:
     def __init__(self, profile: Profile, folder: Path | None) -> None:
         assert profile.timeline
         self._timeline, self._folder, path = profile.timeline, folder, profile.run.shown()
-        self._run_folder = next((str(each) for each in (path, *path.parents) if each.name.startswith("OPPROF_")), "")
+        self._run_folder = str(collectors_folder(path) or "")
         self._place = xxhash.xxh3_64_hexdigest(os.fsencode(path if path.anchor == "" else os.path.realpath(path)))
         self._digest = profile.digest
         self._own_name = f"{self._place}-{self._digest}"

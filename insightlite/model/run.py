@@ -8,6 +8,11 @@ from typing import NamedTuple
 from insightlite.support.i18n import _
 
 
+def collectors_folder(path: Path) -> Path | None:
+    """The nearest `OPPROF_*` folder at or above a path."""
+    return next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
+
+
 class Archive(NamedTuple):
     path: Path
     folder: Path  # where we have unpacked it
@@ -80,9 +85,8 @@ class Run:
     def profiling(self) -> Path:
         """The folder of all that one call of the collector left. If that is renamed, `KERNEL/NUMBER` shows it."""
         path = self.shown()
-        collected = (each for each in (path, *path.parents) if each.name.startswith("OPPROF_"))
         launches = (each for each in (path, path.parent) if each.name.isdecimal() and each.parent.name == self.name)
-        return next(collected, None) or next((launch.parent.parent for launch in launches), path)
+        return collectors_folder(path) or next((launch.parent.parent for launch in launches), path)
 
     @property
     def launches_folder(self) -> Path | None:

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from insightlite.model.code import base_name, normal_path
+from insightlite.model.run import collectors_folder
 from insightlite.readers.files.byte_range import ByteRange
-from insightlite.readers.files.folder import collectors_folder
 from insightlite.readers.files.text import decode_source
 from insightlite.support.errors import InputError, file_error
 from insightlite.support.i18n import _

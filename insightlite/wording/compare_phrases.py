@@ -79,8 +79,10 @@ def headline(comparison: Comparison) -> Headline:
         return Headline(whole.durations, _("No change beyond the spread of its launches"), 0, [])
     if not named:
         return whole
-    agrees = whole.tone == tone_of(named[0].change_us)
-    return whole._replace(tone=whole.tone * agrees, moved=[*map(median_text, named), *whole.moved * agrees])
+    moved = list(map(median_text, named))
+    if whole.tone == tone_of(named[0].change_us):
+        return whole._replace(moved=[*moved, *whole.moved])
+    return whole._replace(tone=0, moved=moved)  # the whole went the other way, so it is neither good nor bad
 
 
 def _medians_to_name(medians: list[MedianChange]) -> list[MedianChange]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from insightlite.analysis.compare.medians import MedianChange
+from insightlite.analysis.compare.medians import MedianChange, kernels_before_and_after
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.analysis.work import family_of, is_same_kernel, is_version_of, writes_another_amount
@@ -99,9 +99,9 @@ def mismatches(before: Profile, after: Profile) -> Iterator[ProfileWarning]:
         yield WarningCode.DIFFERENT_SETUP.says(text, before=len(old), after=len(new), both=len(old & new))
 
 
-def other_launches(medians: Sequence[MedianChange], judges_the_whole: bool) -> Iterator[ProfileWarning]:
+def other_kernels_and_shapes(medians: Sequence[MedianChange]) -> Iterator[ProfileWarning]:
     """What only one run has is judged by no median."""
-    before, after = ({x.case.kernel for x in medians if getattr(x, side)} for side in ("before", "after"))
+    before, after = kernels_before_and_after(medians)
     if not (both := before & after):
         return
     alone = [change.case for change in medians if change.change_us is None]
@@ -116,12 +116,16 @@ def other_launches(medians: Sequence[MedianChange], judges_the_whole: bool) -> I
     ):
         if kernels:
             yield WarningCode.DIFFERENT_SETUP.says(text, kernel=min(kernels), count=len(kernels))
+
+
+def other_launch_counts(medians: Sequence[MedianChange]) -> Iterator[ProfileWarning]:
+    """It names the kernel whose added or missing launches take most time."""
     counted = [
         (abs(x.after.launches - x.before.launches) * x.after.median_us, x.case, x.before.launches, x.after.launches)
         for x in medians
         if x.before and x.after and x.before.launches and x.after.launches and x.before.launches != x.after.launches
     ]
-    if counted and judges_the_whole:
+    if counted:
         _time_us, case, old, new = max(counted, key=lambda each: each[0])
         text = _(
             "The work differs in the launches of {kernel}: {before:,} before, {after:,} after. "

@@ -9,12 +9,13 @@ from insightlite.analysis.compare.comparability import (
     comparison_warnings,
     incomplete_run,
     measure_alike,
-    other_launches,
+    other_kernels_and_shapes,
+    other_launch_counts,
 )
 from insightlite.analysis.compare.figures import Change, changes_of, difference
 from insightlite.analysis.compare.findings import FindingChange, finding_changes
 from insightlite.analysis.compare.lines import LineChange, line_changes
-from insightlite.analysis.compare.medians import MedianChange, median_changes
+from insightlite.analysis.compare.medians import MedianChange, kernels_before_and_after, median_changes
 from insightlite.analysis.compare.source_diff import FileDiff
 from insightlite.analysis.profile_analysis import Analysis
 from insightlite.model.code import Frame
@@ -52,14 +53,15 @@ class Comparison:
     @cached_property
     def lone_kernels(self) -> set[str]:
         """Those that only one of the runs has."""
-        before, after = ({x.case.kernel for x in self.medians if getattr(x, side)} for side in ("before", "after"))
+        before, after = kernels_before_and_after(self.medians)
         return before ^ after
 
     @property
     def _added_up(self) -> list[MedianChange]:
         """A shape that only one run has is other work, but the same work may have moved to another kernel."""
         shared = [change for change in self.medians if change.before and change.after]
-        return shared and [*shared, *(change for change in self.medians if change.case.kernel in self.lone_kernels)]
+        lone = [change for change in self.medians if change.case.kernel in self.lone_kernels]
+        return [*shared, *lone] if shared else []
 
     @property
     def before_us(self) -> float | None:
@@ -121,7 +123,11 @@ def compare(
     return Comparison(
         before=before,
         after=after,
-        warnings=[*comparison_warnings(before, after, diffs), *other_launches(medians, not is_of_medians)],
+        warnings=[
+            *comparison_warnings(before, after, diffs),
+            *other_kernels_and_shapes(medians),
+            *other_launch_counts([] if is_of_medians else medians),
+        ],
         critical_path=of_both("critical_path"),
         pipes=of_both("pipes") if has_like_lanes else [],
         waits=of_both("waits") if has_like_lanes else [],

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -101,6 +101,10 @@ def median_changes(before: Profile, after: Profile, pattern: str | None) -> list
         first, second = (Timing.of(each) if each else None for each in durations)
         return [MedianChange(Case(after.run.name), first, second)]
     return []
+
+
+def kernels_before_and_after(changes: Sequence[MedianChange]) -> tuple[set[str], set[str]]:
+    return {each.case.kernel for each in changes if each.before}, {each.case.kernel for each in changes if each.after}
 
 
 def _has_launches(profile: Profile) -> bool:

@@ -13,8 +13,8 @@ from insightlite.gui.state.jobs import Checkpoint
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.model.profile import Profile
+from insightlite.model.run import collectors_folder
 from insightlite.readers.discovery.passed_over import PassedOver
-from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import InputError
 from insightlite.support.i18n import _, sentences
 

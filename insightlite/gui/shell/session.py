@@ -12,11 +12,10 @@ from insightlite.gui.state.loader import Loader
 from insightlite.gui.state.profile_state import ProfileState
 from insightlite.gui.state.services import Services
 from insightlite.model.profile import ClockSource, Profile
-from insightlite.model.run import Run
+from insightlite.model.run import Run, collectors_folder
 from insightlite.model.selection import EVERYTHING
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery.search import Found
-from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import MISSING, InputError
 from insightlite.support.i18n import _
 from insightlite.wording.phrases import run_title

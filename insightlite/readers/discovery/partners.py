@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from insightlite.model.run import Run
+from insightlite.model.run import Run, collectors_folder
 from insightlite.readers.discovery.search import find_runs
-from insightlite.readers.files.folder import collectors_folder
 from insightlite.support.errors import InputError
 
 _KINDS = {"board", "simulator"}

@@ -10,7 +10,7 @@ from insightlite.model.run import Run
 from insightlite.readers.context import LoadContext
 from insightlite.readers.discovery import catalog
 from insightlite.readers.discovery.launch_shapes import shapes_of
-from insightlite.readers.discovery.search import Found, find_runs
+from insightlite.readers.discovery.search import find_runs
 
 TABLE_OF_RUNS = "runs"  # the format of a profiling whose launches are to be read as one table
 
@@ -63,13 +63,6 @@ def table_of(runs: Sequence[Run]) -> Run | None:
     for _part in last.shown().relative_to(last.profiling).parts:  # its own path may be in an archive or a mirror
         top = top.parent
     return replace(last, path=top, kind="launches", name=top.name, format=TABLE_OF_RUNS, launches_us=(), shape="")
-
-
-def table_of_newest(found: Found) -> Run | None:
-    """None too if older runs are of other kernels: the path may then hold several programs."""
-    own = each_kernels_run([run for run in found.runs if run.profiling == found.newest.profiling])
-    kernels = {run.name for run in own}
-    return table_of(own) if all(run.kind == "board" and run.name in kernels for run in found.runs) else None
 
 
 def load(run: Run, context: LoadContext) -> Profile:

@@ -39,11 +39,6 @@ def is_in_collectors_folder(path: Path) -> bool:
     return any(part.startswith("OPPROF_") for part in path.parts[-_COLLECTORS_DEPTH:])
 
 
-def collectors_folder(path: Path) -> Path | None:
-    """The nearest `OPPROF_*` folder at or above a path."""
-    return next((folder for folder in (path, *path.parents) if folder.name.startswith("OPPROF_")), None)
-
-
 def is_collectors_name(name: str) -> bool:
     """All that such a folder holds is of one profiling."""
     return name.startswith("OPPROF_") or _STAMPED_NAME.fullmatch(name) is not None

@@ -100,7 +100,7 @@ def launch_of(run: Run) -> Launch:
     with contextlib.suppress(InputError, OSError):
         files = files_of(run.path)
         wanted = {title: files.csvs[title] for title in (BASIC_INFO, "PipeUtilization") if title in files.csvs}
-        sizes = {title: files.csvs[title] for title in ("Memory",) if title in files.csvs}
+        sizes = {"Memory": files.csvs["Memory"]} if "Memory" in files.csvs else {}
         files = LaunchFiles(files.container if len(wanted) < 2 else None, wanted | sizes)
         board = board_of(_read_counters(files, _open_container(files, []), LoadContext(), []))
         written_bytes = known(board.sub_blocks.written_bytes.sum())
